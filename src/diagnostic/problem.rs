@@ -1,0 +1,84 @@
+//! A diagnostic in the making: it has spans, and no files yet.
+
+use super::{Code, Diagnostic, Fix, Label, Severity};
+use crate::source::{Sources, Span};
+
+/// Something wrong at a span. [`Problem::locate`] makes it a [`Diagnostic`].
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Problem {
+    pub severity: Severity,
+    pub code: Code,
+    pub message: String,
+    pub span: Span,
+    /// What is written under the span itself.
+    pub note: String,
+    /// Other places that belong to the story.
+    pub related: Vec<(Span, String)>,
+    pub help: Option<String>,
+    /// What to write in place of a span, and whether that is certain.
+    pub fix: Option<(Span, String, bool)>,
+}
+
+impl Problem {
+    /// An error.
+    pub fn error(code: Code, span: Span, message: impl Into<String>) -> Self {
+        let message = message.into();
+        let (note, related) = Default::default();
+        Self { severity: Severity::Error, code, message, span, note, related, help: None, fix: None }
+    }
+
+    /// A warning.
+    pub fn warning(code: Code, span: Span, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(code, span, message) }
+    }
+
+    /// Adds the words under the span itself.
+    pub fn note(self, note: impl Into<String>) -> Self {
+        Self { note: note.into(), ..self }
+    }
+
+    /// Adds another place.
+    pub fn related(mut self, span: Span, message: impl Into<String>) -> Self {
+        self.related.push((span, message.into()));
+        self
+    }
+
+    /// Adds what to do about it.
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    /// Adds an edit that editors offer, and that `check --fix` leaves alone.
+    pub fn likely_fix(self, span: Span, replacement: impl Into<String>) -> Self {
+        Self { fix: Some((span, replacement.into(), false)), ..self }
+    }
+
+    /// Adds an edit that can only be what the author meant.
+    pub fn certain_fix(self, span: Span, replacement: impl Into<String>) -> Self {
+        Self { fix: Some((span, replacement.into(), true)), ..self }
+    }
+
+    /// Whether this is an error and not a warning.
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
+    /// Joins the spans with their files.
+    pub fn locate(&self, sources: &Sources) -> Diagnostic {
+        let label = |span, message: &String| Label { place: sources.place(span), message: message.clone() };
+        let related = self.related.iter().map(|(span, message)| label(*span, message));
+        Diagnostic {
+            severity: self.severity,
+            code: self.code,
+            message: self.message.clone(),
+            place: sources.place(self.span),
+            help: self.help.clone(),
+            labels: std::iter::once(label(self.span, &self.note)).chain(related).collect(),
+            fix: self.fix.as_ref().map(|(span, replacement, certain)| Fix {
+                place: sources.place(*span),
+                replacement: replacement.clone(),
+                certain: *certain,
+            }),
+        }
+    }
+}
