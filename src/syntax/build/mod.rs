@@ -1,0 +1,134 @@
+//! Builds the tree from what the grammar matched, and keeps what it can of a broken statement.
+
+mod broken;
+mod formula;
+mod item;
+mod line;
+mod literal;
+mod member;
+mod operator;
+mod table;
+
+use smol_str::SmolStr;
+
+use super::{
+    Statement,
+    grammar::{Node, Rule, recognize},
+    lexer::{Token, TokenKind},
+    mistake::{self, Mistake},
+    outline::{Block, Cut},
+};
+use crate::{
+    diagnostic::Problem,
+    limit::Limit,
+    source::{FileId, Span},
+};
+
+/// Turns statements into their part of the tree, and collects their errors.
+pub(super) struct Builder<'a> {
+    file: FileId,
+    text: &'a str,
+    tokens: &'a [Token],
+    /// The number of blocks around the statement that is being built.
+    depth: usize,
+    pub problems: Vec<Problem>,
+}
+
+/// A part of a formula, or the error that makes the whole formula invalid.
+type Built<T> = Result<T, Box<Problem>>;
+
+impl<'a> Builder<'a> {
+    /// A builder for the statements that lie among these tokens.
+    pub fn new(file: FileId, text: &'a str, tokens: &'a [Token]) -> Self {
+        Self { file, text, tokens, depth: 0, problems: Vec::new() }
+    }
+
+    /// Reads a statement by a rule. Where only its formula is broken, the rest of it is still built.
+    fn statement<T>(
+        &mut self,
+        cut: &Cut,
+        rule: Rule,
+        build: impl FnOnce(&mut Self, Node<'_>, Option<&Block>) -> T,
+        broken: impl FnOnce(super::Broken) -> T,
+    ) -> Statement<T> {
+        let block = cut.block.as_deref();
+        let head = self.head(cut);
+        let kind = match recognize(rule, self.text, &head, self.depth) {
+            Ok(parse) => {
+                self.check_separator(cut);
+                build(self, parse.root(), block)
+            }
+            Err(failure) => {
+                let mistake = Mistake { file: self.file, text: self.text, tokens: &head, rule, failure: &failure };
+                self.problems.push(mistake.describe());
+                let shortened = broken::without_formula(&head, failure.at);
+                match shortened.as_deref().and_then(|tokens| recognize(rule, self.text, tokens, self.depth).ok()) {
+                    Some(parse) => build(self, parse.root(), None),
+                    None => broken(self.broken(cut, &head, &failure)),
+                }
+            }
+        };
+        Statement { doc: self.doc(cut), span: self.span_of_cut(cut), kind }
+    }
+
+    /// A statement's tokens as the grammar reads them: no comments or line ends, and a block as its first brace.
+    fn head(&self, cut: &Cut) -> Vec<Token> {
+        let mut head = Vec::with_capacity(cut.head.len() + 1);
+        head.extend(self.tokens[cut.head.clone()].iter().filter(|token| !token.kind.is_trivia()));
+        head.extend(cut.block.as_ref().map(|block| self.tokens[block.open]));
+        head
+    }
+
+    /// Builds each statement of a block, if there is one, and reports its missing braces.
+    fn body<T>(&mut self, block: Option<&Block>, mut build: impl FnMut(&mut Self, &Cut) -> T) -> Vec<T> {
+        let Some(block) = block else { return Vec::new() };
+        let open = self.tokens[block.open];
+        if Limit::Nesting.check(self.depth + 1).is_err() {
+            self.problems.push(mistake::too_deep(self.span(open)));
+            return Vec::new();
+        }
+        self.depth += 1;
+        let statements = || block.statements.iter().map(|cut| build(self, cut)).collect();
+        let statements = stacker::maybe_grow(128 << 10, 1 << 20, statements);
+        self.depth -= 1;
+        let last_block = block.statements.last().and_then(|cut| cut.block.as_ref());
+        if last_block.is_none_or(|inner| inner.close.is_some()) {
+            self.problems.extend(mistake::missing_brace(self.file, self.text, self.tokens, block));
+        }
+        statements
+    }
+
+    /// The `}` that stands right before a statement on its line.
+    fn unseparated_brace(&self, cut: &Cut) -> Option<Token> {
+        let before = self.tokens[..cut.head.start].last().filter(|_| cut.above.is_empty());
+        before.copied().filter(|token| token.kind == TokenKind::CloseBrace)
+    }
+
+    fn check_separator(&mut self, cut: &Cut) {
+        if let Some(brace) = self.unseparated_brace(cut) {
+            self.problems.push(mistake::missing_separator(self.span(brace), self.span(self.tokens[cut.head.start])));
+        }
+    }
+
+    fn doc(&self, cut: &Cut) -> Option<SmolStr> {
+        let mut lines = self.tokens[cut.above.clone()].iter().filter(|token| token.kind == TokenKind::Doc).peekable();
+        lines.peek()?;
+        let words = lines.map(|token| &token.text(self.text)[2..]);
+        let words = words.map(|line| line.strip_prefix(' ').unwrap_or(line).trim_end());
+        Some(words.collect::<Vec<_>>().join("\n").into())
+    }
+
+    fn span(&self, token: Token) -> Span {
+        Span { file: self.file, start: token.start, end: token.end }
+    }
+
+    /// From the first of some tokens to the last.
+    fn span_of(&self, tokens: &[Token]) -> Span {
+        let (first, last) = (tokens.first(), tokens.last());
+        Span { file: self.file, start: first.map_or(0, |it| it.start), end: last.map_or(0, |it| it.end) }
+    }
+
+    fn span_of_cut(&self, cut: &Cut) -> Span {
+        self.span_of(&self.tokens[cut.tokens()])
+    }
+}
