@@ -1,0 +1,54 @@
+; Where two patterns match one node, the later one wins.
+
+(identifier) @variable
+((identifier) @constant (#match? @constant "^[A-Z]"))
+(pronoun) @variable.builtin
+((identifier) @variable.builtin (#eq? @variable.builtin "sheet"))
+
+(type_name) @type
+((type_name) @type.builtin (#any-of? @type.builtin "Int" "Number" "Bool" "Text" "Dice"))
+(book_name (identifier) @namespace)
+
+(value name: (identifier) @variable.other.member)
+(input name: (identifier) @variable.other.member)
+(option name: (identifier) @variable.other.member)
+(choice name: (identifier) @variable.other.member)
+(table name: (identifier) @variable.other.member)
+(grid name: (identifier) @variable.other.member)
+(header (identifier) @variable.other.member)
+(typed_column name: (identifier) @variable.other.member)
+(field_access field: (identifier) @variable.other.member)
+(parameter name: (identifier) @variable.parameter)
+(named_argument name: (identifier) @variable.parameter)
+
+(function name: (identifier) @function)
+(call callee: (identifier) @function (#not-match? @function "^[A-Z]"))
+
+(entry name: (identifier) @constant)
+(listed_entry name: (identifier) @constant)
+(entry_name) @constant
+
+(number) @constant.numeric
+(dice) @string.special
+(boolean) @constant.builtin.boolean
+[(none) (blank)] @constant.builtin
+(text) @string
+(escape) @constant.character.escape
+(comment) @comment.line
+(doc_comment) @comment.line.documentation
+
+[
+  "levels" "kind" "entries" "table" "grid" "from" "rule" "input" "option" "choice" "each" "level" "now" "let"
+  "raise" "to" "cap" "at" "grant" "as" "require" "section" "show" "signed" "character"
+  "test" "expect" "legal" "illegal" "amend" "replace" "remove" "effect"
+] @keyword
+["book" "use"] @keyword.control.import
+"fn" @keyword.function
+["if" "then" "else" "when"] @keyword.control.conditional
+"for" @keyword.control.repeat
+["and" "or" "not" "in" "is"] @keyword.operator
+
+["=" ":=" "+=" "-=" "*=" "+" "-" "*" "/" "//" "^" ".." "??" "?" "==" "!=" "<" "<=" ">" ">="] @operator
+["(" ")" "[" "]" "{" "}"] @punctuation.bracket
+["," ";" ":" "::" "." "?." "|" (ruler)] @punctuation.delimiter
+(interpolation ["{" "}"] @punctuation.special)

@@ -1,0 +1,1 @@
+[(body) (section_body) (character_body) (rows) (list) (arguments)] @fold

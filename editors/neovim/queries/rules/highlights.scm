@@ -1,0 +1,54 @@
+; Where two patterns match one node, the later one wins.
+
+(identifier) @variable
+((identifier) @constant (#match? @constant "^[A-Z]"))
+(pronoun) @variable.builtin
+((identifier) @variable.builtin (#eq? @variable.builtin "sheet"))
+
+(type_name) @type
+((type_name) @type.builtin (#any-of? @type.builtin "Int" "Number" "Bool" "Text" "Dice"))
+(book_name (identifier) @module)
+
+(value name: (identifier) @property)
+(input name: (identifier) @property)
+(option name: (identifier) @property)
+(choice name: (identifier) @property)
+(table name: (identifier) @property)
+(grid name: (identifier) @property)
+(header (identifier) @property)
+(typed_column name: (identifier) @property)
+(field_access field: (identifier) @variable.member)
+(parameter name: (identifier) @variable.parameter)
+(named_argument name: (identifier) @variable.parameter)
+
+(function name: (identifier) @function)
+(call callee: (identifier) @function.call (#not-match? @function.call "^[A-Z]"))
+
+(entry name: (identifier) @constant)
+(listed_entry name: (identifier) @constant)
+(entry_name) @constant
+
+(number) @number
+(dice) @string.special
+(boolean) @boolean
+[(none) (blank)] @constant.builtin
+(text) @string
+(escape) @string.escape
+(comment) @comment @spell
+(doc_comment) @comment.documentation @spell
+
+[
+  "levels" "kind" "entries" "table" "grid" "from" "rule" "input" "option" "choice" "each" "level" "now" "let"
+  "raise" "to" "cap" "at" "grant" "as" "require" "section" "show" "signed" "character"
+  "test" "expect" "legal" "illegal" "amend" "replace" "remove" "effect"
+] @keyword
+["book" "use"] @keyword.import
+"fn" @keyword.function
+["if" "then" "else" "when"] @keyword.conditional
+"for" @keyword.repeat
+["and" "or" "not" "in" "is"] @keyword.operator
+
+["=" ":=" "+=" "-=" "*=" "+" "-" "*" "/" "//" "^" ".." "??" "?" "==" "!=" "<" "<=" ">" ">="] @operator
+["(" ")" "[" "]" "{" "}"] @punctuation.bracket
+["," ";" ":" "::" "." "?." "|" (ruler)] @punctuation.delimiter
+(interpolation ["{" "}"] @punctuation.special)

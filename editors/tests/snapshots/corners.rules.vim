@@ -1,0 +1,29 @@
+‹# Keywords are names where `=`, `:`, `.` or an effect's operator follows. Comment›
+table ‹= Operator› ‹1 Number›
+test ‹"A label" Text› ‹= Operator› ‹2 Number›
+‹amend Keyword› table ‹= Operator› ‹3 Number›
+‹kind Keyword› ‹option TypeName› {
+  input: ‹Int TypeName›
+  cap ‹+= Operator› level
+  grant.size ‹:= Operator› ‹2 Number›
+}
+‹option Kind› ‹Größe Entry›
+
+‹# Dice, and words that only start like them. Comment›
+rolls ‹= Operator› [‹4d6kh3 Dice›, (level ‹// Operator› ‹10 Number›)‹d6 Dice›, ‹d6! Dice›, ‹d6 Dice›‹!= Operator›‹d8 Dice›, d20_bonus]
+
+‹# Statements that run on. Comment›
+total ‹= Operator› first ‹+ Operator›
+  level
+  ‹# between two lines Comment›
+  ‹- Operator› table
+late ‹= Operator› ‹if Conditional› slow
+  ‹then Conditional› ‹sum Call›(
+    cap ‹for Word› cap ‹in Word› caps
+  )
+  ‹else Conditional› order
+
+‹# Pasted from a book. Comment›
+pasted ‹= Operator› ‹3 Number› ‹× Operator› ‹4 Number› ‹− Operator› ‹2 Number›
+quoted ‹= Operator› ‹“a  Text›‹{ Escape›‹1 Number›‹} Escape›‹ b” Text›
+plain ‹= Operator› ‹"a “b” # c" Text›

@@ -1,0 +1,43 @@
+‹## One of each thing that the language can say. DocComment›
+‹book Keyword› ‹tour Book› ‹"A tour" Text›
+‹use Keyword› ‹std.d20 Book›
+‹use Keyword› ‹"tiny.rules" Text›  ‹# a file beside this one Comment›
+‹levels Keyword› ‹1 Number›‹.. Operator›‹20 Number›
+
+‹kind Keyword› ‹size TypeName› ‹= Operator› ‹Tiny Entry› ‹| Bar› ‹Small Entry›
+‹kind Keyword› ‹weapon TypeName› ‹is Word› ‹item TypeName› {
+  ‹option Keyword› runes: [‹rune TypeName›] ‹= Operator› []
+  damage ‹"Damage" Text›: ‹Dice TypeName›?
+  attack ‹+= Operator› ‹1 Number› ‹as Word› ‹Morale Entry› ‹when Conditional› ‹not Word› prone
+}
+‹spell Kind› ‹Fira Entry› ‹"Fira!" Text› { level ‹= Operator› ‹4 Number›; damage ‹= Operator› ‹7d6 Dice› ‹+ Operator› ‹7 Number› }
+‹rule Keyword› ‹Gravity Entry› {
+  ‹for Word› w ‹in Word› ‹all Call›(weapon) ‹if Conditional› w.heavy { ‹cap Keyword› w.attack ‹at Keyword› ‹5 Number› }
+  ‹raise Keyword› ‹base Call›(speed) ‹to Keyword› ‹30 Number›
+  ‹grant Keyword› ‹spell Kind›::‹Fire Entry›, ‹Dodge Entry› ‹* Operator› ‹2 Number›
+  ‹require Keyword› ‹each level Keyword› load ‹<= Operator› ‹25% Number› ‹else Conditional› ‹" Text›‹{ Escape›‹this Pronoun›‹} Escape›‹ is  Text›‹\" Escape›‹heavy Text›‹\" Escape›‹" Text›
+}
+‹entries Keyword› ‹weapon TypeName› {
+  ‹| Bar› name            ‹| Bar› heft: ‹heft TypeName›? ‹| Bar› damage ‹| Bar›
+  ‹|-----------------|-------------|--------| Bar›
+  ‹| Bar›‹ Comrade's Sword  RowStart›‹| Bar› —           ‹| Bar› ‹2d6! Dice›   ‹| Bar› ‹# rare Comment›
+}
+‹table Keyword› loot {
+  ‹| Bar› ‹d% Dice›  ‹| Bar› result         ‹| Bar›
+  ‹| Bar› ‹1 Number›‹- Operator›‹4 Number› ‹| Bar› ‹" Text›‹{ Escape›‹2 Number› ‹* Operator› ‹5 Number›‹} Escape›‹ | gp" Text› ‹| Bar›
+  ‹| Bar› ‹5 Number›‹+ Operator›  ‹| Bar› ‹roll_on Call›(gems)  ‹| Bar›
+}
+‹grid Keyword› hefts: ‹heft TypeName›? ‹from Keyword› ‹"hefts.csv" Text›
+‹input Keyword› roll: ‹Int TypeName› ‹each level Keyword› ‹in Word› ‹1 Number›‹.. Operator› ‹= Operator› ‹1_000 Number›
+‹choice Keyword› feats: [‹feat TypeName›] { budget ‹= Operator› level ‹// Operator› ‹2 Number› }
+‹fn Keyword› ‹twice Call›(n: ‹Int TypeName›): ‹Number TypeName› ‹= Operator› ‹let Word› m ‹= Operator› n ‹then Conditional› m ‹* Operator› ‹0.5 Number›
+‹section Keyword› ‹Combat Entry› { ‹show Keyword› bab ‹signed Signed›; ‹show Keyword› spells: level }
+‹character Keyword› ‹Vivi Entry› {
+  ‹level Keyword› ‹1 Number›‹.. Operator›‹2 Number› { class ‹= Operator› ‹Mage Entry›; feats ‹-= Operator› [‹Focus Entry›(on ‹= Operator› ‹Axes Entry›)] }
+  ‹now Keyword› { ‹Str Entry›.base ‹= Operator› ‹3 Number› }
+}
+‹test Keyword› ‹"it holds" Text› ‹for Word› ‹Vivi Entry› { ‹expect legal Keyword›; ‹expect illegal Keyword› ‹"x" Text›; ‹expect Keyword› a?.b ‹?? Operator› ‹none Boolean› }
+‹amend Keyword› defense ‹= Operator› ‹if Conditional› ‹true Boolean› ‹then Conditional› ‹previous Pronoun› ‹else Conditional› ‹it Pronoun›
+‹amend Keyword› ‹talent Kind› ‹Nimble Entry› { ‹remove require Keyword›; ‹remove effect Keyword› ‹Str Entry›.score }
+‹replace Keyword› ‹feat Kind› ‹Cleave Entry› {}
+‹remove Keyword› ‹class Kind› ‹RedMage Entry›
