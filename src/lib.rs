@@ -4,11 +4,14 @@ mod diagnostic;
 mod limit;
 mod number;
 mod source;
+mod text;
 
 mod dice;
+mod spreadsheet;
 
 mod syntax;
 
 pub use diagnostic::{Code, Diagnostic, Fix, Label, Severity};
+pub use dice::Dice;
 pub use number::Number;
 pub use source::Place;
