@@ -72,13 +72,14 @@ fn fields_named(row: &Row, keys: &FxHashSet<String>) -> usize {
 }
 
 /// The first of the rows that name the most fields. One such word among other cells may be chance, and only counts
-/// in a row that is fuller than all above it.
+/// in a row that is fuller than all above it, or as the `name` over a single column.
 fn named_header(rows: &[Row], keys: &FxHashSet<String>) -> Option<usize> {
     let candidates = rows.iter().enumerate().filter_map(|(index, row)| {
         let (named, filled) = (fields_named(row, keys), row.filled().count());
         let is_fullest = rows[..index].iter().all(|above| above.filled().count() < filled);
-        let is_alone = filled == 1 && rows[..index].iter().all(|above| above.filled().count() == 1);
-        (named > 1 || (named == 1 && (is_fullest || is_alone))).then_some((named, filled > 1, Reverse(index)))
+        let heads_a_list = row.filled().all(|cell| column_key(&cell.text) == "name")
+            && rows[..index].iter().all(|above| above.filled().count() == 1);
+        (named > 1 || (named == 1 && (is_fullest || heads_a_list))).then_some((named, filled > 1, Reverse(index)))
     });
     candidates.max().map(|(.., Reverse(index))| index)
 }

@@ -1,5 +1,7 @@
 //! Reads CSV files as spreadsheets save them.
 
+#![allow(clippy::result_large_err, reason = "a file has at most one such problem")]
+
 mod cell;
 mod layout;
 mod number;
