@@ -12,6 +12,6 @@ mod spreadsheet;
 mod syntax;
 
 pub use diagnostic::{Code, Diagnostic, Fix, Label, Severity};
-pub use dice::Dice;
+pub use dice::{Dice, Odds, OddsError, Outcome, Rolled, RolledDie, Roller};
 pub use number::Number;
 pub use source::Place;

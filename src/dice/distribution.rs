@@ -145,11 +145,11 @@ impl Distribution {
         let (mut own_so_far, mut other_so_far, mut ways) = (BigUint::ZERO, BigUint::ZERO, Vec::new());
         for pair in self.side_by_side(other) {
             let mut here = BigUint::ZERO;
-            if let Some((_, own_ways)) = pair.clone().left() {
+            if let Some((_, own_ways)) = pair.left() {
                 here += own_ways * &other_so_far;
                 own_so_far += own_ways;
             }
-            if let Some((_, other_ways)) = pair.clone().right() {
+            if let Some((_, other_ways)) = pair.right() {
                 here += other_ways * &own_so_far;
                 other_so_far += other_ways;
             }

@@ -10,8 +10,10 @@ mod chance;
 mod cost;
 mod display;
 mod distribution;
+mod odds;
 mod pool;
 mod pool_distribution;
+mod roller;
 #[cfg(test)]
 mod tests;
 
@@ -20,8 +22,10 @@ use std::sync::Arc;
 pub(crate) use branches::Branch;
 use branches::Cases;
 pub(crate) use distribution::Distribution;
+pub use odds::{Odds, OddsError, Outcome};
 pub(crate) use pool::Keep;
 use pool::Pool;
+pub use roller::{Rolled, RolledDie, Roller};
 
 use crate::{limit::Limit, number::MathError};
 

@@ -1,0 +1,145 @@
+//! Holds the quick ways of counting equal to going through every way in which the dice can fall.
+
+use std::collections::BTreeMap;
+
+use itertools::{Itertools, iproduct};
+use proptest::{prelude::*, test_runner::RngSeed};
+
+use super::*;
+
+/// The chance of each outcome.
+type Chances = BTreeMap<i64, Number>;
+
+fn tally(falls: impl Iterator<Item = (i64, Number)>) -> Chances {
+    let mut chances = Chances::new();
+    for (outcome, chance) in falls {
+        let sum = chances.entry(outcome).or_insert(0.into());
+        *sum = sum.add(&chance).unwrap();
+    }
+    chances
+}
+
+fn total<'a>(chances: impl Iterator<Item = &'a Number>) -> Number {
+    chances.fold(0.into(), |sum, chance| sum.add(chance).unwrap())
+}
+
+fn pairs(left: &Chances, right: &Chances, function: impl Fn(i64, i64) -> i64) -> Chances {
+    tally(iproduct!(left, right).map(|((a, p), (b, q))| (function(*a, *b), p.multiply(q).unwrap())))
+}
+
+fn one_die(sides: i64, explosions: u32) -> Chances {
+    tally((1..=sides).flat_map(|face| {
+        let more =
+            if face == sides && explosions > 0 { one_die(sides, explosions - 1) } else { [(0, 1.into())].into() };
+        more.into_iter().map(move |(more, chance)| (face + more, chance.divide(&sides.into()).unwrap()))
+    }))
+}
+
+fn pool(count: usize, sides: i64, keep: Keep, explodes: bool) -> (Dice, Chances) {
+    let die = one_die(sides, if explodes { 9 } else { 0 });
+    let falls = std::iter::repeat_n(&die, count).multi_cartesian_product().map(|fall| {
+        let rising = fall.iter().map(|(face, _)| **face).sorted();
+        let outcome = match keep {
+            Keep::All => rising.sum(),
+            Keep::Lowest(dice) => rising.take(dice as usize).sum(),
+            Keep::Highest(dice) => rising.rev().take(dice as usize).sum(),
+            Keep::DropLowest(dice) => rising.skip(dice as usize).sum(),
+            Keep::DropHighest(dice) => rising.rev().skip(dice as usize).sum(),
+        };
+        (outcome, fall.iter().fold(Number::from(1), |all, (_, chance)| all.multiply(chance).unwrap()))
+    });
+    (Dice::pool(count as i64, sides, keep, explodes).unwrap(), tally(falls))
+}
+
+fn keeps(dice: i64) -> [Keep; 5] {
+    [Keep::All, Keep::Highest(dice), Keep::Lowest(dice), Keep::DropHighest(dice), Keep::DropLowest(dice)]
+}
+
+/// A small roll, with its chances by enumeration.
+fn small_roll() -> impl Strategy<Value = (Dice, Chances)> {
+    let leaf = prop_oneof![
+        3 => (-4..=4_i64).prop_map(|constant| (int(constant), [(constant, 1.into())].into())),
+        5 => (1..=3_usize, 1..=6_i64).prop_map(|(count, sides)| pool(count, sides, Keep::All, false)),
+        2 => (0..=3_usize, 2..=4_i64, 0..=2_i64, 0..5_usize)
+            .prop_map(|(count, sides, dice, keep)| pool(count, sides, keeps(dice)[keep], false)),
+        1 => (1..=2_i64).prop_map(|sides| pool(1, sides, Keep::All, true)),
+    ];
+    leaf.prop_recursive(3, 6, 2, |inner| {
+        (inner.clone(), inner, 0..9, prop_oneof![-3..0_i64, 1..4_i64]).prop_map(|((a, p), (b, q), operation, k)| {
+            let changed = |change: &dyn Fn(i64) -> i64| tally(p.iter().map(|(x, chance)| (change(*x), chance.clone())));
+            let (roll, chances) = match operation {
+                0 | 1 => (a.add(&b), pairs(&p, &q, |x, y| x + y)),
+                2 => (a.subtract(&b), pairs(&p, &q, |x, y| x - y)),
+                3 => (a.multiply(&b), pairs(&p, &q, |x, y| x * y)),
+                4 => (a.minimum(&b), pairs(&p, &q, i64::min)),
+                5 => (a.maximum(&b), pairs(&p, &q, i64::max)),
+                6 => (a.floor_divide(k), changed(&|x| ratio(x, k).floor().unwrap())),
+                7 => (a.scale(&ratio(k, 2)), changed(&|x| ratio(x * k, 2).floor().unwrap())),
+                _ => return conditional((a, p), (b, q), k),
+            };
+            (roll.unwrap(), chances)
+        })
+    })
+}
+
+/// `roll(if r is even then b else r * k for r in a if r is the lowest or no multiple of 3)`
+fn conditional((a, p): (Dice, Chances), (b, q): (Dice, Chances), k: i64) -> (Dice, Chances) {
+    let counts = |r: i64| r == a.min() || r % 3 != 0;
+    let roll = built(each(&a, |r| match counts(r) {
+        true => Branch::Result(if r % 2 == 0 { b.clone() } else { int(r * k) }),
+        false => Branch::Again,
+    }));
+    let any = total(p.iter().filter(|(r, _)| counts(**r)).map(|(_, chance)| chance));
+    let given = tally(p.iter().filter(|(r, _)| counts(**r)).map(|(r, chance)| (*r, chance.divide(&any).unwrap())));
+    (roll, pairs(&given, &q, |r, y| if r % 2 == 0 { y } else { r * k }))
+}
+
+fn assert_agrees(roll: &Dice, chances: &Chances) {
+    let odds = roll.odds().unwrap();
+    let listed = odds.outcomes.iter().map(|outcome| (&outcome.value, &outcome.chance));
+    assert_eq!(listed.collect_vec(), chances.iter().collect_vec(), "{roll}");
+    let middle = &odds.at_least[odds.at_least.len() / 2];
+    assert_eq!(middle.chance, total(chances.range(middle.value..).map(|(_, chance)| chance)), "{roll}");
+    assert_eq!((Some(&roll.min()), Some(&roll.max())), (chances.keys().next(), chances.keys().last()), "{roll}");
+    let shares = chances.iter().map(|(outcome, chance)| chance.multiply(&(*outcome).into()).unwrap()).collect_vec();
+    assert_eq!([mean(roll), odds.mean], [total(shares.iter()), total(shares.iter())], "{roll}");
+}
+
+#[test]
+fn every_small_pool_agrees_with_enumeration() {
+    let plain = iproduct!(0..=5, 1..=4, [false]);
+    let exploding = iproduct!(1..=2, 1..=3, [true]).chain([(3, 2, true)]);
+    for ((count, sides, explodes), dice) in iproduct!(plain.chain(exploding), 0..=3) {
+        for keep in keeps(dice) {
+            let (roll, chances) = pool(count, sides, keep, explodes);
+            assert_agrees(&roll, &chances);
+        }
+    }
+}
+
+#[test]
+fn wide_dice_that_are_added_one_by_one_agree_with_enumeration() {
+    let [(a, p), (b, q), (c, r)] =
+        [(2, 20), (1, 50), (2, 30)].map(|(count, sides)| pool(count, sides, Keep::All, false));
+    let roll = a.add(&b).unwrap().subtract(&c).unwrap();
+    assert_agrees(&roll, &pairs(&pairs(&p, &q, |x, y| x + y), &r, |x, y| x - y));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(20), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn small_rolls_agree_with_enumeration((roll, chances) in small_roll()) {
+        assert_agrees(&roll, &chances);
+        prop_assert!(chances.contains_key(&Roller::new(1).roll(&roll).total));
+    }
+
+    #[test]
+    fn comparisons_agree_with_enumeration((a, p) in small_roll(), (b, q) in small_roll()) {
+        for test in [Ordering::is_lt, Ordering::is_eq, Ordering::is_ge] {
+            let expected = pairs(&p, &q, |x, y| test(x.cmp(&y)).into()).remove(&1).unwrap_or(0.into());
+            prop_assert_eq!(a.chance(&b, test, &mut Work::new()), Ok(expected));
+        }
+        prop_assert_eq!(a.same_odds(&b, &mut Work::new()), Ok(p == q));
+    }
+}
