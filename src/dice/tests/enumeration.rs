@@ -6,6 +6,7 @@ use itertools::{Itertools, iproduct};
 use proptest::{prelude::*, test_runner::RngSeed};
 
 use super::*;
+use crate::{source::FileId, syntax::parse_expression};
 
 /// The chance of each outcome.
 type Chances = BTreeMap<i64, Number>;
@@ -132,6 +133,12 @@ proptest! {
     fn small_rolls_agree_with_enumeration((roll, chances) in small_roll()) {
         assert_agrees(&roll, &chances);
         prop_assert!(chances.contains_key(&Roller::new(1).roll(&roll).total));
+    }
+
+    #[test]
+    fn a_roll_is_shown_in_the_syntax_of_the_language((roll, _) in small_roll()) {
+        let text = roll.add(&unequal_pair()).unwrap().to_string();
+        prop_assert_eq!(parse_expression(FileId(0), &text).1, [], "{}", text);
     }
 
     #[test]
