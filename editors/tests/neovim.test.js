@@ -1,8 +1,8 @@
 /** @file Opens files in headless Neovim. Needs `nvim`, `cc`, and the path of the `rules` program in RULES. */
 
 import assert from "node:assert/strict";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
 import { test } from "node:test";
 
 import { assertSnapshot, buildParser, editors, run, sample, scratchFolder } from "./support.js";
@@ -10,6 +10,10 @@ import { assertSnapshot, buildParser, editors, run, sample, scratchFolder } from
 const scratch = scratchFolder();
 mkdirSync(join(scratch, "parser"));
 buildParser(join(scratch, "parser"));
+// A copy of the plugin, without any parser that a developer has built in it.
+for (const name of ["neovim", "vim"]) {
+  cpSync(join(editors, name), join(scratch, name), { recursive: true, filter: (path) => basename(path) !== "parser" });
+}
 
 for (const name of ["tour.rules", "corners.rules"]) {
   test(`tree-sitter's highlights of ${name}`, () => {
@@ -66,7 +70,7 @@ function scratchFile(name, lines) {
  */
 function ask(question, path, settings = {}) {
   const script = join(editors, "tests", "neovim", "ask.lua");
-  const env = { ...process.env, XDG_STATE_HOME: scratch, PLUGIN: join(editors, "neovim"), ...settings };
+  const env = { ...process.env, XDG_STATE_HOME: scratch, PLUGIN: join(scratch, "neovim"), ...settings };
   const load = "lua vim.opt.runtimepath:prepend(vim.env.PLUGIN)";
   return run("nvim", ["--clean", "--headless", "-n", "--cmd", load, "-l", script, question, path], { env });
 }

@@ -10,7 +10,7 @@ export default grammar({
   name: "rules",
   // Both are empty tokens, which src/scanner.c finds by looking ahead.
   externals: ($) => [$._statement_end, $._name_follows],
-  extras: ($) => [/[\s\u00A0\u202F\uFEFF]/, $.doc_comment, $.comment],
+  extras: ($) => [/[\s\u00A0\u2000-\u200B\u202F\u3000\uFEFF]/, $.doc_comment, $.comment],
   word: ($) => $.identifier,
   rules: { ...statements, ...tables, ...expressions, ...tokens },
 });

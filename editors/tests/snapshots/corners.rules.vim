@@ -27,3 +27,19 @@ late ‹= Operator› ‹if Conditional› slow
 pasted ‹= Operator› ‹3 Number› ‹× Operator› ‹4 Number› ‹− Operator› ‹2 Number›
 quoted ‹= Operator› ‹“a  Text›‹{ Escape›‹1 Number›‹} Escape›‹ b” Text›
 plain ‹= Operator› ‹"a “b” # c" Text›
+
+‹# Less usual ways to write things. Comment›
+‹table Keyword› prices ‹"Prices" Text› {
+  ‹| Bar› ‹Item Entry›'s level ‹| Bar› cost ‹"Cost" Text›: ‹Int TypeName› ‹| Bar›
+  ‹| :----------- | ---------------: | Bar›
+  ‹| Bar› ‹1 Number›            ‹| Bar› ‹1_000d4 Dice›          ‹| Bar›
+}
+‹table Keyword› {
+  ‹| Bar› level ‹+ Operator› ‹1 Number› ‹| Bar› best   ‹| Bar›
+  ‹| Bar› ‹.. Operator›‹9 Number›       ‹| Bar› ‹2d20kh Dice› ‹| Bar›
+}
+‹section Keyword› ‹Totals Entry›
+{
+  ‹show Keyword› total ‹"In all" Text› ‹signed Signed›, late
+}
+‹test Keyword› ‹"pasted" Text› { ‹expect Keyword› ‹– Operator›‹2 Number› ‹< Operator› ‹0 Number› }

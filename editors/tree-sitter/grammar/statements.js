@@ -53,7 +53,7 @@ export const statements = {
       field("name", $._kind_name),
       optional(field("label", $.text)),
       optional(seq("is", field("parent", $._kind_name))),
-      optional(seq("=", separated("|", $.listed_entry))),
+      optional(seq("=", optional("|"), separated("|", $.listed_entry))),
       optional($.body),
     ),
   listed_entry: ($) => labelledName($),
@@ -91,7 +91,7 @@ export const statements = {
   _effect_operator: () => choice(":=", "+=", alias(/[-−–]=/, "-="), alias(/[*×]=/, "*=")),
   raise: ($) => seq("raise", field("target", $._operand), "to", $._expression, optional($.when)),
   cap: ($) => seq("cap", field("target", $._operand), "at", $._expression, optional($.when)),
-  grant: ($) => seq("grant", separated(",", $._expression), optional($.when)),
+  grant: ($) => seq("grant", separated(",", $._expression), optional(","), optional($.when)),
   when: ($) => seq("when", $._expression),
   for: ($) => seq($._clauses, $.body),
   require: ($) =>
@@ -100,8 +100,9 @@ export const statements = {
 
   section: ($) => seq("section", labelledName($), optional($.section_body)),
   section_body: ($) => seq("{", lines($, $.show), "}"),
-  show: ($) => seq("show", optional(seq(field("rows", $._expression), ":")), separated(",", $.shown)),
-  shown: ($) => seq($._expression, optional("signed")),
+  show: ($) =>
+    seq("show", optional(seq(field("rows", $._expression), ":")), separated(",", $.shown), optional(",")),
+  shown: ($) => seq($._expression, optional(field("label", $.text)), optional("signed")),
 
   character: ($) => seq("character", labelledName($), optional($.character_body)),
   test: ($) =>

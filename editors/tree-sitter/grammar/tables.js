@@ -6,28 +6,32 @@ import { labelledName, minus } from "./shapes.js";
 /**
  * A header, then rows of one shape, between braces.
  * @param {GrammarSymbols<string>} $
+ * @param {RuleOrLiteral} header
  * @param {RuleOrLiteral} row
  */
-const rowsOf = ($, row) =>
-  seq(
-    "{",
-    optional(seq($.header, $._statement_end, repeat(seq(choice($.ruler, row), $._statement_end)))),
-    "}",
-  );
+const rowsOf = ($, header, row) =>
+  seq("{", optional(seq(header, $._statement_end, repeat(seq(choice($.ruler, row), $._statement_end)))), "}");
 
 /** @type {RuleBuilders<string, never>} */
 export const tables = {
   entries: ($) => seq("entries", field("kind", $._kind_name), choice(alias($._entry_rows, $.rows), $.from)),
-  table: ($) => seq("table", optional(labelledName($)), choice($.rows, $.from)),
+  table: ($) =>
+    seq("table", choice(seq(labelledName($), choice($.rows, $.from)), alias($._defining_rows, $.rows), $.from)),
   grid: ($) => seq("grid", labelledName($), optional($._annotation), choice($.rows, $.from)),
   from: ($) => seq("from", $.text),
 
-  rows: ($) => rowsOf($, $.row),
-  _entry_rows: ($) => rowsOf($, alias($._entry_row, $.row)),
+  rows: ($) => rowsOf($, $.header, $.row),
+  _defining_rows: ($) => rowsOf($, alias($._formula_header, $.header), $.row),
+  _entry_rows: ($) => rowsOf($, $.header, alias($._entry_row, $.row)),
 
-  header: ($) => seq("|", repeat1(seq(optional(choice($.typed_column, $._cell)), "|"))),
-  typed_column: ($) => seq(field("name", $.identifier), $._annotation),
-  ruler: () => /\|([ \t]*(:-+:?|--+:?|-:)[ \t]*\|)+/,
+  header: ($) => seq("|", optional(choice($.title, $._cell)), $._columns),
+  _formula_header: ($) => seq("|", $._expression, $._columns),
+  _columns: ($) => seq("|", repeat(seq(optional(choice($.column, $._cell)), "|"))),
+  // Free text that does not start like a number or dice.
+  title: () => /([^|#\s\dd]|d[^|\s\d%])([^|\r\n]*[^|\s])?/,
+  column: ($) =>
+    seq(field("name", $.identifier), choice(seq(field("label", $.text), optional($._annotation)), $._annotation)),
+  ruler: () => /\|[ \t]*[-−–—:+]{2}[-−–—:+| \t]*/,
   row: ($) => seq("|", repeat1(seq(optional($._cell), "|"))),
   _entry_row: ($) => seq("|", $.entry_name, "|", repeat(seq(optional($._cell), "|"))),
   entry_name: () => /[^|#\s]([^|\r\n]*[^|\s])?/,

@@ -13,8 +13,8 @@ export const tokens = {
   // The `!` is a token apart, so that `d6!=x` holds a `!=`.
   dice: () =>
     seq(
-      choice(/d\d+([kd][hl]\d+)?/, /(\d+d\d+|\d*d%)([kd][hl]\d+)?/),
-      optional(token.immediate(/!([kd][hl]\d+)?/)),
+      choice(/d\d+(_\d+)*([kd][hl]\d*)?/, /(\d[\d_]*d(\d[\d_]*|%)|d%)([kd][hl]\d*)?/),
+      optional(token.immediate(/!([kd][hl]\d*)?/)),
     ),
   number: () => /\d[\d_]*(\.\d[\d_]*)?%?/,
   identifier: () => /[_\p{XID_Start}]\p{XID_Continue}*/u,

@@ -14,7 +14,8 @@ enum { WORD_CAPACITY = 8 };
 static void advance(TSLexer *lexer) { lexer->advance(lexer, false); }
 
 static bool is_blank(int32_t c) {
-  return c == ' ' || c == '\t' || c == '\r' || c == 0x00A0 || c == 0x202F || c == 0xFEFF;
+  return c == ' ' || c == '\t' || c == '\r' || c == '\f' || c == 0x00A0 || (c >= 0x2000 && c <= 0x200B) ||
+         c == 0x202F || c == 0x3000 || c == 0xFEFF;
 }
 
 static bool is_minus(int32_t c) { return c == '-' || c == 0x2212 || c == 0x2013; }
@@ -47,7 +48,7 @@ static void pass_empty_lines(TSLexer *lexer) {
 
 // Whether the line that starts here goes on with the statement above it.
 static bool line_continues_statement(TSLexer *lexer) {
-  if (lexer->lookahead == '+' || is_minus(lexer->lookahead)) return true;
+  if (lexer->lookahead == '{' || lexer->lookahead == '+' || is_minus(lexer->lookahead)) return true;
 
   char word[WORD_CAPACITY] = {0};
   for (int length = 0; length < WORD_CAPACITY - 1 && is_keyword_letter(lexer->lookahead); length++) {

@@ -14,7 +14,7 @@ let s:start = '\%(^\s\+\|[{;]\s*\)\@40<='
 let s:not_a_name = '\>\%(\s*\%("[^"]*"\s*\)\=\%([=:]\|?\=\.\.\@!\|[-+*]=\)\)\@!'
 " An operand follows, so the word before it is no operand itself.
 let s:infix = '\%(and\|or\|then\|else\|for\|in\|is\|when\|as\)\>'
-let s:operand = '\%(\s\+\%(' . s:infix . '\)\@!\%(\k\|["“([{]\|-\S\)\)\@='
+let s:operand = '\%(\s\+\%(' . s:infix . '\)\@!\%(\k\|["“([{]\|[-−–]\S\)\)\@='
 let s:reserved = '\%(' . s:infix . '\|\%(if\|not\|let\)\>\)'
 " A declaration starts here.
 let s:top = '\%(^\%(\%(amend\|replace\|remove\)\s\+\)\=\)\@20<=\<'
@@ -27,7 +27,7 @@ syntax match rulesEntry "\<[[:upper:]]\k*"
 syntax match rulesCall "\<[[:lower:]_]\k*\ze("
 execute 'syntax match rulesField /\.\@1<!\.' . s:name . '/ transparent contains=NONE'
 syntax match rulesNumber "\<\d[0-9_]*\%(\.\d[0-9_]*\)\=%\="
-syntax match rulesDice "\<\d*d\%(\d\+\|%\)\%(!\=[kd][hl]\d\+\)\=\%(!=\@!\)\=\k\@!"
+syntax match rulesDice "\<\%(\d[0-9_]*\)\=d\%(\d[0-9_]*\|%\)\%(!\=[kd][hl]\d*\)\=\%(!=\@!\)\=\k\@!"
 
 syntax keyword rulesWord and or not in as let for
 syntax keyword rulesWord is nextgroup=rulesTypeName skipwhite

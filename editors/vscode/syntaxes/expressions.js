@@ -45,7 +45,7 @@ export const expressions = {
     patterns: [
       token(raw`(\.\.)`, "keyword.operator"),
       token(raw`\??\.(${NAME})`, "variable.other.property"),
-      token(raw`\b(\d*d(?:\d+|%)(?:!?[kd][hl]\d+)?(?:!(?!=))?)(?!\w)`, "constant.character.dice"),
+      token(raw`\b((?:\d[\d_]*)?d(?:\d+(?:_\d+)*|%)(?:!?[kd][hl]\d*)?(?:!(?!=))?)(?!\w)`, "constant.character.dice"),
       token(raw`\b(\d[\d_]*(?:\.\d[\d_]*)?%?)`, "constant.numeric"),
       token(raw`\b(if|then|else|when|for|let|as)\b`, "keyword.control"),
       token(raw`\b(and|or|not|in|is)\b`, "keyword.control.operator"),

@@ -66,7 +66,7 @@ const statements = {
         begin: raw`${START}(show)${NOT_A_NAME}${OPERAND_FOLLOWS}`,
         beginCaptures: scopes(KEYWORD),
         end: raw`(?<![,:\s])\s*$|(?=[;}])`,
-        patterns: [token(raw`(?<=[\w)\]])\s+(signed)\b`, KEYWORD), ...includes("expression")],
+        patterns: [token(raw`(?<=[\w)\]"”])\s+(signed)\b`, KEYWORD), ...includes("expression")],
       },
     ],
   },

@@ -25,14 +25,14 @@ export const LABEL = raw`(?:"(?:\\.|[^"\\])*"|[“”][^"“”]*["“”])`;
 export const INFIX_WORD = raw`(?:and|or|then|else|for|in|is|when|as)\b`;
 /** A name that is no reserved word. */
 export const FREE_NAME = raw`(?!${INFIX_WORD}|(?:if|not|let)\b)${NAME}\b`;
-/** The place where a statement starts. */
-export const START = raw`(?:^|(?<=[{;]))\s*`;
+/** The place where a statement starts. `\G` stands for the line's start in a fence inside a Markdown list. */
+export const START = raw`(?:^|\G|(?<=[{;]))\s*`;
 /** The place where a declaration starts, which may be after `amend` or `replace`. */
-export const DECLARATION_START = raw`(?:^|(?<=;|\bamend|\breplace))\s*\b`;
+export const DECLARATION_START = raw`(?:^|\G|(?<=;|\bamend|\breplace))\s*\b`;
 /** After a word: no `=`, `:`, `.` or effect operator follows, with or without a label before it. */
 export const NOT_A_NAME = raw`\b(?!\s*(?:${LABEL}\s*)?(?:[=:]|\??\.(?!\.)|[-−–+*×]=))`;
 /** After a word: an operand or a block follows, so the word is not itself an operand on a line that runs on. */
-export const OPERAND_FOLLOWS = raw`(?=\s*\{|\s+(?!${INFIX_WORD})(?:[\w"“(\[]|[-+]\S))`;
+export const OPERAND_FOLLOWS = raw`(?=\s*\{|\s+(?!${INFIX_WORD})(?:[\w"“(\[]|[-−–+]\S))`;
 
 /**
  * The scopes of a match's groups, from the first on.
