@@ -17,6 +17,7 @@ use rows::Row;
 use crate::{
     diagnostic::{Code, Problem},
     limit::Limit,
+    number::Number,
     source::{FileId, Span},
     text::shorten,
 };
@@ -35,7 +36,7 @@ pub(crate) struct Spreadsheet {
 /// A cell that has no type yet.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct RawCell {
-    /// Without its quotes and the spaces around it. A line break in it is `\n`.
+    /// Without its quotes and the spaces around it. A line break in it is `\n`, and a no-break space a space.
     pub text: String,
     /// Where the text stands in the file.
     pub span: Span,
@@ -68,6 +69,11 @@ pub(crate) fn read(file: FileId, text: &str, expected: &[&str]) -> Result<Spread
         }
     }
     let mut rows: Vec<_> = rows.into_iter().map(|row| row.padded(width)).collect();
+    if let Some(name) = totals(&rows, layout.separator) {
+        return Err(Problem::error(Code::Cell, name.span, format!("row {} looks like a row of totals", name.row))
+            .note("its numbers are the sums of the columns above")
+            .help("Remove the row. If it does belong to the table, give it another name or move it up."));
+    }
     let mut header = header.cells;
     let is_used = |column: usize| std::iter::once(&header).chain(&rows).any(|row| !row[column].text.is_empty());
     let used: Vec<bool> = (0..width).map(is_used).collect();
@@ -84,6 +90,21 @@ pub(crate) fn column_key(header: &str) -> String {
 fn repeats(row: &Row, header: &Row) -> bool {
     let is_same = |(cell, name): (&RawCell, &RawCell)| cell.text.to_lowercase() == name.text.to_lowercase();
     row.cells.len() == header.cells.len() && row.cells.iter().zip(&header.cells).all(is_same)
+}
+
+/// The name of the last row, if it is called "Total" and has nothing else in it but the sums of the columns above.
+fn totals(rows: &[Vec<RawCell>], separator: u8) -> Option<&RawCell> {
+    let Some((last, above @ [_, _, ..])) = rows.split_last() else { return None };
+    let mut filled = last.iter().filter(|cell| !is_blank(&cell.text)).peekable();
+    let is_named = |cell: &RawCell| matches!(&*column_key(&cell.text), "total" | "totals" | "grandtotal" | "sum");
+    let number = |cell: &RawCell| read_number(&cell.text, separator).ok();
+    let is_sum = |total: &RawCell| {
+        let mut numbers = above.iter().filter_map(|row| number(&row[total.column - 1]));
+        // No spreadsheet has added fractions that grow without end, so those are given up early.
+        let sum = numbers.try_fold(Number::from(0), |sum, next| sum.add(&next).ok().filter(|sum| sum.weight() < 200));
+        sum.is_some() && sum == number(total)
+    };
+    filled.next().filter(|name| is_named(name) && filled.peek().is_some() && filled.all(is_sum))
 }
 
 fn beyond_header(extra: &RawCell, header: &Row, separator: u8) -> Problem {

@@ -54,10 +54,12 @@ impl Cell<'_> {
             None => (1, self.text.strip_prefix('+').unwrap_or(self.text)),
         };
         let (per, amount) = unsigned.strip_suffix('%').map_or((1, unsigned), |amount| (100, amount));
-        let amount = FRACTION_SIGNS.iter().fold(amount.to_owned(), |text, (sign, plain)| text.replace(sign, plain));
+        let amount = FRACTION_SIGNS
+            .iter()
+            .fold(amount.chars().map(narrow).collect::<String>(), |text, (sign, plain)| text.replace(sign, plain));
         let amount = match amount.trim().split_once(['/', '⁄']) {
             Some((above, below)) => self.fraction(above.trim(), below.trim())?,
-            None => self.decimal(amount.trim())?,
+            None => self.scientific(amount.trim())?,
         };
         Number::from_big(amount * BigRational::new(sign.into(), per.into())).map_err(|_| too_long())
     }
@@ -75,6 +77,17 @@ impl Cell<'_> {
             return Err(self.no_number());
         }
         Ok(BigRational::new(above, below) + whole)
+    }
+
+    /// Reads `2.5E+03` too. From twelve digits on, spreadsheets write numbers so unasked, and drop their last digits.
+    fn scientific(&self, text: &str) -> Result<BigRational, CellError> {
+        match text.split_once(['E', 'e']).map(|(figures, power)| (figures, power.parse::<i8>())) {
+            Some((figures, Ok(power @ ..=10))) => {
+                let figures = Cell { doubtful_marks: &[], ..*self }.decimal(figures)?;
+                Ok(figures * BigRational::from(BigInt::from(10)).pow(power.into()))
+            }
+            _ => self.decimal(text),
+        }
     }
 
     /// Reads `1200`, `1,200`, `1 200`, `1.200.000`, `.5` and `1,200.50`.
@@ -126,6 +139,9 @@ impl Cell<'_> {
             self.error("is a number that a spreadsheet has shortened", help)
         } else if text.starts_with('=') {
             self.error("is a formula, not its result", "Save the file with the values of its cells.")
+        } else if !figures.is_empty() && (text == format!("({figures})") || text == format!("{figures}-")) {
+            let help = format!("Write `-{0}` or `{0}`, whichever you mean.", shorten(figures, 40));
+            self.error("may or may not be below zero", help)
         } else if !figures.is_empty() && is_one_number && figures.len() < text.len() {
             let help = format!("Write the number alone, such as `{sign}{}`.", shorten(figures, 40));
             self.error("has more in it than a number", help)
@@ -136,6 +152,14 @@ impl Cell<'_> {
 
     fn error(&self, predicate: &str, help: impl Into<String>) -> CellError {
         CellError::new(self.text, predicate, help)
+    }
+}
+
+/// The usual character for one of the wide ones that East Asian keyboards type.
+fn narrow(character: char) -> char {
+    match character {
+        '！'..='～' => char::from(b'!' + (u32::from(character) - u32::from('！')) as u8),
+        _ => character,
     }
 }
 

@@ -29,6 +29,11 @@ impl Row {
         self.cells.iter().filter(|cell| !cell.text.is_empty())
     }
 
+    /// Whether it is the line that opens or closes a block of Markdown, pasted along with the table.
+    fn is_fence(&self) -> bool {
+        matches!(&self.cells[..], [only] if only.text.starts_with("```"))
+    }
+
     /// The cells, and empty ones up to this many.
     pub fn padded(mut self, width: usize) -> Vec<RawCell> {
         let empty = |column| RawCell { text: String::new(), span: self.end, row: self.number, column };
@@ -107,6 +112,7 @@ impl<'a> Rows<'a> {
         } else {
             written.to_owned()
         };
+        let text = if text.contains('\u{a0}') { text.replace('\u{a0}', " ") } else { text };
         Ok(RawCell { text, span: Span::new(self.file, bytes), row: self.row, column })
     }
 
@@ -135,7 +141,7 @@ impl Iterator for Rows<'_> {
             }
             self.row += 1;
             match self.read_row() {
-                Ok(row) if row.cells.is_empty() => {}
+                Ok(row) if row.cells.is_empty() || row.is_fence() => {}
                 Ok(row) => return Some(Ok(row)),
                 Err(problem) => {
                     self.offset = self.text.len();

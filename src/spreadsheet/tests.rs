@@ -35,6 +35,7 @@ fn every_way_to_save_a_table_reads_alike() {
         "Spells\nname,level\nFire,1\nIce,2",
         "Spells,\nSecond printing,\n,\nname,level\nFire,1\nIce,2",
         "Spells, black, of the first circle\nname;level\nFire;1\nIce;2",
+        "```csv\nname,level\nFire,1\nIce,2\n```\n",
         "Level\nname,level\nFire,1\nIce,2",
         "name,level\nFire,1\nName,Level\nIce,2",
     ] {
@@ -51,6 +52,23 @@ fn the_header_is_found_by_its_fields() {
     assert_eq!(table("Spell\nFire\nLevel\nIce", FIELDS), "Spell / Fire / Level / Ice");
     assert_eq!(["MP Cost", "mp_cost", "MP-cost "].map(column_key), ["mpcost"; 3]);
     assert_eq!(column_key("Dégâts"), column_key("DÉGÂTS"));
+}
+
+#[test]
+fn a_row_of_totals_is_not_taken_for_an_entry() {
+    let totals = ("row 4 looks like a row of totals".to_owned(), "Total,3");
+    assert_eq!(refusal("name,level\nFire,1\nIce,2\nTotal,3", FIELDS), totals);
+    assert_eq!(
+        table("name,cover\nHalf\u{a0}way,2\nMost,5\nTotal,10", &[]),
+        "name|cover / Half way|2 / Most|5 / Total|10"
+    );
+}
+
+#[test]
+fn an_accountants_minus_is_not_guessed() {
+    for text in ["(2)", "2-"] {
+        assert_eq!(read_int(text, b',').unwrap_err().help, "Write `-2` or `2`, whichever you mean.");
+    }
 }
 
 #[test]
@@ -123,6 +141,9 @@ fn fractions() {
         ("1/2", b',', "1/2"),
         ("-1 1/2", b',', "-3/2"),
         ("1½", b',', "3/2"),
+        ("2.5E+00", b',', "5/2"),
+        ("1E-05", b',', "1/100000"),
+        ("２．５", b',', "5/2"),
         (".5", b',', "1/2"),
         ("1.200", b',', "6/5"),
         ("1,200", b',', "1200"),
