@@ -1,4 +1,4 @@
-/** @file The tree-sitter grammar of the rules language. It may accept more than the compiler, never less. */
+/** @file The tree-sitter grammar of the rules language. It accepts some things that the compiler refuses. */
 /// <reference types="tree-sitter-cli/dsl" />
 
 import { expressions } from "./grammar/expressions.js";
@@ -8,8 +8,8 @@ import { tokens } from "./grammar/tokens.js";
 
 export default grammar({
   name: "rules",
-  // Both are empty tokens, which src/scanner.c finds by looking ahead.
-  externals: ($) => [$._statement_end, $._name_follows],
+  // src/scanner.c finds these by looking ahead.
+  externals: ($) => [$._statement_end, $._name_follows, $._last_comma],
   extras: ($) => [/[\s\u00A0\u2000-\u200B\u202F\u3000\uFEFF]/, $.doc_comment, $.comment],
   word: ($) => $.identifier,
   rules: { ...statements, ...tables, ...expressions, ...tokens },

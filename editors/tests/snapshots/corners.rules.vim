@@ -6,6 +6,8 @@ test ‹"A label" Text› ‹= Operator› ‹2 Number›
   input: ‹Int TypeName›
   cap ‹+= Operator› level
   grant.size ‹:= Operator› ‹2 Number›
+  ‹grant Keyword› ‹Fire Entry›,
+    ‹Ice Entry›
 }
 ‹option Kind› ‹Größe Entry›
 
@@ -40,6 +42,7 @@ plain ‹= Operator› ‹"a “b” # c" Text›
 }
 ‹section Keyword› ‹Totals Entry›
 {
-  ‹show Keyword› total ‹"In all" Text› ‹signed Signed›, late
+  ‹show Keyword› total ‹"In all" Text› ‹signed Signed›,
+    late,
 }
 ‹test Keyword› ‹"pasted" Text› { ‹expect Keyword› ‹– Operator›‹2 Number› ‹< Operator› ‹0 Number› }

@@ -91,7 +91,7 @@ export const statements = {
   _effect_operator: () => choice(":=", "+=", alias(/[-−–]=/, "-="), alias(/[*×]=/, "*=")),
   raise: ($) => seq("raise", field("target", $._operand), "to", $._expression, optional($.when)),
   cap: ($) => seq("cap", field("target", $._operand), "at", $._expression, optional($.when)),
-  grant: ($) => seq("grant", separated(",", $._expression), optional(","), optional($.when)),
+  grant: ($) => seq("grant", separated(",", $._expression), optional($._last_comma), optional($.when)),
   when: ($) => seq("when", $._expression),
   for: ($) => seq($._clauses, $.body),
   require: ($) =>
@@ -101,7 +101,7 @@ export const statements = {
   section: ($) => seq("section", labelledName($), optional($.section_body)),
   section_body: ($) => seq("{", lines($, $.show), "}"),
   show: ($) =>
-    seq("show", optional(seq(field("rows", $._expression), ":")), separated(",", $.shown), optional(",")),
+    seq("show", optional(seq(field("rows", $._expression), ":")), separated(",", $.shown), optional($._last_comma)),
   shown: ($) => seq($._expression, optional(field("label", $.text)), optional("signed")),
 
   character: ($) => seq("character", labelledName($), optional($.character_body)),

@@ -1,12 +1,12 @@
-// The two decisions of the grammar that need to look ahead: where a statement ends, and whether its
-// first word is a name although it is spelled like a keyword. Both tokens are empty, and there is no state.
+// The decisions of the grammar that need to look ahead: where a statement ends, whether a comma is its last
+// token, and whether its first word is a name although it is spelled like a keyword. There is no state.
 
 #include "tree_sitter/parser.h"
 
 #include <string.h>
 
 // In the order of `externals` in grammar.js.
-enum TokenType { STATEMENT_END, NAME_FOLLOWS };
+enum TokenType { STATEMENT_END, NAME_FOLLOWS, LAST_COMMA };
 
 // Longer than any word that continues a statement.
 enum { WORD_CAPACITY = 8 };
@@ -69,6 +69,15 @@ static bool scan_statement_end(TSLexer *lexer) {
   return !line_continues_statement(lexer);
 }
 
+// Whether nothing follows the comma that stands here. After any other comma the statement runs on.
+static bool scan_last_comma(TSLexer *lexer) {
+  advance(lexer);
+  lexer->mark_end(lexer);
+  pass_blanks(lexer);
+  pass_empty_lines(lexer);
+  return lexer->lookahead == ';' || lexer->lookahead == '}';
+}
+
 // Moves past a label, if one starts here.
 static void pass_label(TSLexer *lexer) {
   bool curly = is_curly_quote(lexer->lookahead);
@@ -103,6 +112,10 @@ static bool scan_name_follows(TSLexer *lexer) {
 
 bool tree_sitter_rules_external_scanner_scan(void *payload, TSLexer *lexer, const bool *valid_symbols) {
   (void)payload;
+  if (valid_symbols[LAST_COMMA] && lexer->lookahead == ',') {
+    lexer->result_symbol = LAST_COMMA;
+    return scan_last_comma(lexer);
+  }
   if (valid_symbols[STATEMENT_END]) {
     // While recovering from an error every token is valid, and a statement's end is the place to go on from.
     lexer->result_symbol = STATEMENT_END;
