@@ -12,13 +12,14 @@ mod outline;
 mod tree;
 
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
-use build::Builder;
+use build::{Builder, MOST_ERRORS};
 pub(crate) use expression::*;
-pub(crate) use lexer::{Token, TokenKind};
-pub(crate) use outline::{Context, KEYWORDS, RESERVED};
-use outline::{Cut, Outline};
+pub(crate) use lexer::{Token, TokenKind, is_space, line_end};
+pub(crate) use mistake::misplaced_keyword;
+pub(crate) use outline::{Context, Cut, KEYWORDS, Outline, RESERVED};
+
 use smol_str::SmolStr;
 pub(crate) use tree::*;
 
@@ -26,7 +27,11 @@ use crate::{diagnostic::Problem, source::FileId};
 
 /// Parses a whole file.
 pub(crate) fn parse_file(file: FileId, text: &str) -> (File, Vec<Problem>) {
-    let (items, problems) = parse_statements(file, text, Context::Top, |builder, cut| builder.item(cut));
+    let (mut items, problems) = parse_statements(file, text, Context::Top, |builder, cut| builder.item(cut));
+    if let Some(last) = problems.get(MOST_ERRORS) {
+        let unread = Broken { names: Vec::new(), may_be_use: true };
+        items.push(Item { doc: None, span: last.span, kind: ItemKind::Broken(unread) });
+    }
     (File { items }, problems)
 }
 
@@ -82,7 +87,12 @@ pub(crate) fn is_name(text: &str) -> bool {
 
 /// Every token of a file, comments and line ends included, with its keywords marked.
 pub(crate) fn tokens(text: &str) -> Vec<Token> {
-    Outline::new(text, lexer::lex(text), Context::Top).tokens
+    outline(text).tokens
+}
+
+/// The tokens of a file, and where its statements and blocks lie among them.
+pub(crate) fn outline(text: &str) -> Outline {
+    Outline::new(text, lexer::lex(text), Context::Top)
 }
 
 fn formula_tokens(text: &str) -> Vec<Token> {
@@ -103,33 +113,46 @@ fn parse_statements<T: Send>(
     if as_written.1.is_empty() {
         return as_written;
     }
-    let mended = outline::mend_braces(text, &lexer::lex(text)).map(parse);
-    let (statements, mut problems) = mended.filter(|mended| mended.1.len() <= as_written.1.len()).unwrap_or(as_written);
+    let tokens = lexer::lex(text);
+    let count = |kind| tokens.iter().filter(|token| token.kind == kind).count();
+    let is_balanced = count(TokenKind::OpenBrace) == count(TokenKind::CloseBrace);
+    let most_errors = if is_balanced { (as_written.1.len() - 1) / 2 } else { as_written.1.len() };
+    let mended = outline::mend_braces(text, &tokens).map(parse);
+    let (statements, mut problems) = mended.filter(|mended| mended.1.len() <= most_errors).unwrap_or(as_written);
     problems.sort_by_key(|problem| problem.span);
+    if let Some(next) = problems.get(MOST_ERRORS).map(|problem| problem.span) {
+        problems.truncate(MOST_ERRORS);
+        problems.push(mistake::too_many_errors(next, MOST_ERRORS));
+    }
     (statements, problems)
 }
 
-/// Builds the statements, those of a large file side by side.
+/// Builds the statements, those of a large file side by side unless it has errors.
 fn build_all<T: Send>(
     file: FileId,
     text: &str,
     outline: &Outline,
     build: fn(&mut Builder<'_>, &Cut) -> T,
 ) -> (Vec<T>, Vec<Problem>) {
-    let build_some = |cuts: &[Cut]| {
-        let mut builder = Builder::new(file, text, &outline.tokens);
-        (cuts.iter().map(|cut| build(&mut builder, cut)).collect::<Vec<T>>(), builder.problems)
-    };
+    let new_builder = || Builder::new(file, text, &outline.tokens);
     #[cfg(feature = "parallel")]
     if outline.statements.len() > 1_000 {
-        use rayon::prelude::{ParallelIterator, ParallelSlice};
-        let parts: Vec<_> = outline.statements.par_chunks(250).map(build_some).collect();
-        let mut all = (Vec::with_capacity(outline.statements.len()), Vec::new());
-        for (statements, problems) in parts {
-            all.0.extend(statements);
-            all.1.extend(problems);
+        use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+        use rayon::prelude::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIterator};
+        let has_errors = AtomicBool::new(false);
+        let build_one = |builder: &mut Builder<'_>, cut| {
+            let statement = (!has_errors.load(Relaxed)).then(|| build(builder, cut));
+            if !builder.problems.is_empty() {
+                has_errors.store(true, Relaxed);
+            }
+            statement
+        };
+        let built: Vec<_> = outline.statements.par_iter().with_min_len(250).map_init(new_builder, build_one).collect();
+        if !has_errors.into_inner() {
+            return (built.into_iter().map_while(std::convert::identity).collect(), Vec::new());
         }
-        return all;
     }
-    build_some(&outline.statements)
+    let mut builder = new_builder();
+    (builder.all(&outline.statements, build), builder.problems)
 }

@@ -27,7 +27,8 @@ pub(super) fn without_formula(head: &[Token], mistake: usize) -> Option<Vec<Toke
         .any(|pair| matches!(pair[0].kind, TokenKind::Name | TokenKind::Text) && pair[1].kind == TokenKind::Equal)
         && head[mistake - 1].kind.ends_operand()
         && head[mistake].kind == TokenKind::Name;
-    (!declares_more).then(|| kept.iter().copied().chain([invalid]).collect())
+    let lists_entries = matches!(head.get(mistake..), Some([bar, name, ..]) if bar.kind == TokenKind::Bar && name.kind == TokenKind::Name);
+    (!declares_more && !lists_entries).then(|| kept.iter().copied().chain([invalid]).collect())
 }
 
 impl Builder<'_> {
@@ -51,6 +52,13 @@ impl Builder<'_> {
             self.check_block(cut, &first_word);
         }
         Broken { names, may_be_use: is_use || lacks_name }
+    }
+
+    /// The names in lines that seem to be the rest of a broken statement.
+    pub(super) fn continuation(&self, cut: &Cut) -> Broken {
+        let mut names = Vec::new();
+        self.collect_names(cut, &mut names);
+        Broken { names, may_be_use: false }
     }
 
     /// Reports the errors in the block of a broken statement whose keyword says what the block holds.

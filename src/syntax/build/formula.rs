@@ -8,21 +8,19 @@ use crate::{
     limit::Limit,
     syntax::{
         Argument, Clause, Expr, ExprKind, Name, Piece, TypeExpr, TypeKind,
-        grammar::{Node, Parts, Rule, recognize},
+        grammar::{Node, Parts, Rule},
         lexer::{Token, TokenKind},
-        mistake::{self, Mistake},
+        mistake,
     },
 };
 
 impl Builder<'_> {
     /// The formula that these tokens spell, without comments or line ends; an invalid one after an error.
     pub fn formula_of(&mut self, tokens: &[Token]) -> Expr {
-        match recognize(Rule::formula, self.text, tokens, self.depth) {
+        match self.grammar.read(Rule::formula, self.text, tokens, self.depth) {
             Ok(parse) => self.formula(parse.root()),
             Err(failure) => {
-                let mistake =
-                    Mistake { file: self.file, text: self.text, tokens, rule: Rule::formula, failure: &failure };
-                self.problems.push(mistake.describe());
+                self.report(Rule::formula, tokens, &failure);
                 self.invalid(tokens)
             }
         }

@@ -13,10 +13,10 @@ use smol_str::SmolStr;
 
 use super::{
     Statement,
-    grammar::{Node, Rule, recognize},
-    lexer::{Token, TokenKind},
+    grammar::{Failure, Node, Recognizer, Rule},
+    lexer::{Token, TokenKind, is_space},
     mistake::{self, Mistake},
-    outline::{Block, Cut},
+    outline::{Block, Cut, indent},
 };
 use crate::{
     diagnostic::Problem,
@@ -29,10 +29,16 @@ pub(super) struct Builder<'a> {
     file: FileId,
     text: &'a str,
     tokens: &'a [Token],
+    grammar: Recognizer,
     /// The number of blocks around the statement that is being built.
     depth: usize,
+    /// The indent of the statement before, if that was broken: lines further right are taken to be the rest of it.
+    failed_indent: Option<usize>,
     pub problems: Vec<Problem>,
 }
+
+/// A text with more errors than this is not read to its end.
+pub(super) const MOST_ERRORS: usize = 500;
 
 /// A part of a formula, or the error that makes the whole formula invalid.
 type Built<T> = Result<T, Box<Problem>>;
@@ -40,7 +46,7 @@ type Built<T> = Result<T, Box<Problem>>;
 impl<'a> Builder<'a> {
     /// A builder for the statements that lie among these tokens.
     pub fn new(file: FileId, text: &'a str, tokens: &'a [Token]) -> Self {
-        Self { file, text, tokens, depth: 0, problems: Vec::new() }
+        Self { file, text, tokens, grammar: Recognizer::default(), depth: 0, failed_indent: None, problems: Vec::new() }
     }
 
     /// Reads a statement by a rule. Where only its formula is broken, the rest of it is still built.
@@ -53,22 +59,51 @@ impl<'a> Builder<'a> {
     ) -> Statement<T> {
         let block = cut.block.as_deref();
         let head = self.head(cut);
-        let kind = match recognize(rule, self.text, &head, self.depth) {
+        let text = self.text;
+        let indent = || indent(text, head[0]);
+        let failed_indent = self.failed_indent.take();
+        let is_row = matches!(head[0].kind, TokenKind::RowBar | TokenKind::Divider);
+        if failed_indent.is_some_and(|failed| (indent() > failed || is_row) && self.starts_line(cut)) {
+            self.failed_indent = failed_indent;
+            return Statement { doc: None, span: self.span_of_cut(cut), kind: broken(self.continuation(cut)) };
+        }
+        let mut failed_indent = None;
+        let kind = match self.grammar.read(rule, self.text, &head, self.depth) {
             Ok(parse) => {
                 self.check_separator(cut);
                 build(self, parse.root(), block)
             }
             Err(failure) => {
-                let mistake = Mistake { file: self.file, text: self.text, tokens: &head, rule, failure: &failure };
-                self.problems.push(mistake.describe());
+                failed_indent = (block.is_none() && self.starts_line(cut)).then(indent);
+                self.report(rule, &head, &failure);
                 let shortened = broken::without_formula(&head, failure.at);
-                match shortened.as_deref().and_then(|tokens| recognize(rule, self.text, tokens, self.depth).ok()) {
+                match shortened
+                    .as_deref()
+                    .and_then(|tokens| self.grammar.read(rule, self.text, tokens, self.depth).ok())
+                {
                     Some(parse) => build(self, parse.root(), None),
                     None => broken(self.broken(cut, &head, &failure)),
                 }
             }
         };
+        self.failed_indent = failed_indent;
         Statement { doc: self.doc(cut), span: self.span_of_cut(cut), kind }
+    }
+
+    /// Says why tokens could not be read by a rule.
+    fn report(&mut self, rule: Rule, tokens: &[Token], failure: &Failure) {
+        self.problems.push(Mistake { file: self.file, text: self.text, tokens, rule, failure }.describe());
+    }
+
+    /// Builds statements one after the other, until there are too many errors.
+    pub fn all<T>(&mut self, cuts: &[Cut], mut build: impl FnMut(&mut Self, &Cut) -> T) -> Vec<T> {
+        let mut built = Vec::with_capacity(cuts.len());
+        built.extend(cuts.iter().map_while(|cut| (self.problems.len() <= MOST_ERRORS).then(|| build(self, cut))));
+        built
+    }
+
+    fn starts_line(&self, cut: &Cut) -> bool {
+        self.tokens[..cut.head.start].last().is_none_or(|before| before.kind == TokenKind::LineEnd)
     }
 
     /// A statement's tokens as the grammar reads them: no comments or line ends, and a block as its first brace.
@@ -80,7 +115,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Builds each statement of a block, if there is one, and reports its missing braces.
-    fn body<T>(&mut self, block: Option<&Block>, mut build: impl FnMut(&mut Self, &Cut) -> T) -> Vec<T> {
+    fn body<T>(&mut self, block: Option<&Block>, build: impl FnMut(&mut Self, &Cut) -> T) -> Vec<T> {
         let Some(block) = block else { return Vec::new() };
         let open = self.tokens[block.open];
         if Limit::Nesting.check(self.depth + 1).is_err() {
@@ -88,8 +123,7 @@ impl<'a> Builder<'a> {
             return Vec::new();
         }
         self.depth += 1;
-        let statements = || block.statements.iter().map(|cut| build(self, cut)).collect();
-        let statements = stacker::maybe_grow(128 << 10, 1 << 20, statements);
+        let statements = operator::with_stack(|| self.all(&block.statements, build));
         self.depth -= 1;
         let last_block = block.statements.last().and_then(|cut| cut.block.as_ref());
         if last_block.is_none_or(|inner| inner.close.is_some()) {
@@ -114,7 +148,7 @@ impl<'a> Builder<'a> {
         let mut lines = self.tokens[cut.above.clone()].iter().filter(|token| token.kind == TokenKind::Doc).peekable();
         lines.peek()?;
         let words = lines.map(|token| &token.text(self.text)[2..]);
-        let words = words.map(|line| line.strip_prefix(' ').unwrap_or(line).trim_end());
+        let words = words.map(|line| line.strip_prefix(' ').unwrap_or(line).trim_end_matches(is_space));
         Some(words.collect::<Vec<_>>().join("\n").into())
     }
 

@@ -5,12 +5,21 @@ use crate::{
     source::Span,
     syntax::{
         Cell, Content, Expr, ExprKind, Key, Piece, Row, Rows,
-        grammar::{Parts, Rule, recognize},
+        grammar::{Parts, Rule},
         lexer::{Token, TokenKind, lex_part},
-        mistake::{self, Mistake},
+        mistake,
         outline::{Block, Cut},
     },
 };
+
+/// What all rows of a table share.
+struct Shape {
+    /// The rule of the table's statement.
+    form: Rule,
+    header: Span,
+    /// The number of columns.
+    length: usize,
+}
 
 impl Builder<'_> {
     /// The rows of a statement of this rule: `entries`, `table`, `columns` or `grid`.
@@ -18,32 +27,38 @@ impl Builder<'_> {
         if let Some(source) = parts.optional(Rule::source) {
             return Rows::From(self.plain_text(source.parts().required()));
         }
-        let (errors_before, mut header) = (self.problems.len(), None);
-        let rows = self.body(block, |builder, cut| builder.row(form, cut, &mut header));
-        if let Some(block) = block.filter(|_| header.is_none() && self.problems.len() == errors_before) {
+        let Some(block) = block else { return Rows::Written(Vec::new()) };
+        let rows = block.statements.iter().map(|cut| &self.tokens[cut.head.clone()]);
+        let mut rows = rows.map(|row| (self.span_of(row), self.split_cells(row).len())).filter(|&(_, cells)| cells > 0);
+        let (header, header_length) = rows.next().unwrap_or_default();
+        // Where several rows agree with each other and not with the header, the header is the one mistake.
+        let agreed = rows.clone().nth(1).filter(|&(_, length)| rows.all(|(_, other)| other == length));
+        let shape = Shape { form, header, length: agreed.map_or(header_length, |(_, length)| length) };
+        let errors_before = self.problems.len();
+        let rows = self.body(Some(block), |builder, cut| builder.row(&shape, cut));
+        if header_length == 0 && self.problems.len() == errors_before {
             self.problems.push(mistake::empty_table(self.span(self.tokens[block.open])));
         }
         Rows::Written(rows.into_iter().flatten().collect())
     }
 
-    /// One row, as long as the header. `header` is the first row's span and length, once that has been read.
-    fn row(&mut self, form: Rule, cut: &Cut, header: &mut Option<(Span, usize)>) -> Option<Row> {
+    /// One row, with a cell for each column.
+    fn row(&mut self, &Shape { form, header, length }: &Shape, cut: &Cut) -> Option<Row> {
         let (tokens, span) = (&self.tokens[cut.head.clone()], self.span_of_cut(cut));
-        if tokens.first().is_some_and(|first| first.kind == TokenKind::Divider) && cut.block.is_none() {
+        if matches!(tokens, [Token { kind: TokenKind::Divider, .. }]) && cut.block.is_none() {
             return None;
         }
-        let written = self.split_cells(tokens);
-        let is_header = header.is_none();
-        let (header_span, length) = match written.is_empty() {
-            true => header.unwrap_or_default(),
-            false => *header.get_or_insert((span, written.len())),
-        };
+        let (written, is_header) = (self.split_cells(tokens), span.start == header.start);
         let problem = if tokens.first().is_none_or(|first| first.kind != TokenKind::RowBar) || cut.block.is_some() {
             Some(mistake::not_a_row(self.text, span))
         } else if let Some(open) = tokens.iter().find(|token| token.kind == TokenKind::OpenText) {
             Some(mistake::open_text(self.text, self.span(*open)))
+        } else if written.is_empty() {
+            Some(mistake::not_a_row(self.text, span))
+        } else if is_header {
+            (written.len() != length).then(|| mistake::header_length(span, written.len(), length))
         } else {
-            (written.len() != length).then(|| mistake::row_length(span, written.len(), header_span, length))
+            (written.len() != length).then(|| mistake::row_length(span, written.len(), header, length))
         };
         let is_broken = problem.is_some();
         self.problems.extend(problem);
@@ -98,7 +113,7 @@ impl Builder<'_> {
         let written = words.text(self.text);
         if may_be_dice || written.starts_with(['"', '“', '”']) {
             let tokens = lex_part(self.text, words.range());
-            let mut trial = Builder { problems: Vec::new(), ..*self };
+            let mut trial = Builder::new(self.file, self.text, &tokens);
             let formula = trial.formula_of(&tokens);
             match &formula.kind {
                 ExprKind::Invalid => {}
@@ -117,16 +132,14 @@ impl Builder<'_> {
     }
 
     fn column(&mut self, tokens: &[Token]) -> Content {
-        match recognize(Rule::header_cell, self.text, tokens, self.depth) {
+        match self.grammar.read(Rule::header_cell, self.text, tokens, self.depth) {
             Ok(parse) => {
                 let parts = &mut parse.root().parts();
                 let (name, label) = (self.name(parts.required()), self.label(parts));
                 Content::Column { name, label, annotation: self.annotation(parts) }
             }
             Err(failure) => {
-                let mistake =
-                    Mistake { file: self.file, text: self.text, tokens, rule: Rule::header_cell, failure: &failure };
-                self.problems.push(mistake.describe());
+                self.report(Rule::header_cell, tokens, &failure);
                 Content::Formula(self.invalid(tokens))
             }
         }

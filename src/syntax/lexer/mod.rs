@@ -71,6 +71,7 @@ impl<'a> Lexer<'a> {
                 self.push(TokenKind::Unknown);
             }
             TokenKind::Comment => self.comment(),
+            TokenKind::ForeignComment if !in_text => self.foreign_comment(),
             TokenKind::Bar => self.bar(),
             kind @ (TokenKind::Semicolon | TokenKind::CloseBrace) => {
                 self.table.in_row = false;
@@ -96,6 +97,14 @@ impl<'a> Lexer<'a> {
         self.push(if is_doc { TokenKind::Doc } else { TokenKind::Comment });
     }
 
+    /// Reads on to the `*/`, or to the end of the line if there is none before the next `/*`.
+    fn foreign_comment(&mut self) {
+        let rest = self.logos.remainder();
+        let rest = &rest[..rest.find("/*").unwrap_or(rest.len())];
+        self.logos.bump(rest.find("*/").map_or_else(|| rest_of_line(rest).len(), |end| end + 2));
+        self.push(TokenKind::ForeignComment);
+    }
+
     /// Takes in the letters of other scripts, letters after digits, and the `!` of dice.
     fn finish_word(&mut self, kind: TokenKind) -> TokenKind {
         let (word, rest) = (self.logos.slice(), self.logos.remainder());
@@ -116,6 +125,12 @@ impl<'a> Lexer<'a> {
         }
         kind
     }
+}
+
+/// How the first line of a text ends; LF if it does not.
+pub(crate) fn line_end(text: &str) -> &'static str {
+    let end = &text[rest_of_line(text).len()..];
+    ["\r\n", "\r"].into_iter().find(|candidate| end.starts_with(candidate)).unwrap_or("\n")
 }
 
 /// The text up to its first line end.

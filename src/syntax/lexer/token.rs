@@ -133,6 +133,8 @@ pub(crate) enum TokenKind {
 
     /// A text whose closing quote is missing.
     OpenText,
+    /// `/* … */`
+    #[token("/*")] ForeignComment,
     /// Digits with letters right after them.
     NumberedWord,
     /// A `}` that closes nothing.

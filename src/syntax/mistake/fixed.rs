@@ -4,7 +4,11 @@ use crate::{
     diagnostic::{Code, Problem},
     limit::Limit,
     source::{FileId, Span},
-    syntax::{Expr, Infix, Link, Name, lexer::Token, outline::Block},
+    syntax::{
+        Expr, Infix, Link, Name,
+        lexer::{Token, TokenKind, line_end},
+        outline::Block,
+    },
 };
 
 use super::{error, excerpt};
@@ -63,6 +67,10 @@ pub fn missing_brace(file: FileId, text: &str, tokens: &[Token], block: &Block) 
         return None;
     }
     let last = block.statements.last().map_or(open, |cut| tokens[cut.tokens().end - 1]);
+    if last.kind == TokenKind::OpenText && !text[open.range().end..last.range().end].contains(['\n', '\r']) {
+        // The brace is probably inside that text, which has its own error.
+        return None;
+    }
     let problem = error(span(open), "This `{` is never closed").help("Add `}` where the block ends.");
     let end = Span { start: last.end, ..span(last) };
     if !text[open.range().end..last.range().end].contains(['\n', '\r']) {
@@ -70,7 +78,7 @@ pub fn missing_brace(file: FileId, text: &str, tokens: &[Token], block: &Block) 
     }
     let line = text[..open.range().start].rsplit(['\n', '\r']).next().unwrap_or_default();
     let indent = &line[..line.len() - line.trim_start().len()];
-    let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    let line_end = line_end(&text[open.range().end..]);
     Some(
         problem
             .related(span(last), "the block seems to end after this")
@@ -114,6 +122,10 @@ pub fn operator_after_range(text: &str, operator: Span) -> Problem {
 
 /// `not` or `..` at the start of an operand of a tighter operator.
 pub fn needs_parentheses(text: &str, operator: Span, whole: Span) -> Problem {
+    if text[..operator.range().start].trim_end().ends_with(" is") && &text[operator.range()] == "not" {
+        return error(operator, "There is no `is not`")
+            .help("Write `a != b` for two things that differ, or `not x is weapon` for one that is of another kind.");
+    }
     error(operator, format!("This `{}` needs parentheses", &text[operator.range()]))
         .help(format!("Write `({})`.", excerpt(text, whole)))
         .likely_fix(whole, format!("({})", &text[whole.range()]))
@@ -147,35 +159,8 @@ pub fn arithmetic_after_otherwise(text: &str, first: &Expr, fallback: &Expr, rig
         .likely_fix(before, format!("({})", &text[before.range()]))
 }
 
-/// A table without rows.
-pub fn empty_table(brace: Span) -> Problem {
-    error(brace, "This table has no rows")
-        .help("Start with a header, such as `| name | cost |`, and write a row a line.")
-}
-
-/// A line of a table that is not a row.
-pub fn not_a_row(text: &str, span: Span) -> Problem {
-    let written = &text[span.range()];
-    if written.contains('|') && !written.starts_with('|') {
-        return error(span, "This row does not start with `|`")
-            .help("Put `|` before its first cell.")
-            .likely_fix(Span { end: span.start, ..span }, "| ");
-    }
-    let first_line = written.find(['\n', '\r']).map_or(span.end, |length| span.start + length as u32);
-    error(Span { end: first_line, ..span }, "This line is not a row of the table")
-        .help("A table holds only rows, such as `| Dagger | 2 |`. Anything else goes after its closing `}`.")
-}
-
-/// A row that is shorter or longer than the header.
-pub fn row_length(row: Span, length: usize, header: Span, wanted: usize) -> Problem {
-    let cells = |count: usize| if count == 1 { "1 cell".to_owned() } else { format!("{count} cells") };
-    let help = match length < wanted {
-        true => "Give the row a cell for each column. A cell may be empty, but it needs its `|`.",
-        false => {
-            "Take out what is too much, or add a column to the header. A `|` inside a text needs quotes around it."
-        }
-    };
-    error(row, format!("This row has {}, but the header has {wanted}", cells(length)))
-        .related(header, "the header")
-        .help(help)
+/// The last error of a file that has too many.
+pub fn too_many_errors(span: Span, most: usize) -> Problem {
+    error(span, format!("This file has more than {most} syntax errors, so the rest of it is not read"))
+        .help("Mend the ones above and check again. If it is not a rule file, give it another ending than `.rules`.")
 }

@@ -1,12 +1,26 @@
 //! Says what is wrong with a statement, in the reader's words, and what to write instead.
+//!
+//! The grammar only says where it got stuck. Each guess here knows one mistake; the first that fits is reported.
 
+mod bracket;
+mod condition;
+mod declaration;
 mod fixed;
+mod habit;
+mod name;
+mod number;
+mod place;
+mod plain;
+mod row;
 
 pub(super) use fixed::*;
+pub(crate) use place::misplaced_keyword;
+pub(super) use row::*;
 
 use super::{
-    grammar::{Failure, Rule},
-    lexer::{Token, TokenKind},
+    grammar::{Failure, Recognizer, Rule},
+    lexer::{Token, TokenKind, lex},
+    outline::{Context, mark_keywords},
 };
 use crate::{
     diagnostic::{Code, Problem},
@@ -17,26 +31,178 @@ use crate::{
 pub(super) struct Mistake<'a> {
     pub file: FileId,
     pub text: &'a str,
+    /// The statement or cell, without comments or line ends, and with its block as one `{`.
     pub tokens: &'a [Token],
     /// The rule that they were read by.
     pub rule: Rule,
     pub failure: &'a Failure,
 }
 
+/// A longer statement is not read again for each edit that might mend it.
+const MOST_TOKENS_TO_TRY: usize = 2_000;
+
+/// The guesses, from the most particular.
+const GUESSES: &[fn(&Mistake<'_>) -> Option<Problem>] = &[
+    habit::comment,
+    bracket::lost_quote,
+    bracket::stray_brace,
+    place::wrong_block,
+    name::misspelt_keyword,
+    row::wrong_header,
+    name::impossible_name,
+    name::spaced_declaration,
+    number::separator,
+    number::dice,
+    number::letters_after_digits,
+    habit::single_quotes,
+    declaration::missing_kind,
+    habit::operator,
+    habit::word,
+    condition::conditional,
+    declaration::range_of_levels,
+    declaration::function,
+    declaration::sign,
+    declaration::clause,
+    declaration::list_of_entries,
+    declaration::block,
+    declaration::two_statements,
+    name::misspelt_word,
+    habit::character,
+    bracket::unmatched,
+    plain::first_token,
+    plain::missing_word,
+    plain::missing_value,
+    plain::two_values,
+];
+
 impl Mistake<'_> {
     /// The one error that the tokens get.
     pub fn describe(&self) -> Problem {
-        let token = self.tokens.get(self.failure.at).or(self.tokens.last());
-        let span = Span::new(self.file, token.map_or(0..0, |token| token.range()));
-        match token.map(|token| token.kind) {
-            _ if self.failure.is_too_deep => too_deep(span),
-            Some(TokenKind::OpenText) => open_text(self.text, span),
-            _ if self.failure.at < self.tokens.len() => {
-                error(span, format!("`{}` cannot stand here", excerpt(self.text, span)))
-            }
-            _ if self.rule == Rule::formula => error(span, "This formula is not finished"),
-            _ => error(span, "This statement is not finished"),
+        if self.failure.is_too_deep {
+            return too_deep(self.span(self.at()));
         }
+        GUESSES.iter().find_map(|guess| guess(self)).unwrap_or_else(|| plain::unexpected(self))
+    }
+
+    /// The number of the first token that cannot be read.
+    fn at(&self) -> usize {
+        self.failure.at
+    }
+
+    /// The number of the token before that, or of no token.
+    fn before(&self) -> usize {
+        self.at().wrapping_sub(1)
+    }
+
+    /// What a token is; outside the statement, a line's end.
+    fn kind(&self, index: usize) -> TokenKind {
+        self.tokens.get(index).map_or(TokenKind::LineEnd, |token| token.kind)
+    }
+
+    /// What is written at a token; outside the statement, nothing.
+    fn word(&self, index: usize) -> &str {
+        self.tokens.get(index).map_or("", |token| token.text(self.text))
+    }
+
+    /// A token as a message shows it.
+    fn shown(&self, index: usize) -> String {
+        excerpt(self.text, self.span(index))
+    }
+
+    /// Where a token is; past the end, the last one that is written.
+    fn span(&self, index: usize) -> Span {
+        let token = self.tokens.iter().take(index.saturating_add(1)).rfind(|token| !token.range().is_empty());
+        Span::new(self.file, token.map_or(0..0, |token| token.range()))
+    }
+
+    /// From one token to another.
+    fn spans(&self, first: usize, last: usize) -> Span {
+        self.span(first).to(self.span(last))
+    }
+
+    /// The place right after a token.
+    fn after(&self, index: usize) -> Span {
+        let span = self.span(index);
+        Span { start: span.end, ..span }
+    }
+
+    /// Whether the next token follows this one with no space between.
+    fn touches_next(&self, index: usize) -> bool {
+        matches!(self.tokens.get(index..), Some([first, second, ..]) if first.touches(*second))
+    }
+
+    /// Whether the grammar could have gone on with this rule.
+    fn expects(&self, rule: Rule) -> bool {
+        self.failure.expected.contains(&rule)
+    }
+
+    /// Whether the grammar got stuck right after an operand in a formula.
+    fn follows_operand(&self) -> bool {
+        self.expects(Rule::infix) && self.kind(self.before()).ends_operand()
+    }
+
+    /// The keyword that the statement starts with, after any `amend`; or nothing.
+    fn keyword(&self) -> &str {
+        let index = usize::from(self.word(0) == "amend" && self.kind(1) == TokenKind::Keyword);
+        if self.kind(index) == TokenKind::Keyword { self.word(index) } else { "" }
+    }
+
+    /// The kind of block that the tokens stand in, unless they are a formula or a cell.
+    fn context(&self) -> Option<Context> {
+        [Context::Top, Context::Members, Context::Lines, Context::Shows]
+            .into_iter()
+            .find(|&it| rule_of(it) == self.rule)
+    }
+
+    /// Whether the tokens would follow the grammar after an edit.
+    fn is_mended_by(&self, span: Span, replacement: &str) -> bool {
+        self.reads_as(self.context(), span, replacement)
+    }
+
+    /// Whether the tokens, after an edit, would follow the grammar in this kind of block.
+    fn reads_as(&self, context: Option<Context>, span: Span, replacement: &str) -> bool {
+        let (Some(first), Some(last)) = (self.tokens.first(), self.tokens.last()) else { return false };
+        if self.tokens.len() > MOST_TOKENS_TO_TRY {
+            return false;
+        }
+        let before = self.text.get(first.range().start..span.range().start).unwrap_or_default();
+        let after = self.text.get(span.range().end..last.range().end).unwrap_or_default();
+        let brace = if last.range().is_empty() { "{" } else { "" };
+        let edited = [before, replacement, after, brace].concat();
+        let mut tokens = lex(&edited);
+        tokens.retain(|token| !token.kind.is_trivia());
+        let has_block = tokens.last().is_some_and(|token| token.kind == TokenKind::OpenBrace);
+        if let Some(context) = context {
+            let head = tokens.len() - usize::from(has_block);
+            mark_keywords(&edited, &mut tokens[..head], context, has_block);
+        }
+        Recognizer::default().read(context.map_or(self.rule, rule_of), &edited, &tokens, 0).is_ok()
+    }
+
+    /// Adds an edit that means the same as what was written. It is certain if it leaves no other mistake.
+    fn with_fix(&self, problem: Problem, span: Span, replacement: &str) -> Problem {
+        match self.is_mended_by(span, replacement) {
+            true => problem.certain_fix(span, replacement),
+            false => problem.likely_fix(span, replacement),
+        }
+    }
+
+    /// A word to put in place of a span, with a space on each side that has none.
+    fn spaced(&self, span: Span, word: &str) -> String {
+        let is_tight = |next: char| !next.is_whitespace() && !"([{".contains(next);
+        let before = if self.text[..span.range().start].ends_with(is_tight) { " " } else { "" };
+        let after = if self.text[span.range().end..].starts_with(char::is_whitespace) { "" } else { " " };
+        [before, word, after].concat()
+    }
+}
+
+fn rule_of(context: Context) -> Rule {
+    match context {
+        Context::Top => Rule::item,
+        Context::Members => Rule::member,
+        Context::Lines => Rule::line,
+        Context::Shows => Rule::section_line,
+        Context::Rows => Rule::formula,
     }
 }
 
@@ -51,5 +217,5 @@ fn excerpt(text: &str, span: Span) -> String {
     if kept.len() < written.len() {
         kept.push('…');
     }
-    kept.replace(char::is_control, "\u{fffd}")
+    kept.replace('\t', " ").replace(char::is_control, "\u{fffd}")
 }

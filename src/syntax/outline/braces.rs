@@ -2,7 +2,11 @@
 
 use std::ops::Range;
 
-use super::{Context, continues_line, indent};
+use super::{
+    Context,
+    head::{asks_for_more, continues_line},
+    indent,
+};
 use crate::syntax::lexer::{Token, TokenKind};
 
 /// The tokens with each missing brace put in, without width, and each stray one marked; nothing if all seem right.
@@ -119,7 +123,7 @@ impl Mender<'_> {
         let is_inside = |head: &Line| self.open.last().is_none_or(|block| block.brace < head.tokens.start);
         let continued = self.heads.last().filter(|head| {
             let last = self.tokens[head.tokens.end - 1].kind;
-            is_inside(head) && (super::asks_for_more(last) || last.opens_bracket())
+            is_inside(head) && (asks_for_more(last) || last.opens_bracket())
         });
         continued.unwrap_or(line).indent
     }

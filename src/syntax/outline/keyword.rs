@@ -17,6 +17,9 @@ pub(crate) const KEYWORDS: &[&str] = &[
     "require", "section", "show", "signed", "table", "test", "to", "use",
 ];
 
+/// What other languages write for `else if`.
+pub(in crate::syntax) const ELSE_IF: &[&str] = &["elif", "elseif", "elsif"];
+
 impl Context {
     /// The keywords that start a statement here. Those of the top level cannot name a kind.
     #[rustfmt::skip]

@@ -1,7 +1,10 @@
 //! Tests of the parser.
 
+mod damage;
+pub mod files;
 mod formula;
 mod limits;
+mod mistakes;
 mod outline;
 mod statement;
 
@@ -11,7 +14,7 @@ const FILE: FileId = FileId(0);
 
 /// The statements of a file that has no errors, in short.
 #[track_caller]
-fn parsed(text: &str) -> String {
+pub fn parsed(text: &str) -> String {
     let (file, problems) = parse_file(FILE, text);
     assert_eq!(problems, [], "in {text:?}");
     outline::file(&file)

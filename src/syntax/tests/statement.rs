@@ -159,3 +159,10 @@ fn a_broken_row_keeps_its_entry() {
         &["| Axe | 1 |", "^"],
     );
 }
+
+#[test]
+fn a_large_file_keeps_its_order() {
+    let lines = |form: &str| (0..3_000).map(|n| format!("{form}a{n} = {n}")).collect::<Vec<_>>().join("\n");
+    reads(&lines(""), &lines("Declare Formula "));
+    keeps(&(lines("") + "\nb = ^"), &(lines("Declare Formula ") + "\nDeclare Formula b = Invalid"), &["^"]);
+}
