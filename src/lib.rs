@@ -11,7 +11,10 @@ mod spreadsheet;
 
 mod syntax;
 
+mod format;
+
 pub use diagnostic::{Code, Diagnostic, Fix, Label, Severity};
 pub use dice::{Dice, Odds, OddsError, Outcome, Rolled, RolledDie, Roller};
+pub use format::format;
 pub use number::Number;
 pub use source::Place;
