@@ -59,7 +59,8 @@ fn lines_that_go_on() {
 #[test]
 fn comments_and_blank_lines() {
     becomes(
-        "\n\n#one  \n\n\n\nk A {#two\n\n  ## three\na = 1   # four\n  long = 2 # five\n\nb = 3     # six\n# seven\n\n}\n\n",
+        "\n\n#one  \n\n\n\nk A {#two\n\n  ## three\n\
+         a = 1   # four\n  long = 2 # five\n\nb = 3     # six\n# seven\n\n}\n\n",
         "#one\n\nk A { #two\n  ## three\n  a = 1    # four\n  long = 2 # five\n\n  b = 3 # six\n  # seven\n}\n",
     );
     becomes(" \n", "");

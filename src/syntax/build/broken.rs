@@ -27,8 +27,9 @@ pub(super) fn without_formula(head: &[Token], mistake: usize) -> Option<Vec<Toke
         .any(|pair| matches!(pair[0].kind, TokenKind::Name | TokenKind::Text) && pair[1].kind == TokenKind::Equal)
         && head[mistake - 1].kind.ends_operand()
         && head[mistake].kind == TokenKind::Name;
-    let lists_entries = matches!(head.get(mistake..), Some([bar, name, ..]) if bar.kind == TokenKind::Bar && name.kind == TokenKind::Name);
-    (!declares_more && !lists_entries).then(|| kept.iter().copied().chain([invalid]).collect())
+    let lists_entries = head[mistake..].iter().take(2).map(|token| token.kind).eq([TokenKind::Bar, TokenKind::Name]);
+    let has_block = head.last()?.kind == TokenKind::OpenBrace;
+    (!declares_more && !lists_entries && !has_block).then(|| kept.iter().copied().chain([invalid]).collect())
 }
 
 impl Builder<'_> {
@@ -44,6 +45,9 @@ impl Builder<'_> {
         let lacks_name = match head.first().map(|token| token.kind) {
             Some(TokenKind::Equal | TokenKind::Colon | TokenKind::Text | TokenKind::OpenBrace) => true,
             Some(TokenKind::Integer) => self.depth == 0,
+            Some(TokenKind::Name) if self.depth == 0 && failure.at == 2 && head[1].kind == TokenKind::Text => {
+                head.get(2).is_none_or(|next| next.kind == TokenKind::OpenBrace)
+            }
             _ => declares && failure.at <= 1 && failure.expected.contains(&Rule::name) && !is_word(head.get(1)),
         };
         let is_use =

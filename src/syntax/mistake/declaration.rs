@@ -67,8 +67,15 @@ pub fn sign(it: &Mistake<'_>) -> Option<Problem> {
                 excerpt(it.text, it.spans(0, sign - 1)),
                 excerpt(it.text, it.spans(sign + 1, usize::MAX))
             );
-            let other =
-                if it.word(sign) == ":" { "A type follows `:`, as in `cost: Int`" } else { "`==` compares two things" };
+            let other = if it.word(sign) == ":" {
+                "A type follows `:`, as in `cost: Int`"
+            } else {
+                if it.context() == Some(Context::Lines) {
+                    "To check a value in a test, start the line with `expect`"
+                } else {
+                    "`==` compares two things"
+                }
+            };
             return Some(
                 error(it.span(sign), format!("A value is given with `=`, not `{}`", it.word(sign)))
                     .help(format!("Write `{mended}`. {other}."))
@@ -161,7 +168,7 @@ pub fn clause(it: &Mistake<'_>) -> Option<Problem> {
             };
             Some(error(span, "Only an effect or a `grant` can end with `when`").help(help))
         }
-        TokenKind::Keyword if it.word(at) == "each" && it.keyword() != "require" => Some(
+        TokenKind::Keyword if it.word(at) == "each" && it.follows_operand() && it.keyword() != "require" => Some(
             error(it.spans(at, at + 1), "`each level` comes right after the type")
                 .help("The order is `input name: Int each level in 1..8 = 4`."),
         ),
@@ -226,7 +233,8 @@ pub fn block(it: &Mistake<'_>) -> Option<Problem> {
     }
     (at == 1 && it.kind(0) == TokenKind::Name).then(|| match it.context() {
         Some(Context::Top) => error(it.span(0), "A block needs a kind and a name before it").help(format!(
-            "Write two words, as in `spell Fire {{ … }}`, `character Vivi {{ … }}` or `kind spell {{ … }}`; `{}` is only one.",
+            "Write two words, as in `spell Fire {{ … }}`, `character Vivi {{ … }}` or `kind spell {{ … }}`; \
+             `{}` is only one.",
             it.shown(0)
         )),
         _ => super::plain::unexpected(it),
@@ -237,7 +245,7 @@ pub fn block(it: &Mistake<'_>) -> Option<Problem> {
 pub fn two_statements(it: &Mistake<'_>) -> Option<Problem> {
     let has_comma = it.kind(it.at()) == TokenKind::Comma;
     let next = it.at() + usize::from(has_comma);
-    if it.at() < 2 || it.context().is_none() {
+    if it.at() < 2 || it.context().is_none() || !(has_comma || it.follows_operand() || it.keyword().is_empty()) {
         return None;
     }
     let first = Span { end: it.span(next).start, ..it.span(0) };

@@ -59,6 +59,7 @@ const GUESSES: &[fn(&Mistake<'_>) -> Option<Problem>] = &[
     habit::operator,
     habit::word,
     condition::conditional,
+    place::missing_keyword,
     declaration::range_of_levels,
     declaration::function,
     declaration::sign,

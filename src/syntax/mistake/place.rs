@@ -41,10 +41,13 @@ pub fn wrong_block(it: &Mistake<'_>) -> Option<Problem> {
     if is_effect {
         return Some(match here {
             Context::Top => error(whole, "An effect cannot stand at the top level").help(format!(
-                "Put it in the entry that gives it. If it holds for everyone, put it in a rule: `rule MyRule {{ {in_rule} }}`."
+                "Put it in the entry that gives it. If it holds for everyone, put it in a rule: \
+                 `rule MyRule {{ {in_rule} }}`."
             )),
-            Context::Lines => error(whole, "A character has no effects of its own")
-                .help("Set an input or a choice with `=`. An effect goes in an entry that the character takes, or in a `rule`."),
+            Context::Lines => error(whole, "A character has no effects of its own").help(
+                "Set an input or a choice with `=`. \
+                 An effect goes in an entry that the character takes, or in a `rule`.",
+            ),
             _ => error(whole, "An effect cannot stand in a section").help("Put it in an entry, or in a `rule`."),
         });
     }
@@ -56,6 +59,49 @@ pub fn wrong_block(it: &Mistake<'_>) -> Option<Problem> {
         return Some(error(it.spans(0, 1), format!("This `{word}` cannot stand inside a block")).help(help));
     }
     belongs_elsewhere(it.span(0), word, &excerpt(it.text, it.spans(1, it.tokens.len() - 1)))
+}
+
+/// A statement that is right once a keyword is put before it, or `=` after its name.
+pub fn missing_keyword(it: &Mistake<'_>) -> Option<Problem> {
+    let context = it.context().filter(|_| it.keyword().is_empty())?;
+    let (start, whole) = (Span { end: it.span(0).start, ..it.span(0) }, it.spans(0, usize::MAX));
+    let has = |kind| it.tokens.iter().any(|token| token.kind == kind);
+    if it.kind(1).opens_bracket() && !it.touches_next(0) && it.is_mended_by(it.after(0), " =") {
+        let problem = error(it.span(0), format!("`=` is missing after `{}`", it.shown(0)));
+        let help = format!("Write `{} = {}`.", it.shown(0), excerpt(it.text, it.spans(1, usize::MAX)));
+        return Some(problem.help(help).likely_fix(it.after(0), " ="));
+    }
+    if context == Context::Top
+        && it.kind(0) == TokenKind::Name
+        && it.kind(1) == TokenKind::Text
+        && it.at() == 2
+        && matches!(it.kind(2), TokenKind::LineEnd | TokenKind::OpenBrace)
+    {
+        return Some(error(it.spans(0, 1), "A name and a label alone declare nothing").help(
+            "An entry has a kind and a name, as in `ability Str \"Strength\"`. \
+             A value has a formula, as in `hp \"Hit points\" = 10`.",
+        ));
+    }
+    let compares = matches!(it.word(it.at()), "<" | "<=" | ">" | ">=" | "!=");
+    let keyword = match context {
+        Context::Top if has(TokenKind::Colon) && has(TokenKind::OpenBrace) => "choice",
+        Context::Top | Context::Members if it.word(it.at()) == "each" => "input",
+        Context::Top if it.kind(0) == TokenKind::Text => "test",
+        Context::Top if it.kind(0) == TokenKind::Integer => "levels",
+        Context::Members if compares => "require",
+        Context::Lines if compares => "expect",
+        Context::Lines if it.kind(0) == TokenKind::Integer => "level",
+        _ => return None,
+    };
+    it.is_mended_by(start, &format!("{keyword} ")).then(|| {
+        error(it.span(0), format!("`{keyword}` is missing at the start of this statement"))
+            .help(format!(
+                "Write `{keyword} {}{}`.",
+                excerpt(it.text, whole),
+                if has(TokenKind::OpenBrace) { " … }" } else { "" }
+            ))
+            .likely_fix(start, format!("{keyword} "))
+    })
 }
 
 fn belongs_elsewhere(span: Span, keyword: &str, rest: &str) -> Option<Problem> {
@@ -72,7 +118,9 @@ fn belongs_elsewhere(span: Span, keyword: &str, rest: &str) -> Option<Problem> {
         "expect" => ("a test", format!("Put it in one: `test \"what it shows\" {{ expect {rest} }}`.")),
         "level" | "now" => (
             "a character or a test",
-            "Put it inside `character Name { … }`. A book gives its range of levels as `levels 1..20`.".into(),
+            "Put it inside `character Name { … }`. \
+             A book gives its range of levels as `levels 1..20`."
+                .into(),
         ),
         _ => return None,
     };

@@ -44,6 +44,7 @@ pub fn missing_word(it: &Mistake<'_>) -> Option<Problem> {
         ),
         ("=", " =", it.expects(Rule::equals) || it.expects(Rule::sets)),
         (",", ",", it.expects(Rule::close_bracket) || it.expects(Rule::close_parenthesis) || it.expects(Rule::signed)),
+        ("+=", " +=", it.expects(Rule::changes)),
         (",", ",", it.keyword() == "grant"),
         (
             "else",

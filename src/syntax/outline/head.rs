@@ -76,7 +76,10 @@ impl Head<'_> {
     }
 
     fn is_indented(&mut self, next: usize) -> bool {
-        let own = *self.indent.get_or_insert_with(|| indent(self.text, self.tokens[self.start]));
+        let own = *self.indent.get_or_insert_with(|| {
+            let line_start = self.tokens[..self.start].iter().rposition(|token| token.kind == TokenKind::LineEnd);
+            indent(self.text, self.tokens[line_start.map_or(0, |line_end| line_end + 1)])
+        });
         indent(self.text, self.tokens[next]) > own
     }
 

@@ -74,6 +74,8 @@ fn a_broken_statement_keeps_the_names_that_it_may_declare() {
     assert_eq!(kept("levels 20"), "Broken(levels level)");
     assert_eq!(kept("use a/b"), "Broken(use a b use_a usea) or anything");
     assert_eq!(kept("= 3"), "Broken() or anything");
+    assert_eq!(kept("ability \"Strength\""), "Broken(ability) or anything");
+    assert_eq!(kept("a = 1\n{\n| b | c |\n}"), "Broken(a b B c)");
 }
 
 #[test]

@@ -102,7 +102,8 @@ fn files_as_they_are_saved() {
 #[test]
 fn tables() {
     reads(
-        "entries w {\n| name | a \"A\": h? | b |\n|---|:--|--:|\n## Doc\n| Ride & Pilot's #1 12\" if { | \"a|#\" | – | # note\n\
+        "entries w {\n| name | a \"A\": h? | b |\n|---|:--|--:|\n## Doc\n| Ride & Pilot's #1 12\" if { \
+         | \"a|#\" | – | # note\n\
          | \"Quoted\" || — \n}",
         "Entries w {Words(name) | Column(a \"A\": h?) | Column(b); \
          #\"Doc\" Words(Ride & Pilot's #1 12\" if {) | Text(\"a|#\") | Empty; Words(Quoted) | Empty | Empty}",
