@@ -95,6 +95,18 @@ impl Sources {
         FileId(self.0.len() as u32 - 1)
     }
 
+    /// Adds text that is no file, under the name that messages show for it, and gives its whole span.
+    pub fn add_typed(&mut self, name: &str, text: &str) -> Span {
+        Span::new(self.add(Arc::new(SourceFile::new(name.into(), Origin::Typed, text.into()))), 0..text.len())
+    }
+
+    /// Such a text as the only source.
+    pub fn of_typed(name: &str, text: &str) -> (Self, Span) {
+        let mut sources = Self::default();
+        let span = sources.add_typed(name, text);
+        (sources, span)
+    }
+
     /// The file with this number.
     pub fn file(&self, id: FileId) -> &Arc<SourceFile> {
         &self.0[id.0 as usize]
@@ -152,6 +164,12 @@ impl PartialEq for Place {
 }
 
 impl Eq for Place {}
+
+impl std::hash::Hash for Place {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        (&self.source.name, &self.range).hash(state);
+    }
+}
 
 impl std::fmt::Display for Place {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {

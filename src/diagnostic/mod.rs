@@ -11,7 +11,7 @@ use serde::Serialize;
 use crate::source::Place;
 
 /// An error or a warning at its place. Its `Display` draws it with its source lines.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[non_exhaustive]
 pub struct Diagnostic {
     /// Whether it is an error.
@@ -53,7 +53,7 @@ pub enum Severity {
 }
 
 /// A place with a few words about it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[non_exhaustive]
 pub struct Label {
     /// The place.
@@ -64,7 +64,7 @@ pub struct Label {
 }
 
 /// An edit that mends a mistake.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[non_exhaustive]
 pub struct Fix {
     /// The text to replace.

@@ -1,0 +1,182 @@
+//! Finds, reads and parses the books that a target needs.
+
+mod bundled;
+mod catalogue;
+mod files;
+mod lookup;
+mod read;
+mod shelf;
+
+use std::{path::Path, sync::Arc};
+
+pub(crate) use bundled::{Bundled, STD};
+pub(crate) use catalogue::{bundled_book_declaring, characters_in, parse_alone};
+pub use files::{Files, MemoryFiles};
+use rustc_hash::FxHashMap;
+pub(crate) use shelf::{BOOK_FILE, Shelf, book_folder};
+use smol_str::SmolStr;
+
+use crate::{
+    diagnostic::{Code, Problem},
+    limit::Limit,
+    source::{FileId, Origin, SourceFile, Sources, Span},
+    syntax::{File, ItemKind, parse_file},
+};
+
+/// Books, read and parsed. The built-in book is the first, and each book comes after those it uses.
+#[derive(Default)]
+pub(crate) struct Loaded {
+    pub sources: Sources,
+    pub books: Vec<LoadedBook>,
+    /// The CSV file that each `from "path"` names, by the span of its path.
+    pub spreadsheets: FxHashMap<Span, FileId>,
+    pub problems: Vec<Problem>,
+}
+
+/// One unit: a file, or a folder with a `book.rules`.
+pub(crate) struct LoadedBook {
+    /// Its first file.
+    pub origin: Origin,
+    pub name: Option<SmolStr>,
+    pub files: Vec<(FileId, File)>,
+    /// The books it names in `use`, by their positions.
+    pub uses: Vec<usize>,
+    /// Whether one of its files or books could not be read, so that any name may be missing.
+    pub incomplete: bool,
+    /// Whether it was loaded on top of a target.
+    pub on_top: bool,
+}
+
+/// Loads books one after the other, each once.
+pub(crate) struct Loading<'a> {
+    shelf: Shelf<'a>,
+    loaded: Loaded,
+    /// The books whose `use` lines are being followed, outermost first, each with the line that is being followed.
+    open: Vec<(Origin, Span)>,
+}
+
+impl<'a> Loading<'a> {
+    /// Starts with the built-in book.
+    pub fn new(files: &'a dyn Files) -> Self {
+        let mut loaded = Loaded::default();
+        let origin = Origin::Bundled("built_in.rules".into());
+        let text = include_str!("built_in.rules");
+        let id = loaded.sources.add(Arc::new(SourceFile::new("built_in.rules".into(), origin.clone(), text.into())));
+        let files_of_book = vec![(id, parse_file(id, text).0)];
+        loaded.books.push(LoadedBook::new(origin, files_of_book));
+        Self { shelf: Shelf(files), loaded, open: Vec::new() }
+    }
+
+    /// What has been loaded.
+    pub fn finish(self) -> Loaded {
+        self.loaded
+    }
+
+    /// The files in the `examples/` of the books loaded so far.
+    pub fn examples(&self) -> Vec<Origin> {
+        let folders = self.loaded.books.iter().rev().filter_map(|book| book_folder(&book.origin));
+        let folders = folders.filter_map(|folder| self.shelf.inside(&folder, "examples").ok());
+        folders.flat_map(|folder| self.shelf.rule_files(&folder, true)).collect()
+    }
+
+    /// Whether a book loaded so far declares this character.
+    pub fn has_character(&self, wanted: &str) -> bool {
+        let mut items = self.loaded.books.iter().flat_map(|book| &book.files).flat_map(|(_, file)| &file.items);
+        items.any(|item| matches!(&item.kind, ItemKind::Character { name, .. } if name.text == wanted))
+    }
+
+    /// Loads house rules. If they use nothing, they are taken to be written for the books loaded so far.
+    pub fn on_top(&mut self, first: &Origin) {
+        let before = self.loaded.books.len();
+        let position = self.unit(first);
+        let book = &mut self.loaded.books[position];
+        if position >= before {
+            book.on_top = true;
+            if book.uses.is_empty() {
+                book.uses = (1..before).collect();
+            }
+        }
+    }
+
+    /// Loads the unit that starts with this file, and gives its position.
+    pub fn unit(&mut self, first: &Origin) -> usize {
+        if let Some(position) = self.loaded.books.iter().position(|book| book.origin == *first) {
+            return position;
+        }
+        let origins = std::iter::once(first.clone()).chain(self.shelf.members(first)).collect::<Vec<_>>();
+        let readable = origins.iter().filter_map(|origin| self.read(origin, None)).collect::<Vec<_>>();
+        let mut book = LoadedBook::new(first.clone(), self.parse(&readable));
+        book.incomplete = readable.len() < origins.len();
+        for (id, file) in &book.files {
+            let origin = self.loaded.sources.file(*id).origin.clone();
+            self.read_spreadsheets(&origin, file);
+            for item in &file.items {
+                let found = match &item.kind {
+                    ItemKind::UseBook(name) => self.named_book(&origin, &name.text, name.span),
+                    ItemKind::UsePath(path) => self.book_at(&origin, path),
+                    _ => continue,
+                };
+                match found.and_then(|used| self.follow(first, &used, item.span)) {
+                    Ok(position) => book.uses.push(position),
+                    Err(problem) => {
+                        book.incomplete = true;
+                        self.loaded.problems.push(*problem);
+                    }
+                }
+            }
+        }
+        self.loaded.books.push(book);
+        self.loaded.books.len() - 1
+    }
+
+    /// Loads a book that `user` names at `span`, unless that goes round in a circle.
+    fn follow(&mut self, user: &Origin, used: &Origin, span: Span) -> Result<usize, Box<Problem>> {
+        self.open.push((user.clone(), span));
+        let result = if let Some(start) = self.open.iter().position(|(origin, _)| origin == used) {
+            let message = if used == user { "This book uses itself" } else { "These books use each other" };
+            let problem = Problem::error(Code::Loop, span, message)
+                .note(format!("this leads back to {}", self.shelf.name(used)))
+                .help("Remove one `use`. What two books both need can stand in a third, which both use.");
+            let steps = self.open[start..self.open.len() - 1].iter();
+            Err(Box::new(steps.fold(problem, |problem, (_, span)| problem.related(*span, "which says this"))))
+        } else if let Err(limit) = Limit::Nesting.check(self.open.len()) {
+            let message = format!("These books use each other past the limit of {limit}");
+            Err(Box::new(Problem::error(Code::Limit, span, message)))
+        } else {
+            Ok(self.unit(used))
+        };
+        self.open.pop();
+        result
+    }
+
+    fn parse(&mut self, ids: &[FileId]) -> Vec<(FileId, File)> {
+        #[cfg(feature = "parallel")]
+        use rayon::prelude::*;
+        let sources = &self.loaded.sources;
+        let parse = |&id: &FileId| (id, parse_file(id, &sources.file(id).text));
+        #[cfg(feature = "parallel")]
+        let parsed: Vec<_> = ids.par_iter().map(parse).collect();
+        #[cfg(not(feature = "parallel"))]
+        let parsed: Vec<_> = ids.iter().map(parse).collect();
+        let keep_problems = |(id, (file, problems))| {
+            self.loaded.problems.extend(problems);
+            (id, file)
+        };
+        parsed.into_iter().map(keep_problems).collect()
+    }
+}
+
+impl LoadedBook {
+    fn new(origin: Origin, files: Vec<(FileId, File)>) -> Self {
+        let name = files.first().and_then(|(_, file)| match &file.items.first()?.kind {
+            ItemKind::Book { name, .. } => Some(name.text.clone()),
+            _ => None,
+        });
+        Self { origin, name, files, uses: Vec::new(), incomplete: false, on_top: false }
+    }
+}
+
+/// Whether the path ends in `.rules`.
+pub(crate) fn is_rule_file(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "rules")
+}
