@@ -1,0 +1,121 @@
+//! The books themselves, and their `levels`.
+
+use super::Declarer;
+use crate::{
+    check::amendments::{Claim, Claimed},
+    diagnostic::{Code, Problem},
+    limit::Limit,
+    load::{LoadedBook, STD, book_folder},
+    program::{About, Book, BookId, Id, Levels, Owner, Role, Type},
+    source::{Origin, Span},
+    syntax::{Item, ItemKind, Name},
+};
+
+impl Declarer<'_> {
+    /// Adds each loaded book, and last the one that sees them all.
+    pub(super) fn declare_books(&mut self) {
+        let count = self.loaded.books.len() + 1;
+        for (position, loaded) in self.loaded.books.iter().enumerate() {
+            let used = || loaded.uses.iter().map(|used| &self.program.books[*used]);
+            let sees = |other| other == 0 || other == position || used().any(|book| book.sees[other]);
+            let is_game = |book: &Book| !book.about.name.starts_with(&format!("{STD}."));
+            let mut book = Book {
+                about: About::default(),
+                origin: loaded.origin.clone(),
+                files: loaded.files.iter().map(|(file, _)| *file).collect(),
+                sees: (0..count).map(sees).collect(),
+                is_house_rule: loaded.on_top || used().any(is_game),
+                incomplete: loaded.incomplete || used().any(|book| book.incomplete),
+            };
+            self.book = BookId::at(position);
+            self.describe_book(loaded, &mut book);
+            self.program.books.push(book);
+        }
+        let incomplete = self.program.books.iter().any(|book| book.incomplete);
+        let (about, files) = Default::default();
+        let top =
+            Book { about, origin: Origin::Typed, files, sees: vec![true; count], is_house_rule: true, incomplete };
+        self.program.books.push(top);
+    }
+
+    fn describe_book(&mut self, loaded: &LoadedBook, book: &mut Book) {
+        let place = book_folder(&loaded.origin).unwrap_or_else(|| loaded.origin.clone());
+        let name = place.path().file_stem().unwrap_or_default().to_string_lossy().into();
+        let span = book.files.first().map(|file| Span::new(*file, 0..0)).unwrap_or_default();
+        book.about = About { name, span, book: self.book, ..About::default() };
+        for (number, (_, file)) in loaded.files.iter().enumerate() {
+            for (position, item) in file.items.iter().enumerate() {
+                match &item.kind {
+                    ItemKind::Book { name, label } if number == 0 && position == 0 => {
+                        book.about = self.about(name, label.as_ref(), &item.doc);
+                    }
+                    ItemKind::Book { .. } if !matches!(file.items[0].kind, ItemKind::Broken(_)) => {
+                        let help = "Move it to the top, or remove it: a file has at most one.";
+                        self.misplaced(item.span, "A `book` line must be the first of its file", help);
+                    }
+                    ItemKind::Broken(broken) => {
+                        self.excuse(broken);
+                        book.incomplete |= broken.may_be_use;
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    pub(super) fn declare_levels(&mut self, item: &Item, first: i64, last: Option<i64>) {
+        if let Some(levels) = &self.program.levels {
+            let problem = if levels.book == self.book {
+                Problem::error(Code::Duplicate, item.span, "`levels` is declared twice").help("Keep one of the two.")
+            } else {
+                Problem::warning(Code::Hides, item.span, "Another book declares `levels` already")
+                    .help("To change them, write `amend levels`.")
+            };
+            self.report.add(problem.related(levels.span, "declared here"));
+            return self.set_levels(item, first, last);
+        }
+        self.set_levels(item, first, last);
+        let name = Name { text: "level".into(), span: Span { end: item.span.start + 5, ..item.span } };
+        if let Some(level) = self.define_named(&name, None, &item.doc, Owner::Sheet, Role::Level) {
+            self.program[level].ty = Type::Int.into();
+        }
+    }
+
+    pub(super) fn amend_levels(&mut self, item: &Item, first: i64, last: Option<i64>) {
+        if self.program.levels.is_some() {
+            self.pending.claims.push(Claim::outright(Claimed::Levels, self.book, item.span));
+            self.set_levels(item, first, last);
+        } else if !self.program[self.book].incomplete {
+            let problem = Problem::error(Code::UnknownName, item.span, "No book has `levels` to amend");
+            self.report.add(problem.help("To give characters levels, leave out `amend`."));
+            self.declare_levels(item, first, last);
+        }
+    }
+
+    fn set_levels(&mut self, item: &Item, first: i64, last: Option<i64>) {
+        if first != 1 || last.is_some_and(|last| last < 1) {
+            self.misplaced(item.span, "Levels start at 1", "Write `levels 1..20`, or `levels 1..` for no last level.");
+        } else if let Err(limit) = Limit::Levels.check(last.unwrap_or(1)) {
+            self.report.add(Problem::error(Code::Limit, item.span, format!("This is past the limit of {limit}")));
+        }
+        self.program.levels = Some(Levels { last: last.filter(|last| *last >= 1), span: item.span, book: self.book });
+    }
+
+    /// Reports the first `each level` of books that have no levels.
+    pub(super) fn demand_levels(&mut self) {
+        let program = &self.program;
+        let first = program.definitions.iter().find(|definition| definition.each_level);
+        if let Some(problem) = first.and_then(|first| needs_levels(program, first.about.span, "`each level`")) {
+            self.report.add(problem);
+        }
+    }
+}
+
+/// The error for something that needs levels, unless the books have them or may have meant to.
+pub(in crate::check) fn needs_levels(program: &crate::program::Program, span: Span, what: &str) -> Option<Problem> {
+    let excused = program[program.top()].incomplete || program.suspect_names.contains("level");
+    (program.levels.is_none() && !excused).then(|| {
+        Problem::error(Code::NotAllowed, span, format!("{what} needs a book with levels"))
+            .help("Add a line such as `levels 1..20` to the book.")
+    })
+}

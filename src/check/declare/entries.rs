@@ -1,0 +1,315 @@
+//! Entries: declared one by one or by the rows of a table, amended, replaced and removed.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+
+use super::{Declarer, relabel};
+use crate::{
+    check::{
+        amendments::{Claim, Claimed},
+        pending::Source,
+        rows::{CellRef, Grid, Heading},
+    },
+    diagnostic::{Code, Problem},
+    program::{BookId, DefinitionId, Entry, EntryId, KindId, Owner, Role, Symbol},
+    spreadsheet::column_key,
+    suggest,
+    syntax::{EntryDecl, Item, ItemKind, Member, MemberKind, Mode, Name, Rows, Text, is_name},
+    words::entry_name,
+};
+
+/// The bodies of kinds and entries that are still to be declared.
+#[derive(Default)]
+pub(super) struct Bodies<'a> {
+    pub kinds: Vec<KindBody<'a>>,
+    /// How many generations of child kinds each kind has.
+    pub depth_below: FxHashMap<KindId, usize>,
+    /// The declaration or the `replace` of each entry, and then its amendments.
+    entries: BTreeMap<EntryId, Vec<(BookId, Mode, &'a [Member])>>,
+    tables: Vec<EntryTable<'a>>,
+}
+
+/// The body of a kind or of an `amend kind`.
+pub(super) struct KindBody<'a> {
+    pub kind: KindId,
+    pub book: BookId,
+    pub amends: bool,
+    pub members: &'a [Member],
+}
+
+/// An `entries` table.
+struct EntryTable<'a> {
+    kind: KindId,
+    book: BookId,
+    grid: Grid<'a>,
+    /// The columns that are no fields: that of the names, and that of the labels.
+    naming: [Option<usize>; 2],
+    /// The entry of each row.
+    entries: Vec<Option<EntryId>>,
+}
+
+impl<'a> Declarer<'a> {
+    /// Declares a book's entries in their order, and then finds those that it amends, replaces or removes.
+    pub(super) fn declare_entries(&mut self, items: &[&'a Item]) {
+        for item in items {
+            match &item.kind {
+                ItemKind::Kind(_, kind) => {
+                    let known = self.program.nearest(self.book, self.program.names.kinds.get(&kind.name.text));
+                    let Some(&(_, id)) = known.first() else { continue };
+                    for (name, label) in &kind.entries {
+                        self.declare_entry(id, name, label.as_ref(), &None);
+                    }
+                }
+                ItemKind::Entry(Mode::Declare, entry) => {
+                    let kind = self.entry_kind(&entry.kind, [entry.name.text.clone()]);
+                    let id =
+                        kind.and_then(|kind| self.declare_entry(kind, &entry.name, entry.label.as_ref(), &item.doc));
+                    if let Some(id) = id.filter(|_| !entry.body.is_empty()) {
+                        self.bodies.entries.insert(id, vec![(self.book, Mode::Declare, &entry.body)]);
+                    }
+                }
+                ItemKind::Entries { kind, rows } => self.declare_rows(kind, rows),
+                _ => {}
+            }
+        }
+        for wanted in [Mode::Replace, Mode::Amend] {
+            for item in items {
+                match &item.kind {
+                    ItemKind::Entry(mode, entry) if *mode == wanted => self.change_entry(item, *mode, entry),
+                    ItemKind::Remove { kind, name } if wanted == Mode::Amend => {
+                        if let Some(entry) = self.existing_entry(kind, name) {
+                            self.program[entry].removed.get_or_insert(item.span);
+                        }
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    /// The kind that entries are declared with. If it is unknown, that is said once, and their names are excused.
+    fn entry_kind(&mut self, kind: &Name, names: impl IntoIterator<Item = SmolStr>) -> Option<KindId> {
+        let misplaced = self
+            .program
+            .names
+            .kinds
+            .get(&kind.text)
+            .is_empty()
+            .then(|| crate::syntax::misplaced_keyword(kind))
+            .flatten();
+        let found = match misplaced {
+            Some(problem) => {
+                self.report.add(problem);
+                self.program[self.book].incomplete = true;
+                None
+            }
+            None => self.resolver().kind(kind),
+        };
+        found.or_else(|| {
+            self.program.suspect_names.extend(names.into_iter().chain([kind.text.clone()]));
+            None
+        })
+    }
+
+    fn existing_entry(&mut self, kind: &Name, name: &Name) -> Option<EntryId> {
+        let kind = self.resolver().kind(kind)?;
+        self.resolver().entry(kind, name)
+    }
+
+    fn declare_entry(
+        &mut self,
+        kind: KindId,
+        name: &Name,
+        label: Option<&Text>,
+        doc: &Option<SmolStr>,
+    ) -> Option<EntryId> {
+        let program = &self.program;
+        let rivals = program.names.entries.get(&name.text).iter().filter(|(book, entry)| {
+            let other = program[*entry].kind;
+            other == kind || (*book != self.book && (program.descends(other, kind) || program.descends(kind, other)))
+        });
+        let earlier = rivals.map(|(_, entry)| Symbol::Entry(*entry)).collect_vec();
+        if !earlier.is_empty() {
+            let advice = format!("write `amend {0} {1}` or `replace {0} {1}`", program[kind].about.name, name.text);
+            self.is_free(name, earlier, &advice).then_some(())?;
+        }
+        let id = self.program.add(Entry { about: self.about(name, label, doc), kind, ..Entry::default() });
+        self.program.names.entries.declare(&name.text, self.book, id);
+        Some(id)
+    }
+
+    fn change_entry(&mut self, item: &Item, mode: Mode, entry: &'a EntryDecl) {
+        let Some(id) = self.existing_entry(&entry.kind, &entry.name) else { return };
+        let claim = Claim::outright(Claimed::Body(id), self.book, entry.name.span);
+        self.pending.claims.push(Claim { builds_on_previous: mode == Mode::Amend, ..claim });
+        let bodies = self.bodies.entries.entry(id).or_default();
+        if mode == Mode::Replace {
+            bodies.clear();
+            self.pending.headers.remove(&id);
+            self.program[id].replaced = Some(entry.name.span);
+            self.program[id].about.doc = None;
+        }
+        bodies.push((self.book, mode, &entry.body));
+        relabel(&mut self.program[id].about, entry.label.as_ref(), &item.doc);
+    }
+
+    fn declare_rows(&mut self, kind: &Name, rows: &'a Rows) {
+        let fields = self.written_fields(&kind.text);
+        let expected = fields.iter().copied().chain(["name"]).collect_vec();
+        let Some(grid) = Grid::read(rows, self.loaded, &expected, &mut self.report) else {
+            self.program[self.book].incomplete = true;
+            return;
+        };
+        let headed =
+            |name| grid.header.iter().position(|cell| cell.heading().is_some_and(|head| head.name.text == name));
+        let names = if matches!(rows, Rows::From(_)) { headed("name").unwrap_or(0) } else { 0 };
+        let labels = headed("label").filter(|column| *column != names && !fields.contains(&"label"));
+        let declared = grid.column(names).filter_map(|cell| Some(entry_name(&cell.words()?)));
+        let Some(kind) = self.entry_kind(kind, declared) else { return };
+        let entries = grid.rows.iter().map(|row| {
+            let (name, words) = self.row_name(&row.cells[names])?;
+            let text = labels.and_then(|column| row.cells[column].words()).unwrap_or(words);
+            let entry = self.declare_entry(kind, &name, Some(&Text { text, span: name.span }), &row.doc)?;
+            self.pending.headers.insert(entry, grid.header[0].span().to(grid.header[grid.header.len() - 1].span()));
+            Some(entry)
+        });
+        let entries = entries.collect();
+        self.bodies.tables.push(EntryTable { kind, book: self.book, grid, naming: [Some(names), labels], entries });
+    }
+
+    /// The names of the fields that are written in a kind and its parents.
+    fn written_fields(&self, kind: &str) -> Vec<&'a str> {
+        let nearest = self.program.nearest(self.book, self.program.names.kinds.get(kind));
+        let is_own = |body: &&KindBody| nearest.iter().any(|(_, kind)| self.program.descends(*kind, body.kind));
+        let members = self.bodies.kinds.iter().filter(is_own).flat_map(|body| body.members);
+        let name = |member: &'a Member| {
+            if let MemberKind::Value(value) = &member.kind { Some(&*value.name.text) } else { None }
+        };
+        members.filter_map(name).collect()
+    }
+
+    fn row_name(&mut self, cell: &CellRef) -> Option<(Name, SmolStr)> {
+        let words = cell.words().unwrap_or_default();
+        let name = Name { text: entry_name(&words), span: cell.span() };
+        if is_name(&name.text) {
+            return Some((name, words));
+        }
+        let (message, help) = match name.text.as_str() {
+            _ if cell.is_broken() => return None,
+            "" => ("This row has no name".to_owned(), "Each row needs a name with a letter or a digit in it."),
+            name => (format!("`{name}` cannot be a name"), "It is dice or a reserved word. Start it with a capital."),
+        };
+        let code = if matches!(cell, CellRef::Saved(..)) { Code::Cell } else { Code::Syntax };
+        self.report.add(Problem::error(code, name.span, message).help(help));
+        None
+    }
+
+    /// Declares what this book's entries give, and then applies its amendments of entries.
+    pub(super) fn declare_entry_bodies(&mut self) {
+        for table in self.bodies.tables.extract_if(.., |table| table.book == self.book).collect_vec() {
+            self.declare_table_cells(&table);
+        }
+        let bodies = self.bodies.entries.iter().flat_map(|(entry, bodies)| bodies.iter().map(|body| (*entry, *body)));
+        for (entry, (_, mode, members)) in bodies.filter(|(_, (book, ..))| *book == self.book).collect_vec() {
+            self.declare_members(Owner::Entry(entry), mode == Mode::Amend, members);
+        }
+    }
+
+    fn declare_table_cells(&mut self, table: &EntryTable<'a>) {
+        let mut seen = FxHashMap::default();
+        for column in (0..table.grid.header.len()).filter(|column| !table.naming.contains(&Some(*column))) {
+            let header = &table.grid.header[column];
+            let field = match header.heading() {
+                Some(heading) => self.column_field(table, &heading),
+                None => {
+                    self.unheaded_column(table, column);
+                    None
+                }
+            };
+            let Some(field) = field else { continue };
+            if let Some(first) = seen.insert(field, header.span()) {
+                let message = format!("Two columns give `{}`", self.program[field].about.name);
+                self.report.add(Problem::error(Code::Duplicate, header.span(), message).related(first, "the first"));
+                continue;
+            }
+            for (cell, entry) in table.grid.column(column).zip(&table.entries) {
+                let Some(entry) = entry.filter(|entry| self.program[*entry].replaced.is_none()) else { continue };
+                if cell.is_empty() {
+                    self.pending.empty_cells.insert((entry, field), cell.span());
+                } else {
+                    self.give(field, Owner::Entry(entry), false, cell.span(), Source::Cell(cell.clone()));
+                }
+            }
+        }
+    }
+
+    fn unheaded_column(&mut self, table: &EntryTable, column: usize) {
+        let header = &table.grid.header[column];
+        if header.is_broken() {
+            self.pending.excused.extend(table.entries.iter().flatten().map(|entry| (Owner::Entry(*entry), None)));
+        } else if let Some(cell) = table.grid.column(column).find(|cell| !cell.is_empty()) {
+            let problem =
+                Problem::warning(Code::UnusedColumn, cell.span(), "This column has no header, and is skipped");
+            self.report.add(problem.help("Write the name of a field above it."));
+        }
+    }
+
+    /// The field that a column of `entries` gives.
+    fn column_field(&mut self, table: &EntryTable, heading: &Heading) -> Option<DefinitionId> {
+        let holder = Owner::Kind(table.kind);
+        let mut name = heading.name.clone();
+        let fields = self.program.fields_of(holder).into_iter().map(|field| &self.program[field]);
+        let fields = fields.filter(|field| self.program.sees(self.book, field.about.book));
+        let fields = fields.filter(|field| !matches!(field.role, Role::Entry | Role::Copies)).collect_vec();
+        if heading.saved {
+            let key = column_key(&name.text);
+            let by_name = fields.iter().find(|field| field.about.name == name.text);
+            let by_name = by_name.or_else(|| fields.iter().find(|field| column_key(&field.about.name) == key));
+            let Some(field) = by_name.or_else(|| fields.iter().find(|field| column_key(&field.about.label()) == key))
+            else {
+                let (written, kind) = (self.program.sources.text(name.span), &self.program[table.kind].about.name);
+                let message = format!("The column `{written}` matches no field of `{kind}`, and is skipped");
+                let names = fields.iter().map(|field| field.about.name.as_str());
+                let help = match suggest::nearest(&name.text, names.clone()) {
+                    Some(meant) => format!("Did you mean `{meant}`?"),
+                    None => format!("The fields are {}.", suggest::listing(names, "and")),
+                };
+                self.report.add(Problem::warning(Code::UnusedColumn, name.span, message).help(help));
+                return None;
+            };
+            name.text = field.about.name.clone();
+        }
+        let Some(field) = self.resolver().find_field(holder, &name) else {
+            let meant = self.resolver().unknown_field(holder, &name, None);
+            self.pending.excused.extend(table.entries.iter().flatten().map(|entry| (Owner::Entry(*entry), meant)));
+            return None;
+        };
+        self.keep_type(field, heading.annotation.as_ref());
+        self.may_be_given(field, name.span).then_some(field)
+    }
+
+    /// Lists each kind's entries and each entry's options, and finds the built-in declarations.
+    pub(super) fn finish_entries(&mut self) {
+        let is_option = |field: &DefinitionId| matches!(self.program[*field].role, Role::Option);
+        let options = self.program.ids().filter(is_option).collect_vec();
+        for entry in self.program.ids::<EntryId>() {
+            let reaches =
+                |option: &&DefinitionId| self.program.reaches(self.program[**option].owner, Owner::Entry(entry));
+            self.program[entry].options = options.iter().filter(reaches).copied().collect();
+            if self.program[entry].removed.is_none() {
+                for kind in self.program.lineage(self.program[entry].kind).collect_vec() {
+                    self.program[kind].entries.push(entry);
+                }
+            }
+        }
+        let kind = |name| self.program.names.kinds.get(name)[0].1;
+        let (rule, bonus) = (kind("rule"), kind("bonus"));
+        let field = |name| self.program.fields_named(Owner::Kind(bonus), name)[0].1;
+        let (bonuses, penalties, factors) = (field("bonuses"), field("penalties"), field("factors"));
+        let max_copies = self.program.built_in.max_copies;
+        self.program.built_in = crate::program::BuiltIn { rule, bonus, max_copies, bonuses, penalties, factors };
+    }
+}

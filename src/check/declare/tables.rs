@@ -1,0 +1,177 @@
+//! Named tables, grids, and unnamed tables that define one value a column.
+
+use std::rc::Rc;
+
+use super::{Declarer, relabel};
+use crate::{
+    check::{
+        pending::{PendingTable, Source},
+        resolve::{Resolver, declared_twice},
+        rows::{Grid, Heading},
+    },
+    diagnostic::{Code, Problem},
+    program::{DefinitionId, Owner, Role, Symbol, Table, TableId, Type},
+    spreadsheet::column_key,
+    syntax::{Item, Name, Rows, TableDecl},
+};
+
+impl<'a> Declarer<'a> {
+    pub(super) fn declare_table(&mut self, item: &Item, table: &'a TableDecl) {
+        let (name, word) = (&table.name, if table.is_grid { "grid" } else { "table" });
+        let earlier = self.program.names.tables.get(&name.text).iter().map(|(_, id)| Symbol::Table(*id));
+        if !self.is_free(name, earlier.collect(), &format!("write `amend {word} {}`", name.text)) {
+            return;
+        }
+        let Some(grid) = Grid::read(&table.rows, self.loaded, &[], &mut self.report) else {
+            self.program.suspect_names.insert(name.text.clone());
+            return;
+        };
+        let about = self.about(name, table.label.as_ref(), &item.doc);
+        let key_label = self.program.sources.text(grid.header[0].span()).into();
+        let id =
+            self.program.add(Table { about: about.clone(), is_grid: table.is_grid, key_label, ..Table::default() });
+        self.program.names.tables.declare(&name.text, self.book, id);
+        if table.is_grid {
+            let cells = self.define(about, Owner::Sheet, Role::Column(id, Vec::new()));
+            self.program[id].columns.push(cells);
+            if let Some(annotation) = &table.annotation {
+                self.program[cells].ty = self.resolver().annotation(annotation).into();
+            }
+        }
+        self.add_rows(id, false, grid);
+    }
+
+    pub(super) fn amend_table(&mut self, table: &'a TableDecl) {
+        let Self { program, report, book, .. } = self;
+        let (name, help) = (&table.name, "To declare a new table, leave out `amend`.");
+        let mut resolver = Resolver { program, book: *book, report };
+        let Some(id) = resolver.require(&program.names.tables, name, Symbol::Table, "table", help) else { return };
+        if program[id].is_grid != table.is_grid {
+            let word = if table.is_grid { "table" } else { "grid" };
+            return self.misplaced(name.span, format!("`{}` is a {word}", name.text), format!("Write `amend {word}`."));
+        }
+        if table.is_grid {
+            self.keep_type(self.program[id].columns[0], table.annotation.as_ref());
+        }
+        relabel(&mut self.program[id].about, table.label.as_ref(), &None);
+        if let Some(grid) = Grid::read(&table.rows, self.loaded, &[], &mut self.report) {
+            self.add_rows(id, true, grid);
+        }
+    }
+
+    fn add_rows(&mut self, table: TableId, amends: bool, grid: Grid<'a>) {
+        let mut cells = Vec::new();
+        let mut seen = Vec::new();
+        for column in 1..grid.header.len() {
+            let id = match self.program[table].is_grid {
+                true => Some(self.program[table].columns[0]),
+                false => self
+                    .heading(&grid, column)
+                    .and_then(|heading| self.table_column(table, amends, &heading, &mut seen)),
+            };
+            let Some(id) = id else { continue };
+            for (row, cell) in grid.column(column).enumerate() {
+                cells.push((id, row, column, self.formula(id, Owner::Sheet, amends, Source::Cell(cell.clone()))));
+            }
+        }
+        self.pending.tables.push(PendingTable { table, book: self.book, amends, grid: Rc::new(grid), cells });
+    }
+
+    /// The heading of a column. One that has none is reported, unless it is empty or has a syntax error.
+    fn heading(&mut self, grid: &Grid, column: usize) -> Option<Heading> {
+        let header = &grid.header[column];
+        let heading = header.heading();
+        if header.is_broken() {
+            let words =
+                self.program.sources.text(header.span()).split(|letter: char| !unicode_ident::is_xid_continue(letter));
+            self.program.suspect_names.extend(words.map(Into::into).collect::<Vec<_>>());
+        } else if heading.is_none() && grid.column(column).any(|cell| !cell.is_empty()) {
+            let problem = Problem::error(Code::Syntax, header.span(), "This column has no name");
+            self.report.add(problem.help("Write its name in the header row."));
+        }
+        heading
+    }
+
+    fn table_column(
+        &mut self,
+        table: TableId,
+        amends: bool,
+        heading: &Heading,
+        seen: &mut Vec<Name>,
+    ) -> Option<DefinitionId> {
+        let name = &heading.name;
+        if let Some(first) = seen.iter().find(|first| first.text == name.text) {
+            self.report.add(declared_twice(name, first.span));
+            return None;
+        }
+        seen.push(name.clone());
+        if !amends {
+            let id = self.define(
+                self.about(name, heading.label.as_ref(), &None),
+                Owner::Sheet,
+                Role::Column(table, Vec::new()),
+            );
+            self.program[table].columns.push(id);
+            self.annotate(id, heading);
+            return Some(id);
+        }
+        let Self { program, report, book, .. } = self;
+        let columns = program[table].columns.iter().map(|column| (*column, program[*column].about.name.as_str()));
+        let matches =
+            |known: &str| known == name.text || (heading.saved && column_key(known) == column_key(&name.text));
+        let Some((id, _)) = columns.clone().find(|(_, known)| matches(known)) else {
+            let message = format!("The table `{}` has no column `{}`", program[table].about.name, name.text);
+            let problem = Problem::error(Code::UnknownField, name.span, message);
+            Resolver { program, book: *book, report }.unknown(problem, name, columns.map(|(_, known)| known));
+            return None;
+        };
+        self.report.refer(name.span, Symbol::Definition(id));
+        self.keep_type(id, heading.annotation.as_ref());
+        Some(id)
+    }
+
+    fn annotate(&mut self, id: DefinitionId, heading: &Heading) {
+        if let Some(annotation) = &heading.annotation {
+            let ty: Type = self.resolver().annotation(annotation);
+            self.program[id].ty = ty.into();
+        }
+    }
+
+    /// Declares, or gives a formula to, the value of each column of an unnamed table.
+    pub(super) fn declare_columns(&mut self, owner: Owner, amends: bool, rows: &'a Rows) {
+        let Some(grid) = Grid::read(rows, self.loaded, &[], &mut self.report).map(Rc::new) else {
+            self.program[self.book].incomplete = true;
+            self.pending.excused.insert((owner, None));
+            return;
+        };
+        for column in 1..grid.header.len() {
+            let Some(heading) = self.heading(&grid, column) else {
+                self.pending.excused.insert((owner, None));
+                continue;
+            };
+            let (name, source) = (&heading.name, Source::Column(grid.clone(), column));
+            let known = if owner == Owner::Sheet { None } else { self.existing_field(owner, name) };
+            match (owner, known) {
+                (_, Some(field)) => {
+                    self.keep_type(field, heading.annotation.as_ref());
+                    if self.may_be_given(field, name.span) {
+                        // A kind may declare a field, with its label and description, and fill it from a table.
+                        if self.program[field].owner == owner && self.program[field].formula.is_none() && !amends {
+                            self.program[field].formula = Some(self.formula(field, owner, false, source));
+                        } else {
+                            self.give(field, owner, amends, name.span, source);
+                        }
+                    }
+                }
+                (Owner::Entry(_), None) => self.report_unknown_field(owner, name, None),
+                _ => {
+                    let Some(id) = self.define_named(name, heading.label.as_ref(), &None, owner, Role::Value) else {
+                        continue;
+                    };
+                    self.annotate(id, &heading);
+                    self.program[id].formula = Some(self.formula(id, owner, false, source));
+                }
+            }
+        }
+    }
+}

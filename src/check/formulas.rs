@@ -1,0 +1,132 @@
+//! Checks the formulas of definitions, each once, and in the order in which their types need each other.
+
+use super::{
+    Checker,
+    lower::{Lower, Typed},
+    pending::{PendingFormula, Source},
+};
+use crate::{
+    diagnostic::{Code, Problem},
+    limit::Limit,
+    program::{Body, DefinitionId, FormulaId, Id, Role, Term, Type},
+};
+
+impl<'a> Checker<'a> {
+    /// Checks every formula, also those that nothing reads.
+    pub(super) fn check_formulas(&mut self) {
+        for id in self.program.ids() {
+            self.type_of(id);
+        }
+        for formula in self.program.ids() {
+            self.check_formula(formula, false);
+        }
+    }
+
+    /// The type of a definition: its annotation's, or that of its first formula.
+    pub(super) fn type_of(&mut self, id: DefinitionId) -> Type {
+        let definition = &self.program[id];
+        if let Some(ty) = definition.ty.get() {
+            return ty.clone();
+        }
+        if let Some(start) = self.inferring.get_index_of(&id) {
+            if self.type_loops.iter().all(|known| known[0] != id) && self.type_loops.len() < 100 {
+                self.type_loops.push(self.inferring[start..].iter().copied().collect());
+            }
+            return Type::Invalid;
+        }
+        if let Err(limit) = Limit::Chain.check(self.inferring.len()) {
+            if self.report.problems.last().is_none_or(|last| last.code != Code::Limit) {
+                let message = format!("`{}` is past the limit of {limit}", self.program[self.inferring[0]].about.name);
+                self.report.add(Problem::error(Code::Limit, self.program[self.inferring[0]].about.span, message));
+            }
+            return Type::Invalid;
+        }
+        self.inferring.insert(id);
+        let inferred = match (definition.table(), definition.formula) {
+            (Some(table), _) => self.infer_column(table, id),
+            (None, Some(formula)) => self.check_formula(formula, true),
+            (None, None) => Type::Invalid,
+        };
+        self.inferring.pop();
+        let ty =
+            if *inferred.innermost() == Type::Nothing { self.needs_type(id, &inferred) } else { inferred.widened() };
+        definition.ty.get_or_init(|| ty).clone()
+    }
+
+    fn needs_type(&mut self, id: DefinitionId, found: &Type) -> Type {
+        let about = &self.program[id].about;
+        let (what, example) =
+            if found.item().is_some() { ("a list of", "[Int]") } else { ("when it is not `none`", "Int?") };
+        let problem =
+            Problem::error(Code::NeedsType, about.span, format!("Nothing says what `{}` is {what}", about.name));
+        self.report.add(problem.help(format!("Write its type, as in `{}: {example}`.", about.name)));
+        Type::Invalid
+    }
+
+    /// Checks a formula unless that is done. With `infer`, its type is free and is given back.
+    pub(super) fn check_formula(&mut self, id: FormulaId, infer: bool) -> Type {
+        let Some(pending) = self.formulas.get_mut(id.position()).and_then(Option::take) else { return Type::Invalid };
+        let expected = (!infer).then(|| self.type_of(pending.definition));
+        self.check_pending(id, &pending, expected.as_ref())
+    }
+
+    /// Checks a formula that must serve as `expected`, if there is such a type, and gives its own type.
+    pub(super) fn check_pending(
+        &mut self,
+        id: FormulaId,
+        pending: &PendingFormula<'a>,
+        expected: Option<&Type>,
+    ) -> Type {
+        let program = self.program;
+        let mut lower = self.lower(program[id].book, pending.holder);
+        lower.bind_parameters(pending);
+        lower.amends = pending.amends.then_some((pending.definition, lower.locals.len()));
+        let (Typed { term, ty }, checked) = match &pending.source {
+            Source::Expression(expression) => (lower.expression(expression, expected), false),
+            Source::Function(function) => (lower.expression(&function.body, expected), false),
+            Source::Allowed(allowed) => (lower.allowed(allowed, expected.unwrap_or(&Type::Invalid)), true),
+            Source::Cell(cell) => (lower.cell(cell, expected), false),
+            Source::Column(grid, column) => (lower.column(grid, *column, pending.definition, expected), true),
+        };
+        let term: Term = match expected.filter(|_| !checked) {
+            Some(expected) => lower.coerce(Typed { term, ty: ty.clone() }, expected),
+            None => term,
+        };
+        let broken = lower.broken
+            || (expected.is_none()
+                && *ty.innermost() == Type::Nothing
+                && program[pending.definition].table().is_none());
+        let reads_previous = lower.reads_previous;
+        program[id].body.get_or_init(|| Body { term, broken, reads_previous });
+        ty
+    }
+}
+
+impl Lower<'_, '_> {
+    fn bind_parameters(&mut self, pending: &PendingFormula) {
+        let program = self.program;
+        match (&program[pending.definition].role, &pending.source) {
+            (_, Source::Allowed(_)) => {}
+            (Role::Function(parameters), Source::Function(function)) => {
+                for ((name, _), (_, ty)) in function.parameters.iter().zip(parameters) {
+                    self.bind(&name.text, ty.clone());
+                }
+            }
+            (Role::Cost(choice), _) => {
+                self.bind("it", program[*choice].ty().innermost().clone());
+                self.bind("nth", Type::Int);
+            }
+            (Role::Option, _) => self.constant = Some("An option's default"),
+            _ => {}
+        }
+    }
+
+    /// Checks an `in`, as a condition on one item of a value of type `ty`.
+    fn allowed(&mut self, allowed: &crate::syntax::Expr, ty: &Type) -> Typed {
+        let required = ty.required();
+        self.bind("", required.item().unwrap_or(required).required().clone());
+        let item = self.local_at(crate::source::Span { end: allowed.span.start, ..allowed.span }, 0);
+        self.broken |= item.ty == Type::Invalid;
+        self.membership(allowed.span, item, allowed, false)
+    }
+}

@@ -1,0 +1,248 @@
+//! The built-in functions on numbers, lists and entries.
+
+use itertools::Itertools;
+
+use super::{Lower, Typed, operators::numeric_domain};
+use crate::{
+    diagnostic::{Code, Problem},
+    program::{Builtin, Domain, Symbol, Term, TermKind, Type},
+    source::Span,
+    syntax::{Argument, Expr, ExprKind, Name},
+};
+
+/// Each built-in function, with how it is called.
+pub(crate) const BUILT_IN_FUNCTIONS: [(&str, &str); 31] = [
+    ("floor", "floor(number)"),
+    ("ceil", "ceil(number)"),
+    ("round", "round(number)"),
+    ("abs", "abs(number)"),
+    ("mod", "mod(number, divisor)"),
+    ("min", "min(a, b, …)"),
+    ("max", "max(a, b, …)"),
+    ("clamp", "clamp(x, low, high)"),
+    ("sum", "sum(list)"),
+    ("product", "product(list)"),
+    ("count", "count(list)"),
+    ("any", "any(conditions)"),
+    ("every", "every(conditions)"),
+    ("first", "first(list)"),
+    ("last", "last(list)"),
+    ("sort", "sort(list)"),
+    ("distinct", "distinct(list)"),
+    ("index_of", "index_of(list, x)"),
+    ("join", "join(list, separator)"),
+    ("signed", "signed(number)"),
+    ("has", "has(entry)"),
+    ("all", "all(kind)"),
+    ("taken", "taken(kind)"),
+    ("dice", "dice(count, sides)"),
+    ("roll", "roll(result for r in d20)"),
+    ("roll_on", "roll_on(table)"),
+    ("chance", "chance(d20 >= 15)"),
+    ("base", "base(value)"),
+    ("per_level", "per_level(value)"),
+    ("before", "before(value)"),
+    ("given", "given(value, input = other)"),
+];
+
+/// The names of the built-in functions.
+pub(super) fn names() -> [&'static str; BUILT_IN_FUNCTIONS.len()] {
+    BUILT_IN_FUNCTIONS.map(|(name, _)| name)
+}
+
+/// Whether a built-in function has this name.
+pub(in crate::check) fn is_built_in_function(name: &str) -> bool {
+    names().contains(&name)
+}
+
+/// What to write for a function of spreadsheets or other languages.
+pub(super) fn advice_for_foreign(name: &str) -> Option<&'static str> {
+    Some(match name.to_lowercase().as_str() {
+        "len" | "length" | "size" => "The length of a list is `count(list)`.",
+        "rounddown" | "round_down" | "int" | "trunc" => "`floor(…)` rounds down.",
+        "roundup" | "round_up" | "ceiling" => "`ceil(…)` rounds up.",
+        "pow" | "power" => "Write `a ^ b`.",
+        "avg" | "average" | "mean" => "Write `sum(list) / count(list)`, or `.mean` after dice.",
+        "vlookup" | "lookup" => "A table is looked up with brackets: `xp[level].total`.",
+        "iif" | "if" => "Write `if condition then a else b`.",
+        _ => return None,
+    })
+}
+
+impl Lower<'_, '_> {
+    pub(super) fn built_in(&mut self, span: Span, name: &str, arguments: &[Argument], hint: Option<&Type>) -> Typed {
+        if let ("given", [value, settings @ ..]) = (name, arguments)
+            && value.name.is_none()
+            && !settings.is_empty()
+        {
+            return self.given(span, &value.value, settings, hint);
+        }
+        let values = arguments.iter().map(|argument| &argument.value).collect_vec();
+        match (name, values.as_slice()) {
+            _ if arguments.iter().any(|argument| argument.name.is_some()) => self.wrong_arguments(span, name),
+            ("floor", [number]) => self.plain(span, Builtin::Floor, &[(number, Type::Number)], Type::Int),
+            ("ceil", [number]) => self.plain(span, Builtin::Ceil, &[(number, Type::Number)], Type::Int),
+            ("round", [number]) => self.plain(span, Builtin::Round, &[(number, Type::Number)], Type::Int),
+            ("dice", [count, sides]) => {
+                self.plain(span, Builtin::MakeDice, &[(count, Type::Int), (sides, Type::Int)], Type::Dice)
+            }
+            ("abs", [_]) | ("mod", [_, _]) | ("signed", [_]) | ("clamp", [_, _, _]) | ("min" | "max", [_, _, ..]) => {
+                self.on_values(span, name, &values, hint)
+            }
+            (
+                "min" | "max" | "sum" | "product" | "count" | "any" | "every" | "first" | "last" | "sort" | "distinct",
+                [list],
+            )
+            | ("index_of" | "join", [list, _]) => self.on_list(span, name, list, values.get(1).copied(), hint),
+            ("has", [entry]) => self.has(span, entry),
+            ("all" | "taken", [kind]) => self.entries_of(span, name, kind),
+            ("roll", [roll]) => self.roll(span, roll),
+            ("roll_on", [table]) => self.roll_on(span, table),
+            ("chance", [condition]) => self.chance(span, condition),
+            ("base", [value]) => self.base(span, value),
+            ("per_level", [value]) => self.per_level(span, value, hint),
+            ("before", [value]) => self.before(span, value, hint),
+            _ => self.wrong_arguments(span, name),
+        }
+    }
+
+    pub(super) fn wrong_arguments(&mut self, span: Span, name: &str) -> Typed {
+        let usage = BUILT_IN_FUNCTIONS.iter().find(|(known, _)| *known == name).map_or(name, |(_, usage)| usage);
+        let lists = if usage.ends_with("(list)") {
+            format!(" A list stands in brackets: `{name}([a, b])`.")
+        } else {
+            String::new()
+        };
+        let problem = Problem::error(Code::TypeMismatch, span, format!("`{name}` does not take these arguments"));
+        self.fail(problem.help(format!("Write `{usage}`.{lists}")))
+    }
+
+    fn plain(&mut self, span: Span, function: Builtin, arguments: &[(&Expr, Type)], ty: Type) -> Typed {
+        let arguments = arguments.iter().map(|(argument, ty)| self.expect(argument, ty)).collect();
+        Typed::new(span, TermKind::Builtin(function, arguments), ty)
+    }
+
+    /// The functions whose arguments are all of one type.
+    fn on_values(&mut self, span: Span, name: &str, values: &[&Expr], hint: Option<&Type>) -> Typed {
+        let takes_dice = !matches!(name, "abs" | "mod");
+        let (mut ty, mut terms) = (Type::Nothing, Vec::with_capacity(values.len()));
+        for value in values {
+            let mut typed = self.expression(value, hint.or(Some(&ty.widened())));
+            let is_ordered =
+                matches!(typed.ty, Type::Entry(..) | Type::Text) && matches!(name, "min" | "max" | "clamp");
+            if !(is_ordered || (typed.ty == Type::Dice && takes_dice) || self.program.serves(&typed.ty, &Type::Number))
+            {
+                typed = self.fail(self.mismatch(&typed, &Type::Number));
+            }
+            ty = self.unite(&ty, &typed, &format!("arguments of `{name}`"));
+            terms.push(typed.term);
+        }
+        let domain = numeric_domain(&ty).unwrap_or(Domain::Other);
+        let (function, ty) = match name {
+            "abs" => (Builtin::Abs(domain), ty),
+            "mod" => (Builtin::Mod, ty),
+            "signed" => (Builtin::Signed, Type::Text),
+            "clamp" => (Builtin::Clamp(domain), ty),
+            "min" => (Builtin::Min(domain), ty),
+            _ => (Builtin::Max(domain), ty),
+        };
+        Typed::new(span, TermKind::Builtin(function, terms), ty)
+    }
+
+    fn on_list(&mut self, span: Span, name: &str, list: &Expr, second: Option<&Expr>, hint: Option<&Type>) -> Typed {
+        let list = self.expression(list, hint.filter(|_| !matches!(name, "count" | "index_of" | "join")));
+        let item = self.item_type(&list);
+        let domain = numeric_domain(&item);
+        let total = if item == Type::Nothing { Type::Int } else { item.clone() };
+        let is_ordered = matches!(item, Type::Entry(..) | Type::Text) || domain.is_some();
+        let mut terms = Vec::new();
+        let (function, ty) = match (name, domain) {
+            ("count", _) if item == Type::Bool => {
+                let problem = Problem::error(Code::TypeMismatch, list.term.span, "This would count the false ones too");
+                return self.fail(problem.help("Put the condition after `if`: `count(x for x in list if condition)`."));
+            }
+            ("count", _) => (Builtin::Count, Type::Int),
+            ("sum", Some(domain)) => (Builtin::Sum(domain), total),
+            ("product", Some(domain)) => (Builtin::Product(domain), total),
+            ("min", _) if is_ordered => (Builtin::Min(domain.unwrap_or(Domain::Other)), item.optional()),
+            ("max", _) if is_ordered => (Builtin::Max(domain.unwrap_or(Domain::Other)), item.optional()),
+            ("sort", _) if is_ordered && item != Type::Dice => (Builtin::Sort, item.list()),
+            ("any" | "every", _) if self.program.serves(&item, &Type::Event) => (
+                if name == "any" { Builtin::Any } else { Builtin::Every },
+                if item == Type::Event { item } else { Type::Bool },
+            ),
+            ("any" | "every", _) => return self.wrong_items(&list, name, "conditions", "`any(x > 3 for x in list)`"),
+            _ if *item.innermost() == Type::Event => {
+                return self.fail(self.mismatch(&Typed { ty: Type::Event, ..list }, &Type::Bool));
+            }
+            ("first", _) => (Builtin::First, item.optional()),
+            ("last", _) => (Builtin::Last, item.optional()),
+            ("distinct", _) => (Builtin::Distinct, item.list()),
+            ("join", _) if let Some(separator) = second => {
+                terms.push(self.expect(separator, &Type::Text));
+                (Builtin::Join, Type::Text)
+            }
+            ("index_of", _) if let Some(sought) = second => {
+                terms.push(self.key(sought, &if item == Type::Int { Type::Number } else { item }));
+                (Builtin::IndexOf, Type::Int.optional())
+            }
+            _ => return self.wrong_items(&list, name, "numbers", &format!("`{name}(x.weight for x in list)`")),
+        };
+        terms.insert(0, list.term);
+        Typed::new(span, TermKind::Builtin(function, terms), ty)
+    }
+
+    fn wrong_items(&mut self, list: &Typed, name: &str, wanted: &str, example: &str) -> Typed {
+        let span = list.term.span;
+        if list.ty.item().is_some_and(|item| item.is_optional() && item.kind().is_none()) {
+            let problem = Problem::error(Code::MaybeNone, span, "Some of these may be `none`");
+            return self
+                .fail(problem.help("Say what counts then, as in `x ?? 0`, or leave them out with `if x != none`."));
+        }
+        let problem = Problem::error(Code::TypeMismatch, span, format!("`{name}` needs a list of {wanted}"))
+            .note(format!("this is {}", self.program.type_in_words(&list.ty)));
+        self.fail(problem.help(format!("Say what to take of each item, as in {example}.")))
+    }
+
+    fn has(&mut self, span: Span, entry: &Expr) -> Typed {
+        let entry = self.expression(entry, None);
+        if !matches!(entry.ty.required(), Type::Entry(..) | Type::Invalid | Type::Nothing) {
+            let problem = Problem::error(Code::TypeMismatch, entry.term.span, "`has` asks about one entry")
+                .note(format!("this is {}", self.program.type_in_words(&entry.ty)));
+            return self.fail(problem.help("Write its name without quotes, as in `has(Dodge)`."));
+        }
+        self.of_the_character(span, TermKind::Builtin(Builtin::Has, vec![entry.term]), Type::Bool)
+    }
+
+    fn entries_of(&mut self, span: Span, function: &str, argument: &Expr) -> Typed {
+        let name = match &argument.kind {
+            ExprKind::Name(text) => Name { text: text.clone(), span: argument.span },
+            ExprKind::Comprehension { .. } if function == "all" => {
+                let problem = Problem::error(Code::TypeMismatch, span, "`all` lists the entries of a kind");
+                return self.fail(problem.help("To ask whether a condition holds for each, write `every(…)`."));
+            }
+            _ => return self.wrong_arguments(span, function),
+        };
+        let kinds = &self.program.names.kinds;
+        let is_entry = function == "taken" && !self.entries_named(&name.text, None, None).is_empty();
+        let kind =
+            if is_entry { self.resolver().find(kinds, &name, Symbol::Kind) } else { self.resolver().kind(&name) };
+        match kind {
+            Some(kind) if function == "all" => Typed::new(span, TermKind::All(kind), Type::Entry(kind, None).list()),
+            Some(kind) => self.of_the_character(span, TermKind::Taken(kind), Type::Entry(kind, None).list()),
+            None if is_entry => match self.expression(argument, None) {
+                Typed { term, ty: ty @ Type::Entry(..) } => {
+                    self.of_the_character(span, TermKind::Builtin(Builtin::PicksOf, vec![term]), ty.list())
+                }
+                Typed { ty: Type::Invalid, .. } => self.invalid(span),
+                _ => self.wrong_arguments(span, function),
+            },
+            None => self.invalid(span),
+        }
+    }
+
+    /// A term that reads the character.
+    pub(super) fn of_the_character(&mut self, span: Span, kind: TermKind, ty: Type) -> Typed {
+        if self.may_read_sheet(span) { Typed { term: Term::new(span, kind), ty } } else { self.invalid(span) }
+    }
+}

@@ -1,0 +1,216 @@
+//! `owner.name` and `owner[key]`: fields of entries, dice and choices, cells of tables, and items of lists.
+
+use super::{Lower, Typed, names::Meaning};
+use crate::{
+    diagnostic::{Code, Problem},
+    program::{Builtin, DefinitionId, Owner, Symbol, TableId, TermKind, Type},
+    source::Span,
+    syntax::{Expr, ExprKind, Name},
+    words::counted,
+};
+
+const DICE_FIELDS: [(&str, Builtin, Type); 5] = [
+    ("min", Builtin::DiceMin, Type::Int),
+    ("max", Builtin::DiceMax, Type::Int),
+    ("mean", Builtin::DiceMean, Type::Number),
+    ("count", Builtin::DiceCount, Type::Int),
+    ("sides", Builtin::DiceSides, Type::Int),
+];
+
+impl Lower<'_, '_> {
+    pub(super) fn field(&mut self, span: Span, owner: &Expr, name: &Name, optional: bool) -> Typed {
+        if self.is_the_sheet(owner, name) {
+            let (values, help) = (&self.program.names.values, "`sheet.` reads a value of the sheet.");
+            let found = self.resolver().require(values, name, Symbol::Definition, "value", help);
+            return if let Some(id) = found { self.read_value(span, id) } else { self.invalid(span) };
+        }
+        let owner = match &owner.kind {
+            ExprKind::Index { owner: table, keys }
+                if let Some(table) = self.table_named(table).filter(|id| !self.program[*id].is_grid) =>
+            {
+                return self.table_cell(span, table, keys, name);
+            }
+            ExprKind::Name(text) => {
+                let typed = self.name(&Name { text: text.clone(), span: owner.span }, None, Some(&name.text));
+                self.narrowed(typed)
+            }
+            _ => self.expression(owner, None),
+        };
+        if let Some(part) = self.choice_part(span, &owner, name) {
+            return part;
+        }
+        let field = match owner.ty.required() {
+            Type::Invalid => return self.invalid(span),
+            Type::Entry(kind, entry) => self.entry_field(entry.map_or(Owner::Kind(*kind), Owner::Entry), name).map(Ok),
+            Type::Dice => self.dice_field(name).map(Err),
+            _ => return self.no_fields(&owner, name),
+        };
+        match field {
+            Some(_) if owner.ty.is_optional() && !optional => {
+                self.fail(self.maybe_none(owner.term.span, Some(&name.text)))
+            }
+            Some(Ok(id)) => self.read_field(span, owner, id),
+            Some(Err((built_in, ty))) => {
+                let ty = if owner.ty.is_optional() { ty.optional() } else { ty };
+                Typed::new(span, TermKind::Builtin(built_in, vec![owner.term]), ty)
+            }
+            None => self.invalid(span),
+        }
+    }
+
+    /// Whether this is the word `sheet`, and nothing that has that name.
+    fn is_the_sheet(&self, owner: &Expr, field: &Name) -> bool {
+        let ExprKind::Name(name) = &owner.kind else { return false };
+        let is_value = || !self.program.names.values.get(&field.text).is_empty();
+        name == "sheet" && !self.is_local(name) && (self.meanings(name, None, None).is_empty() || is_value())
+    }
+
+    /// `choice.budget` or `choice.spent`, if that is what this is.
+    fn choice_part(&mut self, span: Span, owner: &Typed, name: &Name) -> Option<Typed> {
+        let TermKind::Read(id) = owner.term.kind else { return None };
+        let choice = self.program[id].choice()?;
+        let part =
+            [("budget", choice.budget), ("spent", choice.spent)].into_iter().find(|(part, _)| *part == name.text)?.1;
+        if let Type::Entry(kind, _) = owner.ty.required()
+            && !self.program.fields_named(Owner::Kind(*kind), &name.text).is_empty()
+        {
+            return None;
+        }
+        if part == choice.budget && self.program.formula_for(part, Owner::Sheet).is_none() {
+            let message = format!("The choice `{}` has no budget", self.program[id].about.name);
+            let problem = Problem::error(Code::UnknownField, name.span, message).help("Give it one: `{ budget = … }`.");
+            self.resolver().unknown(problem, name, []);
+            return Some(self.invalid(span));
+        }
+        Some(self.read_value(span, part))
+    }
+
+    fn entry_field(&mut self, holder: Owner, name: &Name) -> Option<DefinitionId> {
+        let program = self.program;
+        let Some(id) = self.resolver().find_field(holder, name) else {
+            let has_it = |owner: &&Owner| {
+                program.reaches(holder, **owner) && !program.names.fields[*owner].get(&name.text).is_empty()
+            };
+            let narrower = program.names.fields.keys().filter(has_it).filter_map(|owner| match owner {
+                Owner::Kind(kind) => Some(&program[*kind].about.name),
+                Owner::Entry(entry) => Some(&program[*entry].about.name),
+                Owner::Sheet | Owner::EveryKind => None,
+            });
+            let help = narrower
+                .min()
+                .map(|owner| format!("`{owner}` has it. Ask first: `if x is {owner} then x.{} else …`.", name.text));
+            self.resolver().unknown_field(holder, name, help);
+            return None;
+        };
+        if program[id].private && !program.reaches(program[id].owner, self.holder) {
+            let problem = Problem::error(Code::UnknownField, name.span, format!("`{}` is a private helper", name.text))
+                .related(program[id].about.span, "declared with `let`");
+            self.fail(problem.help("Only its own entry can read it. To share it, make it a field of the kind."));
+            return None;
+        }
+        Some(id)
+    }
+
+    fn dice_field(&mut self, name: &Name) -> Option<(Builtin, Type)> {
+        let found = DICE_FIELDS.into_iter().find(|(field, ..)| *field == name.text);
+        found.map(|(_, built_in, ty)| (built_in, ty)).or_else(|| {
+            let problem = Problem::error(Code::UnknownField, name.span, format!("Dice have no field `{}`", name.text))
+                .help("They have `min`, `max`, `mean`, `count` and `sides`.");
+            self.resolver().unknown(problem, name, DICE_FIELDS.map(|(field, ..)| field));
+            None
+        })
+    }
+
+    fn no_fields(&mut self, owner: &Typed, name: &Name) -> Typed {
+        let (text, field) = (self.quote(owner.term.span), name.text.as_str());
+        let message = format!("`{text}` is {}, which has no field `{field}`", self.program.type_in_words(&owner.ty));
+        let help = match owner.ty.required() {
+            Type::List(_) if ["count", "length", "size", "len"].contains(&field) => format!("Write `count({text})`."),
+            Type::List(_) if super::is_built_in_function(field) => format!("Write `{field}({text})`."),
+            Type::List(_) => format!("To read it of each item, write `[x.{field} for x in {text}]`."),
+            _ => "Only entries and dice have fields.".to_owned(),
+        };
+        self.fail(Problem::error(Code::UnknownField, name.span, message).help(help))
+    }
+
+    /// The table that stands before `[`, unless a local has its name.
+    pub(super) fn table_named(&mut self, owner: &Expr) -> Option<TableId> {
+        let ExprKind::Name(text) = &owner.kind else { return None };
+        let (tables, name) = (&self.program.names.tables, Name { text: text.clone(), span: owner.span });
+        if self.is_local(text) { None } else { self.resolver().find(tables, &name, Symbol::Table) }
+    }
+
+    pub(super) fn index(&mut self, span: Span, owner: &Expr, keys: &[Expr]) -> Typed {
+        if let Some(table) = self.table_named(owner) {
+            if self.program[table].is_grid {
+                return self.lookup(span, table, self.program[table].columns[0], keys);
+            }
+            let problem = Problem::error(Code::TypeMismatch, span, "A whole row of a table is no value");
+            return self.fail(problem.help(format!("Say which column: `{}`.", self.lookup_example(table))));
+        }
+        if let ExprKind::Name(text) = &owner.kind
+            && !self.is_local(text)
+            && !self.meanings(text, None, None).iter().any(|(_, meaning)| !matches!(meaning, Meaning::Entry(_)))
+        {
+            let (program, name) = (self.program, Name { text: text.clone(), span: owner.span });
+            let problem = Problem::error(Code::UnknownName, name.span, format!("There is no table or list `{text}`"));
+            let mut resolver = self.resolver();
+            let known = [resolver.visible(&program.names.tables), resolver.visible(&program.names.values)].concat();
+            resolver.unknown(problem.help("Brackets look a key up in a table, or a position in a list."), &name, known);
+            return self.invalid(span);
+        }
+        let list = self.expression(owner, None);
+        let item = self.item_type(&list);
+        let [position] = keys else {
+            return self.fail(Problem::error(Code::TypeMismatch, span, "A list takes one position, as in `list[1]`"));
+        };
+        let position = self.expect(position, &Type::Int);
+        Typed::new(span, TermKind::Index(Box::new(list.term), Box::new(position)), item)
+    }
+
+    fn table_cell(&mut self, span: Span, table: TableId, keys: &[Expr], name: &Name) -> Typed {
+        let program = self.program;
+        let columns = program[table].columns.iter().map(|column| (*column, program[*column].about.name.as_str()));
+        if let Some((column, _)) = columns.clone().find(|(_, known)| *known == name.text) {
+            self.checker.report.refer(name.span, Symbol::Definition(column));
+            return self.lookup(span, table, column, keys);
+        }
+        let message = format!("The table `{}` has no column `{}`", program[table].about.name, name.text);
+        let names = columns.map(|(_, known)| known);
+        let help = format!(
+            "Its first column holds the keys. The others are {}.",
+            crate::suggest::listing(names.clone(), "and")
+        );
+        self.resolver().unknown(Problem::error(Code::UnknownField, name.span, message).help(help), name, names);
+        self.invalid(span)
+    }
+
+    fn lookup(&mut self, span: Span, table: TableId, column: DefinitionId, keys: &[Expr]) -> Typed {
+        let key_types = self.checker.key_types(table);
+        if keys.len() != key_types.len() {
+            let takes = counted(key_types.len() as u64, "key", "keys");
+            let problem =
+                Problem::error(Code::TypeMismatch, span, format!("`{}` takes {takes}", self.program[table].about.name));
+            return self.fail(problem.help(format!("Write `{}`.", self.lookup_example(table))));
+        }
+        let keys = keys.iter().zip(&key_types).map(|(key, ty)| self.key(key, ty)).collect();
+        Typed::new(span, TermKind::Lookup(column, keys), self.checker.type_of(column))
+    }
+
+    /// Checks what is looked up among keys of type `ty`. Any entry of a related kind may be.
+    pub fn key(&mut self, key: &Expr, ty: &Type) -> crate::program::Term {
+        let typed = self.expression(key, Some(ty));
+        let related = matches!(typed.ty, Type::Entry(..)) && self.program.common_type(&typed.ty, ty).is_some();
+        if related || *ty == Type::Nothing { typed.term } else { self.coerce(typed, ty) }
+    }
+
+    pub(super) fn lookup_example(&self, table: TableId) -> String {
+        let table = &self.program[table];
+        let column = table.columns.first().map_or("column", |column| &self.program[*column].about.name);
+        if table.is_grid {
+            format!("{}[row, column]", table.about.name)
+        } else {
+            format!("{}[key].{column}", table.about.name)
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! Lists, ranges, `for` and `if`.
+
+use super::{Lower, Typed};
+use crate::{
+    diagnostic::{Code, Problem},
+    limit::Limit,
+    program::{Generator, Term, TermKind, Type},
+    source::Span,
+    syntax::{Clause, Expr, ExprKind, Infix},
+};
+
+impl Lower<'_, '_> {
+    pub(super) fn list(&mut self, span: Span, items: &[Expr], hint: Option<&Type>) -> Typed {
+        let hint = hint.map(|hint| hint.required().item().unwrap_or(hint));
+        let mut terms: Vec<Option<Term>> = items.iter().map(|_| None).collect();
+        let mut ty = Type::Nothing;
+        // Names that several kinds hold come last, and take the kind of the other items.
+        for doubtful in [false, true] {
+            for (item, term) in items.iter().zip(&mut terms) {
+                if term.is_none() && (doubtful || hint.is_some() || !self.needs_hint(item)) {
+                    let typed = self.item(item, hint.or(Some(&ty.widened())));
+                    ty = match hint
+                        .filter(|hint| hint.kind().is_some() && self.program.common_type(&ty, &typed.ty).is_none())
+                    {
+                        Some(hint) if !self.program.serves(&typed.ty, hint) => {
+                            self.fail(self.mismatch(&typed, hint)).ty
+                        }
+                        _ => self.unite(&ty, &typed, "items of this list"),
+                    };
+                    *term = Some(typed.term);
+                }
+            }
+        }
+        self.listed(span, TermKind::List(terms.into_iter().flatten().collect()), ty)
+    }
+
+    fn listed(&mut self, span: Span, kind: TermKind, item: Type) -> Typed {
+        match Limit::Nesting.check(item.depth() + 1) {
+            Ok(()) => Typed::new(span, kind, item.list()),
+            Err(limit) => {
+                self.fail(Problem::error(Code::Limit, span, format!("This list is past the limit of {limit}")))
+            }
+        }
+    }
+
+    /// Checks an item of a list, where `Entry * 3` stands for that entry three times.
+    pub fn item(&mut self, item: &Expr, hint: Option<&Type>) -> Typed {
+        let ExprKind::Chain { first, links } = &item.kind else { return self.expression(item, hint) };
+        if links.iter().any(|link| link.operator != Infix::Multiply) {
+            return self.expression(item, hint);
+        }
+        let first = self.expression(first, hint);
+        if !matches!(first.ty, Type::Entry(..)) {
+            return self.arithmetic(item.span, first, links, hint);
+        }
+        let count = self.expression(&links[0].operand, None);
+        let count = self.arithmetic(count.term.span.to(item.span), count, &links[1..], None);
+        let count = self.coerce(count, &Type::Int);
+        Typed::new(item.span, TermKind::Repeat(Box::new(first.term), Box::new(count)), first.ty)
+    }
+
+    /// Checks what stands for a list of type `ty`: a list, or a single item.
+    pub fn one_or_many(&mut self, expression: &Expr, ty: &Type) -> Term {
+        let typed = self.item(expression, Some(ty));
+        match ty.item() {
+            Some(item) if !self.program.serves(&typed.ty, ty) && typed.ty.required().depth() < ty.depth() => {
+                Term::new(expression.span, TermKind::List(vec![self.coerce(typed, item)]))
+            }
+            _ => self.coerce(typed, ty),
+        }
+    }
+
+    pub(super) fn comprehension(&mut self, span: Span, item: &Expr, clauses: &[Clause], hint: Option<&Type>) -> Typed {
+        let (generators, item) = self.scoped(|this| {
+            (this.generators(clauses, false), this.item(item, hint.and_then(|hint| hint.required().item())))
+        });
+        self.listed(span, TermKind::Comprehension(Box::new(item.term), generators), item.ty)
+    }
+
+    /// Checks `for` and `if` clauses, and binds their names until the scope ends. With `rolls`, they run over dice.
+    pub fn generators(&mut self, clauses: &[Clause], rolls: bool) -> Vec<Generator> {
+        let generator = |clause: &Clause| match clause {
+            Clause::If(condition) => {
+                let condition = self.condition(condition);
+                self.assume(&condition, true);
+                Generator::If(condition)
+            }
+            Clause::For(name, dice) if rolls => {
+                let dice = self.outside_chance(|this| this.expect(dice, &Type::Dice));
+                self.bind(&name.text, Type::Int);
+                Generator::For(dice)
+            }
+            Clause::For(name, list) => {
+                let list = self.outside_chance(|this| this.expression(list, None));
+                let ty = match &list.ty {
+                    Type::Optional(inner) if inner.item().is_none() => (**inner).clone(),
+                    // An optional list is one item, which the evaluator could not tell from that list's own items.
+                    Type::Optional(inner) => {
+                        self.bind(&name.text, (**inner).clone());
+                        return Generator::For(Term::new(
+                            list.term.span,
+                            TermKind::Builtin(crate::program::Builtin::Present, vec![list.term]),
+                        ));
+                    }
+                    _ => self.item_type(&list),
+                };
+                self.bind(&name.text, ty);
+                Generator::For(list.term)
+            }
+        };
+        clauses.iter().map(generator).collect()
+    }
+
+    /// The type of the items of what must be a list.
+    pub fn item_type(&mut self, list: &Typed) -> Type {
+        let span = list.term.span;
+        let problem = Problem::error(Code::TypeMismatch, span, "This should be a list");
+        let problem = problem.note(format!("this is {}", self.program.type_in_words(&list.ty)));
+        let problem = match &list.ty {
+            Type::List(item) => return (**item).clone(),
+            Type::Invalid | Type::Nothing => return list.ty.clone(),
+            Type::Optional(inner) if inner.item().is_some() => self.maybe_none(span, None),
+            Type::Dice => {
+                problem.help("A roll is named only inside `roll(…)` or `chance(…)`: `roll(r + 1 for r in d20)`.")
+            }
+            Type::Int => problem.help(format!("To count up to it, write `1..{}`.", self.quote(span))),
+            _ => problem.help("A list stands in brackets: `[a, b]`."),
+        };
+        self.fail(problem).ty
+    }
+
+    pub(super) fn range(&mut self, span: Span, low: Option<&Expr>, high: Option<&Expr>) -> Typed {
+        let Some((low, high)) = low.zip(high) else {
+            let problem = Problem::error(Code::TypeMismatch, span, "This range needs both of its ends");
+            return self.fail(problem.help("An end may be left open only after `in`, and in a table's keys."));
+        };
+        let [low, high] = [low, high].map(|end| Box::new(self.expect(end, &Type::Int)));
+        Typed::new(span, TermKind::Range(low, high), Type::Int.list())
+    }
+
+    pub(super) fn branches(
+        &mut self,
+        span: Span,
+        branches: &[(Expr, Expr)],
+        otherwise: &Expr,
+        hint: Option<&Type>,
+    ) -> Typed {
+        self.scoped(|this| {
+            let (mut ty, mut by_chance) = (Type::Nothing, false);
+            let mut value = |this: &mut Self, value: &Expr| {
+                let typed = this.expression(value, hint.or(Some(&ty.widened())));
+                ty = this.unite(&ty, &typed, "branches of this `if`");
+                typed.term
+            };
+            let branches = branches.iter().map(|(condition, then)| {
+                let condition = this.truth(condition);
+                by_chance |= condition.ty == Type::Event;
+                let then = this.scoped(|this| {
+                    this.assume(&condition.term, true);
+                    value(this, then)
+                });
+                this.assume(&condition.term, false);
+                (condition.term, then)
+            });
+            let branches = branches.collect();
+            let otherwise = value(this, otherwise);
+            if by_chance && !this.program.serves(&ty, &Type::Event) {
+                let problem =
+                    Problem::error(Code::TypeMismatch, span, "An `if` on dice can only choose between conditions");
+                return this.fail(problem.help("Name the roll: `chance((if r > 10 then a else b) > 3 for r in d20)`."));
+            }
+            Typed::new(span, TermKind::If(branches, Box::new(otherwise)), if by_chance { Type::Event } else { ty })
+        })
+    }
+
+    /// Checks a condition that, inside `chance(…)`, may be one on dice.
+    pub(super) fn truth(&mut self, condition: &Expr) -> Typed {
+        let typed = self.expression(condition, None);
+        if typed.ty == Type::Event { typed } else { Typed { term: self.coerce(typed, &Type::Bool), ty: Type::Bool } }
+    }
+}

@@ -1,0 +1,234 @@
+//! Checks one formula: resolves its names, works out its type and lowers it to a [`Term`].
+
+mod built_in;
+mod calls;
+mod fields;
+mod lists;
+mod mismatch;
+mod moments;
+mod names;
+mod narrow;
+mod operators;
+mod targets;
+
+pub(super) use built_in::is_built_in_function;
+use narrow::Narrowing;
+use smol_str::SmolStr;
+
+use super::{Checker, resolve::Resolver};
+use crate::{
+    diagnostic::{Code, Problem},
+    dice::Dice,
+    program::{BookId, Datum, DefinitionId, Owner, Program, Term, TermKind, Type},
+    source::Span,
+    syntax::{Expr, ExprKind, Name, Piece},
+};
+
+/// A term with its type.
+pub(super) struct Typed {
+    pub term: Term,
+    pub ty: Type,
+}
+
+/// The state of checking one formula.
+pub(super) struct Lower<'c, 'a> {
+    pub checker: &'c mut Checker<'a>,
+    pub program: &'a Program,
+    pub book: BookId,
+    /// Whose fields bare names may mean.
+    pub holder: Owner,
+    pub locals: Vec<Local>,
+    narrowings: Vec<Narrowing>,
+    /// The definition that the formula amends, and how many parameters it has.
+    pub amends: Option<(DefinitionId, usize)>,
+    pub reads_previous: bool,
+    /// Whether it has an error, or reads something whose type has one.
+    pub broken: bool,
+    /// What the formula is, such as "An option's default", if it may not read the sheet.
+    pub constant: Option<&'static str>,
+    /// Whether a field wins over any value of the sheet, as it does in a section's column.
+    pub fields_first: bool,
+    in_chance: bool,
+}
+
+/// A parameter, or a name bound by `let` or `for`.
+pub(super) struct Local {
+    name: SmolStr,
+    ty: Type,
+    /// Whether it was read since the nearest `per_level` began.
+    read: bool,
+}
+
+impl<'a> Checker<'a> {
+    /// Starts on a formula.
+    pub(super) fn lower(&mut self, book: BookId, holder: Owner) -> Lower<'_, 'a> {
+        let (locals, narrowings, amends, constant) = Default::default();
+        let (reads_previous, broken, fields_first, in_chance) = Default::default();
+        let program = self.program;
+        Lower {
+            checker: self,
+            program,
+            book,
+            holder,
+            locals,
+            narrowings,
+            amends,
+            reads_previous,
+            broken,
+            constant,
+            fields_first,
+            in_chance,
+        }
+    }
+}
+
+impl Typed {
+    pub fn new(span: Span, kind: TermKind, ty: Type) -> Self {
+        Self { term: Term::new(span, kind), ty }
+    }
+
+    pub fn constant(span: Span, datum: impl Into<Datum>, ty: Type) -> Self {
+        Self::new(span, TermKind::Constant(datum.into()), ty)
+    }
+}
+
+impl<'a> Lower<'_, 'a> {
+    /// Checks a formula. `hint` settles which entry a bare name means, and is not enforced.
+    pub fn expression(&mut self, expression: &Expr, hint: Option<&Type>) -> Typed {
+        let typed = crate::stack::deeper(|| self.unnarrowed(expression, hint));
+        self.broken |= typed.ty == Type::Invalid;
+        self.narrowed(typed)
+    }
+
+    /// Checks a formula that must serve as `ty`.
+    pub fn expect(&mut self, expression: &Expr, ty: &Type) -> Term {
+        let typed = self.expression(expression, Some(ty));
+        self.coerce(typed, ty)
+    }
+
+    fn unnarrowed(&mut self, expression: &Expr, hint: Option<&Type>) -> Typed {
+        let span = expression.span;
+        match &expression.kind {
+            ExprKind::Int(whole) => Typed::constant(span, Datum::Int(*whole), Type::Int),
+            ExprKind::Number(number) => Typed::constant(span, number.clone(), Type::Number),
+            ExprKind::Bool(truth) => Typed::constant(span, Datum::Bool(*truth), Type::Bool),
+            ExprKind::None => Typed::constant(span, Datum::None, Type::Nothing.optional()),
+            ExprKind::Text(pieces) => self.text(span, pieces),
+            ExprKind::Dice { count, sides, keep, explodes } => {
+                let one = || Term::new(span, TermKind::Constant(Datum::Int(1)));
+                let count = count.as_ref().map_or_else(one, |count| self.expect(count, &Type::Int));
+                match count.kind {
+                    TermKind::Constant(Datum::Int(count))
+                        if let Ok(dice) = Dice::pool(count, *sides, *keep, *explodes) =>
+                    {
+                        Typed::constant(span, dice, Type::Dice)
+                    }
+                    _ => Typed::new(span, TermKind::Dice(Box::new(count), *sides, *keep, *explodes), Type::Dice),
+                }
+            }
+            ExprKind::Name(text) => self.name(&Name { text: text.clone(), span }, hint, None),
+            ExprKind::Qualified(names) => {
+                let entry = self.resolver().kind(&names.0).and_then(|kind| self.resolver().entry(kind, &names.1));
+                if let Some(entry) = entry { self.bare_entry(span, entry) } else { self.invalid(span) }
+            }
+            ExprKind::This => self.this(span),
+            ExprKind::It => self.it(span),
+            ExprKind::Previous => self.previous(span, None),
+            ExprKind::Group(inner) => self.expression(inner, hint),
+            ExprKind::List(items) => self.list(span, items, hint),
+            ExprKind::Comprehension { item, clauses } => self.comprehension(span, item, clauses, hint),
+            ExprKind::Field { owner, name, optional } => self.field(span, owner, name, *optional),
+            ExprKind::Index { owner, keys } => self.index(span, owner, keys),
+            ExprKind::Call { callee, arguments } => self.call(span, callee, arguments, hint),
+            ExprKind::Unary(operator, operand) => self.unary(span, *operator, operand),
+            ExprKind::Chain { first, links } => self.chain(span, first, links, hint),
+            ExprKind::Range(low, high) => self.range(span, low.as_deref(), high.as_deref()),
+            ExprKind::If { branches, otherwise } => self.branches(span, branches, otherwise, hint),
+            ExprKind::Let { name, value, body } => self.scoped(|this| {
+                let value = this.expression(value, None);
+                this.bind(&name.text, value.ty);
+                let body = this.expression(body, hint);
+                Typed::new(span, TermKind::Let(Box::new(value.term), Box::new(body.term)), body.ty)
+            }),
+            ExprKind::Invalid => self.invalid(span),
+        }
+    }
+
+    fn text(&mut self, span: Span, pieces: &[Piece]) -> Typed {
+        let piece = |piece: &Piece| match piece {
+            Piece::Plain(text) => Term::new(span, TermKind::Constant(Datum::text(text))),
+            Piece::Formula(formula) => self.outside_chance(|this| this.expression(formula, None)).term,
+        };
+        match pieces {
+            [] => Typed::constant(span, Datum::text(""), Type::Text),
+            [Piece::Plain(text)] if text.len() <= crate::limit::Limit::TextBytes.maximum() => {
+                Typed::constant(span, Datum::text(text), Type::Text)
+            }
+            _ => Typed::new(span, TermKind::Text(pieces.iter().map(piece).collect()), Type::Text),
+        }
+    }
+
+    /// Runs `check`, and then forgets the locals it bound and what it learned about `none`.
+    pub fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        let (locals, narrowings) = (self.locals.len(), self.narrowings.len());
+        let result = check(self);
+        self.locals.truncate(locals);
+        self.narrowings.truncate(narrowings);
+        result
+    }
+
+    /// Runs `check` where dice cannot be compared, even inside `chance(…)`.
+    fn outside_chance<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        let was = std::mem::replace(&mut self.in_chance, false);
+        let result = check(self);
+        self.in_chance = was;
+        result
+    }
+
+    /// Adds a local.
+    pub fn bind(&mut self, name: &str, ty: Type) {
+        self.locals.push(Local { name: name.into(), ty, read: false });
+    }
+
+    pub fn resolver(&mut self) -> Resolver<'a, '_> {
+        Resolver { program: self.program, book: self.book, report: &mut self.checker.report }
+    }
+
+    /// The text of a part of the formula.
+    pub fn source(&self, span: Span) -> &'a str {
+        self.checker.sources.text(span)
+    }
+
+    /// That text, short enough for a message.
+    pub fn quote(&self, span: Span) -> String {
+        crate::text::shorten(&crate::words::one_line(&crate::text::shorten(self.source(span), 400)), 40).into_owned()
+    }
+
+    /// Reports an error, and gives what stands in for the part that has it.
+    pub fn fail(&mut self, problem: Problem) -> Typed {
+        let span = problem.span;
+        self.checker.report.add(problem);
+        self.invalid(span)
+    }
+
+    /// What stands in for a part whose error is already reported.
+    pub fn invalid(&mut self, span: Span) -> Typed {
+        Typed { term: self.broken_term(span), ty: Type::Invalid }
+    }
+
+    /// The term of [`Self::invalid`].
+    pub fn broken_term(&mut self, span: Span) -> Term {
+        self.broken = true;
+        Term::new(span, TermKind::Broken)
+    }
+
+    /// Reports a reading of the sheet where there is none to read; says whether it is allowed.
+    fn may_read_sheet(&mut self, span: Span) -> bool {
+        let Some(what) = self.constant else { return true };
+        let problem = Problem::error(Code::NotAllowed, span, format!("{what} cannot read `{}`", self.quote(span)))
+            .note("this depends on the character")
+            .help("It may use entries, functions and arithmetic, but not the values of the sheet.");
+        self.fail(problem);
+        false
+    }
+}

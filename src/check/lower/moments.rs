@@ -1,0 +1,125 @@
+//! The built-in forms that compute their argument in a way of their own: at other levels, with other inputs, before
+//! its effects, or over every outcome of a roll.
+
+use std::sync::Arc;
+
+use super::{Lower, Typed};
+use crate::{
+    check::declare::needs_levels,
+    diagnostic::{Code, Problem},
+    program::{Closure, Role, Setting, TermKind, Type},
+    source::Span,
+    syntax::{Argument, Expr, ExprKind},
+};
+
+impl Lower<'_, '_> {
+    pub(super) fn per_level(&mut self, span: Span, value: &Expr, hint: Option<&Type>) -> Typed {
+        let was_read: Vec<_> = self.locals.iter_mut().map(|local| std::mem::take(&mut local.read)).collect();
+        let body = self.elsewhere(|this| this.expression(value, hint.and_then(Type::item)));
+        let captured =
+            self.locals.iter().enumerate().filter(|(_, local)| local.read).map(|(position, _)| position).collect();
+        self.locals.iter_mut().zip(was_read).for_each(|(local, was_read)| local.read |= was_read);
+        self.of_the_past(
+            span,
+            "`per_level`",
+            TermKind::PerLevel(Arc::new(Closure { body: body.term, captured })),
+            body.ty.list(),
+        )
+    }
+
+    pub(super) fn before(&mut self, span: Span, value: &Expr, hint: Option<&Type>) -> Typed {
+        let body = self.elsewhere(|this| this.expression(value, hint));
+        self.of_the_past(span, "`before`", TermKind::Before(Box::new(body.term)), body.ty)
+    }
+
+    fn of_the_past(&mut self, span: Span, what: &str, kind: TermKind, ty: Type) -> Typed {
+        match needs_levels(self.program, span, what) {
+            Some(problem) => self.fail(problem),
+            None if self.program.levels.is_none() || (self.broken && self.constant.is_some()) => self.invalid(span),
+            None => self.of_the_character(span, kind, ty),
+        }
+    }
+
+    pub(super) fn given(&mut self, span: Span, value: &Expr, settings: &[Argument], hint: Option<&Type>) -> Typed {
+        let body = self.elsewhere(|this| this.expression(value, hint));
+        let mut checked = Vec::new();
+        for setting in settings {
+            let Some(name) = &setting.name else { return self.wrong_arguments(span, "given") };
+            let Some(target) = self.target(name, false) else { continue };
+            if !matches!(self.program[target.definition].role, Role::Input) {
+                let problem =
+                    Problem::error(Code::NotAllowed, name.span, format!("`{}` is not an input", self.quote(name.span)))
+                        .related(self.program[target.definition].about.span, "declared here");
+                self.fail(problem.help("`given` sets inputs only: what is declared with `input`."));
+                continue;
+            }
+            let value = self.outside_chance(|this| this.one_or_many(&setting.value, &target.ty));
+            checked.push(Setting { entry: target.entry.map(|(entry, _)| entry), input: target.definition, value });
+        }
+        self.of_the_character(span, TermKind::Given(Box::new(body.term), checked), body.ty)
+    }
+
+    pub(super) fn base(&mut self, span: Span, value: &Expr) -> Typed {
+        let Typed { term, ty } = self.expression(value, None);
+        match term.kind {
+            // What is known of the finished value is not known of its base.
+            TermKind::Read(id) => Typed::new(span, TermKind::Base(None, id), self.checker.type_of(id)),
+            TermKind::Field(owner, id) if !matches!(self.program[id].role, Role::Entry) => {
+                let declared = self.checker.type_of(id);
+                Typed::new(
+                    span,
+                    TermKind::Base(Some(owner), id),
+                    if ty.is_optional() { declared.optional() } else { declared },
+                )
+            }
+            TermKind::Broken => self.invalid(span),
+            _ => {
+                let problem = Problem::error(Code::TypeMismatch, value.span, "`base` takes one value or field");
+                self.fail(problem.help("Write `base(defense)` or `base(Str.score)`."))
+            }
+        }
+    }
+
+    pub(super) fn roll(&mut self, span: Span, roll: &Expr) -> Typed {
+        let ExprKind::Comprehension { item, clauses } = &roll.kind else {
+            let problem = Problem::error(Code::TypeMismatch, span, "`roll` names a roll, to use it more than once");
+            return self.fail(
+                problem.help("Write `roll(r + r for r in d6)`. Plain dice need no `roll`: just write `1d6 + 2`."),
+            );
+        };
+        self.scoped(|this| {
+            let generators = this.generators(clauses, true);
+            let item = this.outside_chance(|this| this.expect(item, &Type::Dice));
+            Typed::new(span, TermKind::Roll(Box::new(item), generators), Type::Dice)
+        })
+    }
+
+    pub(super) fn chance(&mut self, span: Span, condition: &Expr) -> Typed {
+        let (condition, clauses) = match &condition.kind {
+            ExprKind::Comprehension { item, clauses } => (&**item, clauses.as_slice()),
+            _ => (condition, [].as_slice()),
+        };
+        self.scoped(|this| {
+            let generators = this.generators(clauses, true);
+            let was = std::mem::replace(&mut this.in_chance, true);
+            let condition = this.truth(condition).term;
+            this.in_chance = was;
+            Typed::new(span, TermKind::Chance(Box::new(condition), generators), Type::Number)
+        })
+    }
+
+    pub(super) fn roll_on(&mut self, span: Span, table: &Expr) -> Typed {
+        let ExprKind::Name(text) = &table.kind else { return self.wrong_arguments(span, "roll_on") };
+        let (tables, name) = (&self.program.names.tables, crate::syntax::Name { text: text.clone(), span: table.span });
+        let help = "A random table has dice as its first header.";
+        let Some(id) = self.resolver().require(tables, &name, crate::program::Symbol::Table, "table", help) else {
+            return self.invalid(span);
+        };
+        if !self.checker.is_random(id) {
+            return self.fail(
+                Problem::error(Code::TypeMismatch, table.span, format!("`{text}` is not a random table")).help(help),
+            );
+        }
+        Typed::new(span, TermKind::RollOn(id), Type::Text)
+    }
+}

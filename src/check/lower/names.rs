@@ -1,0 +1,256 @@
+//! What a bare name means: a local, a field, a value of the sheet or an entry.
+
+use itertools::Itertools;
+
+use super::{Lower, Typed, built_in::is_built_in_function};
+use crate::{
+    diagnostic::{Code, Problem},
+    program::{Candidates, DefinitionId, EntryId, KindId, Owner, Role, Symbol, TermKind, Type},
+    source::Span,
+    suggest,
+    syntax::{Expr, ExprKind, Name},
+};
+
+/// What a name that is no local can mean, in the order of precedence within one book.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Meaning {
+    Field(DefinitionId),
+    Value(DefinitionId),
+    Entry(EntryId),
+}
+
+impl Meaning {
+    fn symbol(self) -> Symbol {
+        match self {
+            Self::Field(id) | Self::Value(id) => Symbol::Definition(id),
+            Self::Entry(id) => Symbol::Entry(id),
+        }
+    }
+}
+
+impl Lower<'_, '_> {
+    /// Checks a bare name. Which entry it means is settled by `hint`, or by the `field` that is read from it.
+    pub(super) fn name(&mut self, name: &Name, hint: Option<&Type>, field: Option<&str>) -> Typed {
+        if let Some(local) = self.local(name.span, &name.text) {
+            return local;
+        }
+        let meanings = self.meanings(&name.text, hint.and_then(Type::kind), field);
+        match self.settle(name, &meanings) {
+            Some(Meaning::Field(id)) => {
+                let this = self.this(name.span);
+                self.read_field(name.span, this, id)
+            }
+            Some(Meaning::Value(id)) => self.read_value(name.span, id),
+            Some(Meaning::Entry(entry)) => self.bare_entry(name.span, entry),
+            None if meanings.is_empty() => self.unknown_name(name, hint),
+            None => self.invalid(name.span),
+        }
+    }
+
+    pub(super) fn is_local(&self, name: &str) -> bool {
+        self.locals.iter().any(|local| local.name == name)
+    }
+
+    pub(super) fn local(&mut self, span: Span, name: &str) -> Option<Typed> {
+        let position = self.locals.iter().rposition(|local| local.name == name)?;
+        Some(self.local_at(span, position))
+    }
+
+    /// Reads the local at this position.
+    pub fn local_at(&mut self, span: Span, position: usize) -> Typed {
+        self.locals[position].read = true;
+        Typed::new(span, TermKind::Local(position), self.locals[position].ty.clone())
+    }
+
+    /// What the nearest books declare under a name, by precedence.
+    pub(super) fn meanings(&self, name: &str, kind: Option<KindId>, field: Option<&str>) -> Candidates<Meaning> {
+        let program = self.program;
+        let mut all: Candidates<_> =
+            program.names.values.get(name).iter().map(|&(book, id)| (book, Meaning::Value(id))).collect();
+        if self.holder != Owner::Sheet {
+            for (book, id) in program.nearest(self.book, &program.fields_named(self.holder, name)) {
+                let always_near = self.fields_first || program[id].owner == Owner::EveryKind;
+                all.push((if always_near { self.book } else { book }, Meaning::Field(id)));
+            }
+        }
+        all.extend(
+            self.entries_named(name, kind, field).into_iter().map(|(book, entry)| (book, Meaning::Entry(entry))),
+        );
+        let mut nearest = program.nearest(self.book, &all);
+        nearest.sort_by_key(|(_, meaning)| *meaning);
+        nearest
+    }
+
+    /// The entries of this name; if some are of the `kind` or have the `field`, only those.
+    pub(super) fn entries_named(&self, name: &str, kind: Option<KindId>, field: Option<&str>) -> Candidates<EntryId> {
+        let program = self.program;
+        let all = program.names.entries.get(name).iter().copied();
+        let mut entries: Candidates<_> = all.filter(|(book, _)| program.sees(self.book, *book)).collect();
+        let mut prefer = |fits: &dyn Fn(EntryId) -> bool| {
+            if entries.len() > 1 && entries.iter().any(|(_, entry)| fits(*entry)) {
+                entries.retain(|(_, entry)| fits(*entry));
+            }
+        };
+        if let Some(kind) = kind {
+            prefer(&|entry| program.descends(program[entry].kind, kind));
+            prefer(&|entry| program.descends(kind, program[entry].kind) || program.descends(program[entry].kind, kind));
+        }
+        if let Some(field) = field {
+            prefer(&|entry| !program.fields_named(Owner::Entry(entry), field).is_empty());
+        }
+        entries
+    }
+
+    /// The one meaning that counts. Several of equal rank are reported.
+    pub(super) fn settle(&mut self, name: &Name, meanings: &[(crate::program::BookId, Meaning)]) -> Option<Meaning> {
+        let &(book, first) = meanings.first()?;
+        if meanings.len() > 1 {
+            let entry =
+                |(_, meaning): &(_, Meaning)| if let Meaning::Entry(entry) = meaning { Some(*entry) } else { None };
+            let entries = meanings.iter().map(entry).collect::<Option<Vec<_>>>();
+            if let Some(entries) =
+                entries.filter(|entries| entries.iter().map(|entry| self.program[*entry].kind).all_unique())
+            {
+                self.resolver().several_kinds(name, &entries);
+                return None;
+            }
+            if meanings.iter().any(|(other, _)| *other != book) {
+                self.resolver().clash(name, meanings.iter().map(|(_, meaning)| meaning.symbol()));
+                return None;
+            }
+        }
+        self.checker.report.refer(name.span, first.symbol());
+        Some(first)
+    }
+
+    /// Whether this is a bare name that several kinds hold, so that it needs a hint.
+    pub fn needs_hint(&self, expression: &Expr) -> bool {
+        match &expression.kind {
+            ExprKind::Name(name) => !self.is_local(name) && self.entries_named(name, None, None).len() > 1,
+            ExprKind::Call { callee: inner, .. } | ExprKind::Group(inner) => self.needs_hint(inner),
+            ExprKind::List(items) => !items.is_empty() && items.iter().all(|item| self.needs_hint(item)),
+            _ => false,
+        }
+    }
+
+    pub(super) fn bare_entry(&self, span: Span, entry: EntryId) -> Typed {
+        Typed::constant(span, entry, self.program.entry_type(entry))
+    }
+
+    pub(super) fn read_value(&mut self, span: Span, id: DefinitionId) -> Typed {
+        if !self.may_read_sheet(span) {
+            return self.invalid(span);
+        }
+        Typed::new(span, TermKind::Read(id), self.checker.type_of(id))
+    }
+
+    pub(super) fn read_field(&mut self, span: Span, owner: Typed, id: DefinitionId) -> Typed {
+        let ty = match self.program[id].role {
+            Role::Entry => owner.ty.required().clone(),
+            Role::Input | Role::Copies if !self.may_read_sheet(span) => return self.invalid(span),
+            _ => self.checker.type_of(id),
+        };
+        let ty = if owner.ty.is_optional() { ty.optional() } else { ty };
+        Typed::new(span, TermKind::Field(Box::new(owner.term), id), ty)
+    }
+
+    pub(super) fn this(&mut self, span: Span) -> Typed {
+        match self.holder {
+            Owner::Kind(kind) => Typed::new(span, TermKind::This, Type::Entry(kind, None)),
+            Owner::Entry(entry) => Typed::new(span, TermKind::This, self.program.entry_type(entry)),
+            Owner::Sheet | Owner::EveryKind => {
+                let problem = Problem::error(Code::UnknownName, span, "`this` stands only in a kind or an entry");
+                self.fail(problem.help("In a choice, the pick being chosen is `it`."))
+            }
+        }
+    }
+
+    pub(super) fn it(&mut self, span: Span) -> Typed {
+        self.local(span, "it").unwrap_or_else(|| {
+            let message = "`it` stands only in a choice's `cost` and `require`, and in a section's columns";
+            let problem = Problem::error(Code::UnknownName, span, message);
+            self.fail(problem.help("In a kind or an entry, write `this`, or just the field's name."))
+        })
+    }
+
+    fn unknown_name(&mut self, name: &Name, hint: Option<&Type>) -> Typed {
+        let (program, text) = (self.program, name.text.as_str());
+        let problem = Problem::error(Code::UnknownName, name.span, format!("Nothing is called `{text}`"));
+        if self.resolver().is_excused(name) {
+            return self.invalid(name.span);
+        }
+        if !self.checker.report.worth_suggesting() {
+            return self.fail(problem);
+        }
+        let word = match text.to_lowercase().as_str() {
+            "true" | "yes" => Some("true"),
+            "false" | "no" => Some("false"),
+            "none" | "null" | "nil" | "nothing" => Some("none"),
+            "self" => Some("this"),
+            _ => None,
+        };
+        let fields = program.fields_of(self.holder).into_iter().map(|field| program[field].about.name.as_str());
+        let locals = self.locals.iter().map(|local| local.name.clone()).collect_vec();
+        let mut known = locals.iter().map(|name| name.as_str()).chain(fields).collect_vec();
+        if self.constant.is_none() {
+            known.extend(self.resolver().visible(&program.names.values));
+        }
+        let expected = hint.and_then(Type::kind);
+        let resolver = self.resolver();
+        let entries =
+            expected.map_or_else(|| resolver.visible(&program.names.entries), |kind| resolver.entry_names(kind));
+        let differs_in_case = known.iter().chain(&entries).any(|known| suggest::same_but_for_case(text, known));
+        if let Some(word) = word.filter(|_| !differs_in_case) {
+            return self.fail(problem.help(format!("Write `{word}`.")).likely_fix(name.span, word));
+        }
+        if let Some(help) = self.other_sense(text).filter(|_| !differs_in_case) {
+            return self.fail(Problem { message: format!("`{text}` is not a value here"), ..problem }.help(help));
+        }
+        let problem = match (expected, hint.map(Type::required)) {
+            (Some(kind), _) if !entries.is_empty() => {
+                let message = format!("There is no {} `{text}`", program[kind].about.name);
+                Problem { message, ..problem }.help(format!("There are {}.", suggest::listing(&entries, "and")))
+            }
+            (_, Some(Type::Text)) => problem.help(format!("A text stands in quotes: `\"{text}\"`.")),
+            _ => problem.help(format!("Check the spelling, or declare it: `{text} = …`.")),
+        };
+        self.resolver().unknown(problem, name, known.into_iter().chain(entries));
+        self.invalid(name.span)
+    }
+
+    /// Advice for a name that is declared, but as nothing that can stand alone in a formula.
+    fn other_sense(&self, name: &str) -> Option<String> {
+        let (program, names) = (self.program, &self.program.names);
+        if let Some((_, table)) = program.nearest(self.book, names.tables.get(name)).first() {
+            return Some(format!("`{name}` is a table. Look a cell up: `{}`.", self.lookup_example(*table)));
+        }
+        if !program.nearest(self.book, names.kinds.get(name)).is_empty() {
+            return Some(format!(
+                "`{name}` is a kind. `all({name})` lists its entries, and `taken({name})` the character's."
+            ));
+        }
+        let has_field =
+            |kind: &KindId| names.fields.get(&Owner::Kind(*kind)).is_some_and(|own| !own.get(name).is_empty());
+        if let Some(kind) =
+            program.ids().filter(|kind: &KindId| program.sees(self.book, program[*kind].about.book)).find(has_field)
+        {
+            let entry = program[kind].entries.first().map_or("SomeEntry", |entry| &program[*entry].about.name);
+            let whose = if self.is_local("it") { "it" } else { entry };
+            return Some(format!(
+                "`{name}` is a field of each `{}`. Say whose: `{whose}.{name}`.",
+                program[kind].about.name
+            ));
+        }
+        match name {
+            "level" if program.levels.is_none() => {
+                Some("To give characters levels, add `levels 1..20` to the book.".into())
+            }
+            "nth" => Some("`nth` stands only in a choice's `cost`.".into()),
+            "copies" => Some("Say whose: `it.copies` in a choice, or `SomeEntry.copies`.".into()),
+            _ if is_built_in_function(name) || !program.nearest(self.book, names.functions.get(name)).is_empty() => {
+                Some(format!("`{name}` is a function. Give it its arguments in parentheses: `{name}(…)`."))
+            }
+            _ => None,
+        }
+    }
+}

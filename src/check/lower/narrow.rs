@@ -1,0 +1,107 @@
+//! What a condition teaches about types: that something is not `none`, or which kind or entry it is.
+
+use super::{Lower, Typed};
+use crate::{
+    program::{Datum, Term, TermKind, Type},
+    source::Span,
+    syntax::{Expr, Infix},
+};
+
+/// Something that is known while a condition holds.
+pub(super) struct Narrowing {
+    /// The formula that it is known of, as [`Lower::spelling`] gives it.
+    subject: String,
+    /// How many locals there were. A later one may hide a name of the subject.
+    locals: usize,
+    /// Its narrower type; without one, it is only not `none`.
+    ty: Option<Type>,
+    is_local: bool,
+}
+
+impl Lower<'_, '_> {
+    /// Checks a condition.
+    pub fn condition(&mut self, expression: &Expr) -> Term {
+        self.outside_chance(|this| this.expect(expression, &Type::Bool))
+    }
+
+    /// Learns, until the scope ends, what follows from a condition being `truth`.
+    pub fn assume(&mut self, condition: &Term, truth: bool) {
+        match &condition.kind {
+            TermKind::Not(inner) => self.assume(inner, !truth),
+            TermKind::IsKind(subject, kind) if truth => self.learn(subject, Some(Type::Entry(*kind, None))),
+            TermKind::Chain(first, steps) => {
+                let [step, ..] = steps.as_slice() else { return };
+                let is_none = |term: &Term| matches!(term.kind, TermKind::Constant(Datum::None));
+                match (step.operator, truth) {
+                    (Infix::And, true) | (Infix::Or, false) => {
+                        let operands = steps.iter().map(|step| &step.operand);
+                        std::iter::once(&**first).chain(operands).for_each(|operand| self.assume(operand, truth));
+                    }
+                    (Infix::NotEqual, true) | (Infix::Equal, false) if is_none(&step.operand) => {
+                        self.learn(first, None)
+                    }
+                    (Infix::NotEqual, true) | (Infix::Equal, false) if is_none(first) => {
+                        self.learn(&step.operand, None)
+                    }
+                    (Infix::Is | Infix::Equal, true) if let Some(entry) = step.operand.constant_entry() => {
+                        self.learn(first, Some(self.program.entry_type(entry)));
+                    }
+                    _ => {}
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn learn(&mut self, subject: &Term, ty: Option<Type>) {
+        let is_local = matches!(subject.kind, TermKind::Local(_) | TermKind::This);
+        self.narrowings.push(Narrowing {
+            subject: self.spelling(subject.span),
+            locals: self.locals.len(),
+            ty,
+            is_local,
+        });
+        if let TermKind::Field(owner, _) = &subject.kind
+            && owner.span != subject.span
+        {
+            self.learn(owner, None);
+        }
+    }
+
+    /// The type, as narrow as the conditions around it make it.
+    pub(super) fn narrowed(&self, mut typed: Typed) -> Typed {
+        if self.narrowings.is_empty() || !matches!(typed.ty, Type::Optional(_) | Type::Entry(..)) {
+            return typed;
+        }
+        let spelling = self.spelling(typed.term.span);
+        let mentions =
+            |name: &str| spelling.split(|letter| !unicode_ident::is_xid_continue(letter)).any(|word| word == name);
+        let latest = self.narrowings.iter().rev().take(256).filter(|known| known.subject == spelling);
+        for known in latest.filter(|known| !self.locals[known.locals..].iter().any(|local| mentions(&local.name))) {
+            let required = typed.ty.required();
+            let is_narrower =
+                |ty: &&Type| self.program.serves(ty, required) && !matches!(required, Type::Entry(_, Some(_)));
+            typed.ty = known.ty.as_ref().filter(is_narrower).unwrap_or(required).clone();
+        }
+        typed
+    }
+
+    /// Runs `check` for another level or other inputs, where only what is known of locals still holds.
+    pub(super) fn elsewhere<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        let all = std::mem::take(&mut self.narrowings);
+        let kept = all.iter().filter(|known| known.is_local);
+        self.narrowings =
+            kept.map(|known| Narrowing { subject: known.subject.clone(), ty: known.ty.clone(), ..*known }).collect();
+        let result = self.outside_chance(check);
+        self.narrowings = all;
+        result
+    }
+
+    /// A formula's text without what makes no difference to its value.
+    fn spelling(&self, span: Span) -> String {
+        let text = self.source(span);
+        let text =
+            if text.contains('"') { text.to_owned() } else { text.split_whitespace().collect::<Vec<_>>().join(" ") };
+        text.replace("?.", ".")
+    }
+}

@@ -1,0 +1,137 @@
+//! From parsed books to a [`Program`]: declares names, applies amendments, infers types and finds loops.
+
+mod amendments;
+mod cells;
+mod clauses;
+mod declare;
+mod formulas;
+mod keys;
+mod loops;
+mod lower;
+mod missing;
+mod pending;
+mod resolve;
+mod rows;
+mod scripts;
+mod sections;
+mod tables;
+
+use std::sync::Arc;
+
+use pending::{Pending, PendingFormula};
+
+use crate::{
+    diagnostic::Problem,
+    load::Loaded,
+    program::{DefinitionId, Owner, Program, Script, Symbol, Term, Type},
+    source::{FileId, Sources, Span},
+    syntax,
+};
+
+/// Checks loaded books. With `references`, the program lists where each name is used.
+pub(crate) fn check(loaded: &Loaded, references: bool) -> (Program, Vec<Problem>) {
+    let report = Report { problems: loaded.problems.clone(), references: references.then(Vec::new) };
+    let (mut program, mut pending, report) = declare::declare(loaded, report);
+
+    let formulas = std::mem::take(&mut pending.formulas);
+    let mut checker = Checker { formulas, tables: &pending.tables, report, ..Checker::new(&program, &program.sources) };
+    checker.check_formulas();
+    let table_keys = checker.check_tables();
+    let clauses = checker.check_clauses(&pending.clauses);
+    let sections = checker.check_sections(&pending);
+    let (scripts, tests) = checker.check_scripts(&pending);
+    let Checker { mut report, type_loops, .. } = checker;
+
+    tables::store(&mut program, &pending.tables, &table_keys, &mut pending.claims);
+    clauses.store(&mut program);
+    sections.into_iter().for_each(|(section, part)| program[section].parts.push(part));
+    program.characters.iter_mut().zip(scripts).for_each(|(character, script)| character.script = Arc::new(script));
+    program.tests = tests;
+
+    program.looping = loops::report_loops(&program, &type_loops, &mut report);
+    amendments::report_clashes(&program, &pending.claims, &mut report);
+    missing::report_missing_fields(&program, &pending, &mut report);
+    program.references = report.references.unwrap_or_default();
+    (program, report.problems)
+}
+
+/// Checks a formula that was typed against a finished program. Its text is the file `file` of `sources`.
+pub(crate) fn typed_formula(
+    program: &Program,
+    sources: &Sources,
+    file: FileId,
+    holder: Owner,
+) -> Result<(Term, Type), Vec<Problem>> {
+    let (expression, problems) = syntax::parse_expression(file, &sources.file(file).text);
+    let mut checker = Checker::new(program, sources);
+    checker.report.problems = problems;
+    let mut lower = checker.lower(program.top(), holder);
+    let typed = lower.expression(&expression, None);
+    let term = if lower.broken { lower.broken_term(expression.span) } else { typed.term };
+    checker.report.into_result((term, typed.ty))
+}
+
+/// Checks typed lines of a character, such as those of `--set`.
+pub(crate) fn typed_lines(program: &Program, sources: &Sources, files: &[FileId]) -> Result<Script, Vec<Problem>> {
+    let mut checker = Checker::new(program, sources);
+    let mut lines = Vec::new();
+    for &file in files {
+        let (more, problems) = syntax::parse_lines(file, &sources.file(file).text);
+        lines.extend(more);
+        checker.report.problems.extend(problems);
+    }
+    let script = checker.typed_script(&lines);
+    checker.report.into_result(script)
+}
+
+/// What the checker has found so far.
+#[derive(Default)]
+struct Report {
+    problems: Vec<Problem>,
+    references: Option<Vec<(Span, Symbol)>>,
+}
+
+impl Report {
+    fn add(&mut self, problem: Problem) {
+        self.problems.push(problem);
+    }
+
+    /// Notes that the name at `span` means `symbol`.
+    fn refer(&mut self, span: Span, symbol: Symbol) {
+        if let Some(references) = &mut self.references {
+            references.push((span, symbol));
+        }
+    }
+
+    /// Whether to search for what a name was meant to be. A search reads every name, so only the first few get one.
+    fn worth_suggesting(&self) -> bool {
+        self.problems.len() < 200
+    }
+
+    fn into_result<T>(self, checked: T) -> Result<T, Vec<Problem>> {
+        if self.problems.iter().any(Problem::is_error) { Err(self.problems) } else { Ok(checked) }
+    }
+}
+
+/// Checks formulas against a program whose names are all declared.
+struct Checker<'a> {
+    program: &'a Program,
+    sources: &'a Sources,
+    /// The formulas not yet checked, by their numbers.
+    formulas: Vec<Option<PendingFormula<'a>>>,
+    tables: &'a [pending::PendingTable<'a>],
+    /// The keys of those tables, by their positions.
+    checked_tables: rustc_hash::FxHashMap<usize, std::rc::Rc<tables::CheckedTable>>,
+    /// The definitions whose types are being worked out, outermost first.
+    inferring: indexmap::IndexSet<DefinitionId, rustc_hash::FxBuildHasher>,
+    /// Definitions whose types depend on each other.
+    type_loops: Vec<Vec<DefinitionId>>,
+    report: Report,
+}
+
+impl<'a> Checker<'a> {
+    fn new(program: &'a Program, sources: &'a Sources) -> Self {
+        let (formulas, tables, checked_tables, inferring, type_loops, report) = Default::default();
+        Self { program, sources, formulas, tables, checked_tables, inferring, type_loops, report }
+    }
+}

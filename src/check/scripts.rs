@@ -1,0 +1,206 @@
+//! The bodies of characters and tests.
+
+use std::sync::Arc;
+
+use super::{Checker, Pending, declare::needs_levels, lower::Lower};
+use crate::{
+    diagnostic::{Code, Problem},
+    program::{
+        BookId, Expectation, Owner, Role, Script, ScriptLine, Setting, Symbol, Term, TermKind, Test, Type, When,
+    },
+    source::Span,
+    syntax::{Change, Expr, Line, LineKind},
+};
+
+/// A script in the making.
+#[derive(Default)]
+struct Draft {
+    script: Script,
+    /// The `expect` lines, if it is a test.
+    expectations: Option<Vec<(Span, Expectation)>>,
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn check_scripts(&mut self, pending: &Pending<'a>) -> (Vec<Script>, Vec<Test>) {
+        let program = self.program;
+        let characters = program.characters.iter().zip(&pending.characters);
+        let scripts = characters
+            .map(|(character, body)| self.draft(character.about.book, body, When::Outside, false).script)
+            .collect();
+        let tests = pending.tests.iter().map(|test| {
+            let errors = self.report.problems.len();
+            let mut lower = self.lower(test.book, Owner::Sheet);
+            let (characters, help) = (&program.names.characters, "Declare it with `character`, or leave out `for …`.");
+            let character = test
+                .character
+                .map(|name| lower.resolver().require(characters, name, Symbol::Character, "character", help));
+            let Draft { script, expectations } = self.draft(test.book, test.body, When::Outside, true);
+            let broken = character == Some(None)
+                || script.broken
+                || self.report.problems[errors..].iter().any(Problem::is_error);
+            let (title, expectations) = (test.title.text.clone(), expectations.unwrap_or_default());
+            Test {
+                title,
+                span: test.title.span,
+                book: test.book,
+                character: character.flatten(),
+                script: Arc::new(script),
+                expectations,
+                broken,
+            }
+        });
+        (scripts, tests.collect())
+    }
+
+    /// Checks lines that are added to a character.
+    pub(super) fn typed_script(&mut self, lines: &[Line]) -> Script {
+        self.draft(self.program.top(), lines, When::Latest, false).script
+    }
+
+    fn draft(&mut self, book: BookId, lines: &[Line], when: When, is_test: bool) -> Draft {
+        let mut draft = Draft { expectations: is_test.then(Vec::new), ..Draft::default() };
+        self.lower(book, Owner::Sheet).lines(lines, &when, &mut draft);
+        draft
+    }
+}
+
+impl Lower<'_, '_> {
+    fn lines(&mut self, lines: &[Line], when: &When, draft: &mut Draft) {
+        let is_block = matches!(when, When::Levels(_) | When::Now);
+        for line in lines {
+            self.broken = false;
+            self.constant = Some("A character's line");
+            let misplaced =
+                |span, message: &str, help: &str| Problem::error(Code::NotAllowed, span, message).help(help);
+            match &line.kind {
+                LineKind::Set { target, change, value } => {
+                    if let Some(setting) = self.setting(target, *change, value) {
+                        let lets = draft.script.lets.len();
+                        draft.script.lines.push(ScriptLine {
+                            span: line.span,
+                            when: when.clone(),
+                            change: *change,
+                            setting,
+                            lets,
+                        });
+                    } else {
+                        draft.script.has_lost_lines = true;
+                    }
+                }
+                LineKind::Let { name, value } => {
+                    let typed = self.expression(value, None);
+                    draft.script.lets.push(self.unless_broken(typed.term));
+                    self.bind(&name.text, typed.ty);
+                }
+                LineKind::Level { .. } | LineKind::Now(_) if is_block => {
+                    self.fail(misplaced(
+                        line.span,
+                        "Blocks cannot stand inside each other",
+                        "Close the other block with `}` first.",
+                    ));
+                }
+                LineKind::Level { head, first, last, body } => {
+                    match needs_levels(self.program, *head, "A `level` block") {
+                        Some(problem) => drop(self.fail(problem)),
+                        None => draft.script.blocks.push((*head, *first..=*last)),
+                    }
+                    self.lines(body, &When::Levels(*first..=*last), draft);
+                }
+                LineKind::Now(body) => self.lines(body, &When::Now, draft),
+                LineKind::Expect(_) | LineKind::ExpectLegal | LineKind::ExpectIllegal(_)
+                    if draft.expectations.is_none() =>
+                {
+                    self.fail(misplaced(
+                        line.span,
+                        "`expect` stands only in a test",
+                        "Write `test \"a title\" for Name { expect … }`.",
+                    ));
+                }
+                LineKind::Expect(_) | LineKind::ExpectLegal | LineKind::ExpectIllegal(_)
+                    if matches!(when, When::Levels(_)) =>
+                {
+                    self.fail(misplaced(
+                        line.span,
+                        "`expect` is about now, and stands outside any level",
+                        "For a level's value, read `per_level(x)[3]`.",
+                    ));
+                }
+                LineKind::Expect(condition) => {
+                    self.constant = None;
+                    let condition = self.condition(condition);
+                    let expectation = Expectation::Holds(self.unless_broken(condition), draft.script.lets.len());
+                    draft.expect(line.span, expectation);
+                }
+                LineKind::ExpectLegal => draft.expect(line.span, Expectation::Legal),
+                LineKind::ExpectIllegal(text) => draft.expect(line.span, Expectation::Illegal(text.clone())),
+                LineKind::Broken => (self.broken, draft.script.has_lost_lines) = (true, true),
+            }
+            draft.script.broken |= self.broken;
+        }
+    }
+
+    fn unless_broken(&mut self, term: Term) -> Term {
+        if self.broken { self.broken_term(term.span) } else { term }
+    }
+
+    fn setting(&mut self, written: &Expr, change: Change, value: &Expr) -> Option<Setting> {
+        let target = self.target(written, false)?;
+        let (definition, text) = (&self.program[target.definition], self.quote(written.span));
+        let refusal = match (&definition.role, change, target.ty.required()) {
+            (Role::Input | Role::Choice(_), Change::Set, _) | (Role::Input | Role::Choice(_), _, Type::List(_) | Type::Invalid) => None,
+            (Role::Input, _, Type::Int | Type::Number) if !target.ty.is_optional() => None,
+            (Role::Input | Role::Choice(_), ..) => Some((format!("`{text}` holds one value, so nothing is added to it or taken away"), "Set it with `=`.".to_owned())),
+            (Role::Level, ..) => Some((
+                "`level` is not set like this".to_owned(),
+                "A character's level is that of its highest block, such as `level 3 { … }`. A command takes `--at-level 3`.".to_owned(),
+            )),
+            (Role::Option, ..) => Some((format!("`{text}` is an option"), format!("Give it where the entry is taken: `Entry({} = …)`.", definition.about.name))),
+            _ => Some((format!("`{text}` is computed, so a character cannot set it"), self.inputs_beside(definition.owner, &text))),
+        };
+        if let Some((message, help)) = refusal {
+            self.fail(Problem::error(Code::NotAllowed, written.span, message).help(help));
+            return None;
+        }
+        let value = self.one_or_many(value, if change == Change::Set { &target.ty } else { target.ty.required() });
+        let value = if self.broken { self.sound_items(value, &target.ty) } else { value };
+        Some(Setting { entry: target.entry.map(|(entry, _)| entry), input: target.definition, value })
+    }
+
+    /// What is left of a value with an error: the plain entries of a list, so that one typo does not lose them all.
+    fn sound_items(&mut self, value: Term, ty: &Type) -> Term {
+        let TermKind::List(items) = value.kind else { return self.broken_term(value.span) };
+        let is_sound = |item: &Term| {
+            let entry = match &item.kind {
+                TermKind::Repeat(entry, times) if matches!(times.kind, TermKind::Constant(_)) => entry,
+                _ => item,
+            };
+            entry
+                .constant_entry()
+                .zip(ty.item())
+                .is_some_and(|(entry, ty)| self.program.serves(&self.program.entry_type(entry), ty))
+        };
+        let items = items.into_iter().filter(is_sound).chain([Term::new(value.span, TermKind::Broken)]);
+        Term::new(value.span, TermKind::List(items.collect()))
+    }
+
+    /// Advice on what can be set in place of a computed value or field.
+    fn inputs_beside(&self, owner: Owner, written: &str) -> String {
+        let fields = self.program.fields_of(owner).into_iter().map(|field| &self.program[field]);
+        let whose = written.rsplit_once('.').map_or("", |(whose, _)| whose);
+        let inputs = fields
+            .filter(|field| matches!(field.role, Role::Input))
+            .map(|field| format!("{whose}.{}", field.about.name));
+        match crate::suggest::listing(inputs, "or") {
+            inputs if inputs.is_empty() => {
+                "A character sets only what is declared with `input` or `choice`.".to_owned()
+            }
+            inputs => format!("It can set {inputs}."),
+        }
+    }
+}
+
+impl Draft {
+    fn expect(&mut self, span: Span, expectation: Expectation) {
+        self.expectations.get_or_insert_default().push((span, expectation));
+    }
+}

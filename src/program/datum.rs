@@ -1,0 +1,111 @@
+//! Values as the evaluator holds them.
+
+use std::sync::Arc;
+
+use super::EntryId;
+use crate::{dice::Dice, limit::Limit, number::Number};
+
+/// A value. A whole `Number` and constant `Dice` are held as `Int`, so nothing ever needs converting.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Datum {
+    None,
+    Bool(bool),
+    Int(i64),
+    Number(Number),
+    Text(Arc<String>),
+    Dice(Dice),
+    Pick(PickId),
+    List(Arc<List>),
+}
+
+/// An entry, bare or with its arguments. A bare entry has its [`EntryId`]'s number; each evaluator numbers the rest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct PickId(pub u32);
+
+/// The items of a list.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(crate) struct List {
+    pub items: Vec<Datum>,
+    /// The number of items, those of inner lists counted one by one.
+    size: usize,
+}
+
+impl Datum {
+    /// A list, unless it has too many items.
+    pub fn list(items: Vec<Self>) -> Result<Self, Limit> {
+        let size = items.iter().map(Self::size).sum();
+        Limit::ListItems.check(size)?;
+        Ok(Self::List(Arc::new(List { items, size })))
+    }
+
+    /// The list without items.
+    pub fn empty_list() -> Self {
+        Self::List(Arc::new(List { items: Vec::new(), size: 0 }))
+    }
+
+    /// A text.
+    pub fn text(text: impl Into<String>) -> Self {
+        Self::Text(Arc::new(text.into()))
+    }
+
+    /// How many single values this is made of; at least 1.
+    pub fn size(&self) -> usize {
+        if let Self::List(list) = self { list.size.max(1) } else { 1 }
+    }
+
+    /// What a `for` runs over: a list's items, nothing for `none`, and else the value alone.
+    pub fn items(&self) -> &[Self] {
+        match self {
+            Self::List(list) => &list.items,
+            Self::None => &[],
+            single => std::slice::from_ref(single),
+        }
+    }
+
+    /// The value as a fraction, if it is a number.
+    pub fn number(&self) -> Option<Number> {
+        match self {
+            Self::Int(whole) => Some((*whole).into()),
+            Self::Number(number) => Some(number.clone()),
+            _ => None,
+        }
+    }
+
+    /// The value as a roll, if it serves as one.
+    pub fn dice(&self) -> Option<Dice> {
+        match self {
+            Self::Int(whole) => Some(Dice::constant(*whole)),
+            Self::Dice(dice) => Some(dice.clone()),
+            _ => None,
+        }
+    }
+
+    /// The pick, if this is one.
+    pub fn pick(&self) -> Option<PickId> {
+        if let Self::Pick(pick) = self { Some(*pick) } else { None }
+    }
+}
+
+impl From<Number> for Datum {
+    fn from(number: Number) -> Self {
+        number.to_integer().map_or(Self::Number(number), Self::Int)
+    }
+}
+
+impl From<Dice> for Datum {
+    fn from(dice: Dice) -> Self {
+        dice.as_constant().map_or(Self::Dice(dice), Self::Int)
+    }
+}
+
+impl From<EntryId> for PickId {
+    fn from(entry: EntryId) -> Self {
+        Self(entry.0)
+    }
+}
+
+impl From<EntryId> for Datum {
+    fn from(entry: EntryId) -> Self {
+        Self::Pick(entry.into())
+    }
+}

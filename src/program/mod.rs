@@ -1,0 +1,275 @@
+//! The checked, immutable result of loading books: types, formulas, and effects indexed by their targets.
+
+mod circle;
+mod datum;
+mod definition;
+mod names;
+mod operate;
+mod rules;
+mod script;
+mod term;
+mod types;
+mod walk;
+
+use std::ops::{Index, IndexMut};
+
+pub(crate) use circle::LoopStep;
+pub(crate) use datum::*;
+pub(crate) use definition::*;
+pub(crate) use names::*;
+pub(crate) use operate::*;
+pub(crate) use rules::*;
+use rustc_hash::FxHashSet;
+pub(crate) use script::*;
+use smol_str::SmolStr;
+pub(crate) use term::*;
+pub(crate) use types::Type;
+
+use crate::{
+    dice::Dice,
+    source::{FileId, Origin, Sources, Span},
+    words::label_of,
+};
+
+macro_rules! arenas {
+    ($($id:ident in $list:ident: $item:ty,)*) => {$(
+        #[doc = concat!("A position in [`Program::", stringify!($list), "`].")]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub(crate) struct $id(pub u32);
+
+        impl Id for $id {
+            type Item = $item;
+
+            fn list(program: &Program) -> &Vec<$item> {
+                &program.$list
+            }
+
+            fn list_mut(program: &mut Program) -> &mut Vec<$item> {
+                &mut program.$list
+            }
+
+            fn at(position: usize) -> Self {
+                Self(position as u32)
+            }
+
+            fn position(self) -> usize {
+                self.0 as usize
+            }
+        }
+    )*};
+}
+
+/// A position in one of the program's lists.
+pub(crate) trait Id: Copy + 'static {
+    type Item;
+    fn list(program: &Program) -> &Vec<Self::Item>;
+    fn list_mut(program: &mut Program) -> &mut Vec<Self::Item>;
+    fn at(position: usize) -> Self;
+    fn position(self) -> usize;
+}
+
+arenas! {
+    BookId in books: Book,
+    KindId in kinds: Kind,
+    EntryId in entries: Entry,
+    DefinitionId in definitions: Definition,
+    FormulaId in formulas: Formula,
+    TableId in tables: Table,
+    EffectId in effects: Effect,
+    GrantId in grants: Grant,
+    RequirementId in requirements: Requirement,
+    SectionId in sections: Section,
+    CharacterId in characters: CharacterDecl,
+}
+
+/// All loaded books as one.
+#[derive(Debug, Default)]
+pub(crate) struct Program {
+    pub sources: Sources,
+    /// The first is the built-in book. The last has no files and uses all: typed formulas stand in it.
+    pub books: Vec<Book>,
+    pub kinds: Vec<Kind>,
+    pub entries: Vec<Entry>,
+    pub definitions: Vec<Definition>,
+    pub formulas: Vec<Formula>,
+    pub tables: Vec<Table>,
+    pub effects: Vec<Effect>,
+    pub grants: Vec<Grant>,
+    pub requirements: Vec<Requirement>,
+    pub sections: Vec<Section>,
+    pub characters: Vec<CharacterDecl>,
+    pub tests: Vec<Test>,
+    pub names: Names,
+    pub levels: Option<Levels>,
+    pub built_in: BuiltIn,
+    /// The definitions in loops that the checker has reported.
+    pub looping: FxHashSet<DefinitionId>,
+    /// The columns of tables that have a key with an error.
+    pub broken: FxHashSet<DefinitionId>,
+    /// Names that a statement with a syntax error may have declared.
+    pub suspect_names: FxHashSet<SmolStr>,
+    /// Each use of a name, if they were asked for.
+    pub references: Vec<(Span, Symbol)>,
+}
+
+/// What every declaration has.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct About {
+    pub name: SmolStr,
+    pub label: Option<SmolStr>,
+    pub doc: Option<SmolStr>,
+    /// Where its name stands.
+    pub span: Span,
+    pub book: BookId,
+}
+
+/// One loaded unit.
+#[derive(Debug)]
+pub(crate) struct Book {
+    pub about: About,
+    pub origin: Origin,
+    pub files: Vec<FileId>,
+    /// For each book, whether this one is it or uses it.
+    pub sees: Vec<bool>,
+    /// Whether it builds on another book than the standard library's.
+    pub is_house_rule: bool,
+    /// Whether something that it needs could not be read, so that any name may be missing.
+    pub incomplete: bool,
+}
+
+/// A kind.
+#[derive(Debug, Default)]
+pub(crate) struct Kind {
+    pub about: About,
+    pub parent: Option<KindId>,
+    /// Its entries and those of its child kinds, in declared order, without removed ones.
+    pub entries: Vec<EntryId>,
+    /// Whether a grant may take one of these entries.
+    pub grantable: bool,
+}
+
+/// An entry. Its lists include what its kinds declare.
+#[derive(Debug, Default)]
+pub(crate) struct Entry {
+    pub about: About,
+    pub kind: KindId,
+    pub options: Vec<DefinitionId>,
+    pub effects: Vec<EffectId>,
+    pub grants: Vec<GrantId>,
+    pub requirements: Vec<RequirementId>,
+    /// Whether a grant may take it.
+    pub grantable: bool,
+    /// The `remove` that bans it.
+    pub removed: Option<Span>,
+    /// The `replace` that gave it its body.
+    pub replaced: Option<Span>,
+}
+
+/// A named table or a grid.
+#[derive(Debug, Default)]
+pub(crate) struct Table {
+    pub about: About,
+    pub is_grid: bool,
+    /// The text of the first header.
+    pub key_label: SmolStr,
+    /// The type of the rows' keys, and in a grid that of the columns'.
+    pub key_types: Vec<Type>,
+    /// The roll of a random table.
+    pub dice: Option<Dice>,
+    /// A grid has one.
+    pub columns: Vec<DefinitionId>,
+}
+
+/// The `levels` of the books.
+#[derive(Debug)]
+pub(crate) struct Levels {
+    pub last: Option<i64>,
+    pub span: Span,
+    pub book: BookId,
+}
+
+/// The built-in declarations that the evaluator knows.
+#[derive(Debug, Default)]
+pub(crate) struct BuiltIn {
+    pub rule: KindId,
+    pub bonus: KindId,
+    pub max_copies: DefinitionId,
+    pub bonuses: DefinitionId,
+    pub penalties: DefinitionId,
+    pub factors: DefinitionId,
+}
+
+impl About {
+    /// Its label, or else its name in words.
+    pub fn label(&self) -> String {
+        self.label.as_ref().map_or_else(|| label_of(&self.name), SmolStr::to_string)
+    }
+}
+
+impl Program {
+    /// Adds an item to its list.
+    pub fn add<I: Id>(&mut self, item: I::Item) -> I {
+        I::list_mut(self).push(item);
+        I::at(I::list(self).len() - 1)
+    }
+
+    /// Every position of a list.
+    pub fn ids<I: Id>(&self) -> impl DoubleEndedIterator<Item = I> + use<I> {
+        (0..I::list(self).len()).map(I::at)
+    }
+
+    /// The book that sees all others.
+    pub fn top(&self) -> BookId {
+        BookId::at(self.books.len() - 1)
+    }
+
+    /// A kind, its parent, and so on.
+    pub fn lineage(&self, kind: KindId) -> impl Iterator<Item = KindId> {
+        std::iter::successors(Some(kind), |kind| self[*kind].parent)
+    }
+
+    /// Whether `kind` is `ancestor` or a child kind of it.
+    pub fn descends(&self, kind: KindId, ancestor: KindId) -> bool {
+        self.lineage(kind).any(|kind| kind == ancestor)
+    }
+
+    /// The type of exactly this entry.
+    pub fn entry_type(&self, entry: EntryId) -> Type {
+        Type::Entry(self[entry].kind, Some(entry))
+    }
+
+    /// The values, inputs and choices of the sheet that no nearer book hides, in declared order.
+    pub fn sheet_values(&self) -> impl Iterator<Item = DefinitionId> {
+        self.ids().filter(|&id: &DefinitionId| {
+            let definition = &self[id];
+            let unhidden = || self.nearest(self.top(), self.names.values.get(&definition.about.name));
+            definition.owner == Owner::Sheet && !definition.private && unhidden().iter().any(|(_, found)| *found == id)
+        })
+    }
+
+    /// The name, label and place of a declaration.
+    pub fn about(&self, symbol: Symbol) -> &About {
+        match symbol {
+            Symbol::Kind(id) => &self[id].about,
+            Symbol::Entry(id) => &self[id].about,
+            Symbol::Definition(id) => &self[id].about,
+            Symbol::Table(id) => &self[id].about,
+            Symbol::Section(id) => &self[id].about,
+            Symbol::Character(id) => &self[id].about,
+        }
+    }
+}
+
+impl<I: Id> Index<I> for Program {
+    type Output = I::Item;
+
+    fn index(&self, id: I) -> &I::Item {
+        &I::list(self)[id.position()]
+    }
+}
+
+impl<I: Id> IndexMut<I> for Program {
+    fn index_mut(&mut self, id: I) -> &mut I::Item {
+        &mut I::list_mut(self)[id.position()]
+    }
+}

@@ -1,0 +1,98 @@
+//! Characters, tests and sections, after checking.
+
+use std::{ops::RangeInclusive, sync::Arc};
+
+use smol_str::SmolStr;
+
+use super::{About, BookId, CharacterId, DefinitionId, Setting, Term, Type};
+use crate::{source::Span, syntax::Change};
+
+/// A declared character.
+#[derive(Debug)]
+pub(crate) struct CharacterDecl {
+    pub about: About,
+    pub script: Arc<Script>,
+}
+
+/// The body of a character or a test, or the lines of `--set`.
+#[derive(Debug, Default)]
+pub(crate) struct Script {
+    pub lines: Vec<ScriptLine>,
+    /// The formulas of its `let` names, which are the first locals of every later formula.
+    pub lets: Vec<Term>,
+    /// The head and the levels of each `level` block.
+    pub blocks: Vec<(Span, RangeInclusive<i64>)>,
+    /// Whether one of its lines has an error that the checker reported.
+    pub broken: bool,
+    /// Whether it is not even known what such a line sets.
+    pub has_lost_lines: bool,
+}
+
+/// A line that sets an input or a choice.
+#[derive(Debug)]
+pub(crate) struct ScriptLine {
+    pub span: Span,
+    pub when: When,
+    pub change: Change,
+    pub setting: Setting,
+    /// How many `let` names it sees.
+    pub lets: usize,
+}
+
+/// The block that a line stands in.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum When {
+    Outside,
+    Levels(RangeInclusive<i64>),
+    Now,
+    /// A line of `--set`: *now*, or the last level if it sets an `each level` name.
+    Latest,
+}
+
+/// A `test`.
+#[derive(Debug)]
+pub(crate) struct Test {
+    pub title: SmolStr,
+    pub span: Span,
+    pub book: BookId,
+    pub character: Option<CharacterId>,
+    pub script: Arc<Script>,
+    pub expectations: Vec<(Span, Expectation)>,
+    /// Whether the checker found an error in it.
+    pub broken: bool,
+}
+
+/// An `expect` line.
+#[derive(Debug)]
+pub(crate) enum Expectation {
+    /// The condition, and how many `let` names it sees.
+    Holds(Term, usize),
+    Legal,
+    Illegal(SmolStr),
+}
+
+/// A `section`.
+#[derive(Debug)]
+pub(crate) struct Section {
+    pub about: About,
+    pub parts: Vec<Part>,
+}
+
+/// A `show` line.
+#[derive(Debug)]
+pub(crate) enum Part {
+    Values(Vec<Shown>),
+    /// A list, and columns that have the row's item as their parameter and, if it is an entry, as `this`.
+    Table(Shown, Vec<Shown>),
+}
+
+/// One value or column of a section.
+#[derive(Debug)]
+pub(crate) struct Shown {
+    pub label: String,
+    pub term: Term,
+    pub ty: Type,
+    pub signed: bool,
+    /// The definition that it merely reads.
+    pub definition: Option<DefinitionId>,
+}

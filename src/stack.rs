@@ -1,0 +1,7 @@
+//! Room for deep recursion: chains of values are far longer than a thread's stack allows.
+
+/// Runs `work`, on a new piece of stack if this one is nearly full.
+#[inline]
+pub(crate) fn deeper<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(if cfg!(debug_assertions) { 512 << 10 } else { 256 << 10 }, 8 << 20, work)
+}
