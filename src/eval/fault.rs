@@ -1,0 +1,114 @@
+//! Why something has no value. Errors and unknowns are values of the graph like any other.
+
+use std::sync::Arc;
+
+use super::Step;
+use crate::{
+    diagnostic::{Code, Problem},
+    number::MathError,
+    program::{Datum, DefinitionId, PickId},
+    source::Span,
+};
+
+/// A value, or why there is none.
+pub(crate) type Outcome<T = Datum> = Result<T, Fault>;
+
+/// Why there is no value.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Fault {
+    /// It waits for the character to give these.
+    Unknown(Arc<Vec<Awaited>>),
+    /// An error on its way up to the value whose formula has it.
+    Rising(Arc<Problem>),
+    /// The error of a value.
+    Error(Arc<Problem>),
+    /// It depends on an error that the checker has reported.
+    Broken,
+}
+
+/// Something that the character has not given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Awaited {
+    /// An input, a choice or an option; with its entry or pick, and its level if it is given at each.
+    Value(DefinitionId, Option<PickId>, Option<Step>),
+    /// What `before` would read at level 0.
+    EarlierLevel,
+}
+
+impl Fault {
+    /// The unknown that waits for one thing.
+    pub fn awaiting(awaited: Awaited) -> Self {
+        Self::Unknown(Arc::new(vec![awaited]))
+    }
+
+    /// An error in the formula being computed.
+    pub fn rising(problem: Problem) -> Self {
+        Self::Rising(Arc::new(problem))
+    }
+
+    /// The error of a calculation at `span`.
+    #[cold]
+    pub fn math(error: impl Into<MathError>, span: Span) -> Self {
+        let arithmetic = |message: &str| Problem::error(Code::Arithmetic, span, message);
+        Self::rising(match error.into() {
+            MathError::DivisionByZero => arithmetic("Division by zero").help("Ask first: `if x == 0 then … else …`."),
+            MathError::Overflow => arithmetic("Overflow: this is past the limit of 64 bits for a whole number"),
+            MathError::Limit(limit) => Problem::error(Code::Limit, span, format!("This is past the limit of {limit}")),
+            MathError::Impossible(reason) => {
+                let mut letters = reason.chars();
+                arithmetic(&letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>())
+            }
+        })
+    }
+
+    /// The error, if this is one that is still to be reported.
+    pub fn problem(&self) -> Option<&Problem> {
+        if let Self::Rising(problem) | Self::Error(problem) = self { Some(problem) } else { None }
+    }
+
+    /// What it waits for.
+    pub fn awaited(&self) -> &[Awaited] {
+        if let Self::Unknown(awaited) = self { awaited } else { &[] }
+    }
+
+    /// Moves a rising error from inside a function or a table to the place that uses it.
+    pub(super) fn used_at(self, span: Span) -> Self {
+        let Self::Rising(problem) = self else { return self };
+        let mut problem = Arc::unwrap_or_clone(problem);
+        if problem.related.is_empty() && !span.contains(problem.span) {
+            problem.related.push((problem.span, "it happens here".into()));
+        }
+        Self::rising(Problem { span, ..problem })
+    }
+}
+
+/// Gathers what several parts wait for, so that an unknown names all of it. An error ends the gathering.
+#[derive(Default)]
+pub(super) struct Waiting(Option<Fault>);
+
+impl Waiting {
+    /// The value of a part, or nothing if it is unknown.
+    #[inline]
+    pub fn known<T>(&mut self, outcome: Outcome<T>) -> Outcome<Option<T>> {
+        const MOST_NAMED: usize = 32;
+        match (outcome, &mut self.0) {
+            (Ok(value), _) => return Ok(Some(value)),
+            (Err(Fault::Unknown(more)), Some(Fault::Unknown(awaited))) => {
+                for one in more.iter() {
+                    if awaited.len() < MOST_NAMED && !awaited.contains(one) {
+                        Arc::make_mut(awaited).push(*one);
+                    }
+                }
+            }
+            (Err(first @ Fault::Unknown(_)), _) => self.0 = Some(first),
+            (Err(error), _) => return Err(error),
+        }
+        Ok(None)
+    }
+
+    /// Fails if any part was unknown.
+    #[inline]
+    pub fn finish(self) -> Outcome<()> {
+        self.0.map_or(Ok(()), Err)
+    }
+}

@@ -1,0 +1,224 @@
+//! What is granted, found in rounds.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+use super::{
+    Evaluator, Fault, Frame, Holding, Outcome, Style, WorldId,
+    graph::{Answer, Key, Question},
+    world::World,
+};
+use crate::{
+    diagnostic::{Code, Problem},
+    limit::Limit,
+    program::{Datum, EntryId, GrantId, Owner, PickId},
+    source::Span,
+};
+
+/// What one round grants, or what is granted in the end.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Grants {
+    /// The granted copies that count, in declared order.
+    totals: Vec<(EntryId, Holding)>,
+    /// Each grant that takes a pick.
+    pub gifts: Vec<Gift>,
+    /// The grants that could not be worked out.
+    pub faults: Vec<(Span, Fault)>,
+}
+
+/// One pick's grant of one copy of another.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Gift {
+    pub grant: GrantId,
+    /// The granting pick, in its canonical form.
+    pub giver: PickId,
+    pub pick: PickId,
+    pub canonical: PickId,
+}
+
+impl Grants {
+    pub(super) fn entries(&self) -> impl Iterator<Item = EntryId> {
+        self.totals.iter().map(|(entry, _)| *entry)
+    }
+
+    pub(super) fn of_entry(&self, entry: EntryId) -> impl Iterator<Item = Holding> {
+        let from_there = &self.totals[self.totals.partition_point(|(earlier, _)| *earlier < entry)..];
+        from_there.iter().take_while(move |(own, _)| *own == entry).map(|(_, holding)| *holding)
+    }
+}
+
+impl Evaluator<'_> {
+    /// What is granted in a world: nothing in the first round, and else what the round before or the last one found.
+    pub fn granted(&mut self, world: WorldId, span: Span) -> Outcome<Option<Arc<Grants>>> {
+        match self.world(world).round {
+            Some(0) => Ok(None),
+            None if self.program.grants.is_empty() => Ok(None),
+            Some(round) => self.round(world, round - 1, span).map(Some),
+            None => self.read_grants(Key(world, Question::Granted), span).map(Some),
+        }
+    }
+
+    fn round(&mut self, world: WorldId, round: usize, span: Span) -> Outcome<Arc<Grants>> {
+        let world = self.intern_world(World { round: Some(round), ..self.world(world).clone() });
+        self.read_grants(Key(world, Question::Round), span)
+    }
+
+    fn read_grants(&mut self, key: Key, span: Span) -> Outcome<Arc<Grants>> {
+        if let Answer::Grants(grants) = self.read(key, span)? { Ok(grants) } else { Err(Fault::Broken) }
+    }
+
+    /// Runs rounds until nothing changes. If they never settle, only what all of them agree on is granted.
+    pub(super) fn compute_granted(&mut self, world: WorldId, span: Span) -> Outcome<Arc<Grants>> {
+        let mut rounds = vec![Arc::new(Grants::default())];
+        loop {
+            let next = self.round(world, rounds.len() - 1, span)?;
+            let repeats = rounds.iter().rposition(|earlier| earlier.totals == next.totals);
+            let past_limit =
+                next.faults.iter().any(|(_, fault)| fault.problem().is_some_and(|problem| problem.code == Code::Limit));
+            let unsettled = match repeats {
+                Some(position) if position + 1 == rounds.len() => return Ok(next),
+                Some(position) => &rounds[position..],
+                None if past_limit => {
+                    return Ok(Arc::new(Grants { faults: next.faults.clone(), ..(*rounds[rounds.len() - 1]).clone() }));
+                }
+                None if Limit::Rounds.check(rounds.len() + 1).is_err() => &rounds[1..],
+                None => {
+                    rounds.push(next);
+                    continue;
+                }
+            };
+            let mut agreed = (*unsettled[0]).clone();
+            for round in unsettled {
+                let totals: FxHashSet<_> = round.totals.iter().collect();
+                agreed.totals.retain(|total| totals.contains(total));
+            }
+            let steady: FxHashSet<_> = agreed.totals.iter().map(|(_, holding)| holding.canonical).collect();
+            let wavering =
+                unsettled.iter().flat_map(|round| &round.gifts).filter(|gift| !steady.contains(&gift.canonical));
+            let problem = self.unsettled(
+                wavering.unique_by(|gift| gift.grant).sorted_by_key(|gift| gift.grant).collect(),
+                repeats.is_some(),
+                span,
+            );
+            agreed.gifts.retain(|gift| steady.contains(&gift.canonical));
+            agreed.faults = vec![(problem.span, Fault::Error(Arc::new(problem)))];
+            return Ok(Arc::new(agreed));
+        }
+    }
+
+    fn unsettled(&mut self, wavering: Vec<&Gift>, goes_round: bool, span: Span) -> Problem {
+        let span = wavering.first().map_or(span, |gift| self.program[gift.grant].clause.span);
+        let problem = match goes_round {
+            true => Problem::error(Code::Loop, span, "These grants never settle")
+                .help("Taking a pick undoes the condition that grants it. Let the condition read something else."),
+            false => {
+                Problem::error(Code::Limit, span, format!("These grants go on past the limit of {}", Limit::Rounds))
+            }
+        };
+        wavering.into_iter().take(8).fold(problem, |problem, gift| {
+            let [giver, pick] = [gift.giver, gift.pick].map(|pick| self.brief(&Datum::Pick(pick), Style::Words));
+            problem.related(self.program[gift.grant].clause.span, format!("{giver} grants {pick}"))
+        })
+    }
+
+    pub(super) fn compute_round(&mut self, world: WorldId, span: Span) -> Outcome<Grants> {
+        let mut grants = Grants::default();
+        let mut roots = Vec::new();
+        for entry in self.maybe_held(world, true, span)? {
+            if self.program[entry].grants.is_empty() {
+                continue;
+            }
+            roots.extend(self.ungranted(world, entry, span)?.into_keys());
+            for holding in self.held(world, Owner::Entry(entry), span)?.iter() {
+                for &grant in &self.program[entry].grants {
+                    let (place, given) = (self.program[grant].clause.span, grants.gifts.len());
+                    if let Err(fault) = self.give(world, grant, holding, &mut grants.gifts) {
+                        let past_limit = fault.problem().is_some_and(|problem| problem.code == Code::Limit);
+                        grants.gifts.truncate(given);
+                        grants.faults.push((place, fault));
+                        if past_limit {
+                            return self.total(world, grants, roots, span);
+                        }
+                    }
+                }
+            }
+        }
+        self.total(world, grants, roots, span)
+    }
+
+    fn give(&mut self, world: WorldId, id: GrantId, giver: &Holding, gifts: &mut Vec<Gift>) -> Outcome<()> {
+        let (grant, span) = (&self.program[id], self.program[id].clause.span);
+        let Some(world) = self.acting_world(world, giver, span)? else { return Ok(()) };
+        let frame = Frame { this: Some(giver.pick), base: self.locals.len(), ..Frame::of_sheet(world) };
+        self.generate(&grant.clause.generators, frame, None, &mut |this| {
+            if grant.when.as_ref().map_or(Ok(true), |when| this.truth(when, frame))? {
+                for term in &grant.picks {
+                    for pick in this.term(term, frame)?.items().iter().filter_map(Datum::pick) {
+                        Limit::Picks.check(gifts.len() + 1).map_err(|limit| Fault::math(limit, span))?;
+                        this.spend(2, span)?;
+                        if this.program[this.entry_of(pick)].removed.is_none() {
+                            gifts.push(Gift {
+                                grant: id,
+                                giver: giver.canonical,
+                                pick: this.concrete(pick)?,
+                                canonical: this.canonical(pick)?,
+                            });
+                        }
+                    }
+                }
+            }
+            Ok(())
+        })
+    }
+
+    /// The world in which a taken pick's effects and grants are worked out, if they apply at all.
+    pub(super) fn acting_world(&mut self, world: WorldId, holding: &Holding, span: Span) -> Outcome<Option<WorldId>> {
+        if self.world(world).trial.held_back != Some(holding.canonical) {
+            return Ok(Some(world));
+        }
+        self.consult_character();
+        let Some(before) = self.history.step_before(self.step_of(world)) else { return Ok(None) };
+        let before = self.at_step(before);
+        Ok((self.copies(before, holding.pick, span)? > 0).then_some(before))
+    }
+
+    /// Drops the gifts that no chain leads to from the `roots`, and adds up the rest as far as `max_copies` allows.
+    fn total(&mut self, world: WorldId, mut grants: Grants, mut roots: Vec<PickId>, span: Span) -> Outcome<Grants> {
+        let mut given_by = FxHashMap::<PickId, Vec<PickId>>::default();
+        grants.gifts.iter().for_each(|gift| given_by.entry(gift.giver).or_default().push(gift.canonical));
+        while let Some(giver) = roots.pop() {
+            roots.extend(given_by.remove(&giver).unwrap_or_default());
+        }
+        grants.gifts.retain(|gift| !given_by.contains_key(&gift.giver));
+        let mut totals = IndexMap::<PickId, (Holding, Span), FxBuildHasher>::default();
+        for &Gift { pick, canonical, grant, .. } in &grants.gifts {
+            totals
+                .entry(canonical)
+                .or_insert((Holding { pick, canonical, copies: 0 }, self.program[grant].clause.span))
+                .0
+                .copies += 1;
+        }
+        let mut chosen = FxHashMap::default();
+        for (mut holding, place) in totals.into_values() {
+            let entry = self.entry_of(holding.pick);
+            if let std::collections::hash_map::Entry::Vacant(vacant) = chosen.entry(entry) {
+                vacant.insert(self.ungranted(world, entry, span)?);
+            }
+            let own = chosen[&entry].get(&holding.canonical).map_or(0, |own| own.copies);
+            match self.value(world, self.program.built_in.max_copies, Some(holding.pick), place) {
+                Ok(Datum::Int(most)) => holding.copies = holding.copies.min(most.saturating_sub(own)),
+                Ok(_) => {}
+                Err(fault) => {
+                    grants.faults.push((place, fault));
+                    continue;
+                }
+            }
+            grants.totals.extend((holding.copies > 0).then_some((entry, holding)));
+        }
+        grants.totals.sort_by_key(|(entry, _)| *entry);
+        Ok(grants)
+    }
+}

@@ -1,0 +1,103 @@
+//! What a character has set and chosen, step by step.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::{Fault, Outcome};
+use crate::{
+    diagnostic::Problem,
+    program::{DefinitionId, EntryId, PickId},
+    source::Span,
+};
+
+/// A level from 0 on, or [`NOW`]. A book without levels has step 1 alone.
+pub(crate) type Step = u16;
+
+/// The step after the last level.
+pub(crate) const NOW: Step = Step::MAX;
+
+/// A character's lines, worked out.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct History {
+    /// The character's level.
+    pub level: Step,
+    /// The step that the sheet shows.
+    pub now: Step,
+    /// What each input is set to, in the order of the steps.
+    pub inputs: FxHashMap<(DefinitionId, Option<EntryId>), Vec<Set>>,
+    /// Every copy that was ever chosen, in the order of the steps.
+    pub chosen: Vec<Chosen>,
+    /// Positions in `chosen`.
+    pub by_entry: BTreeMap<EntryId, Vec<usize>>,
+    pub by_choice: FxHashMap<DefinitionId, Vec<usize>>,
+    /// The choices that have a line without a value, from that line's step on.
+    pub failed_choices: FxHashMap<DefinitionId, (Step, Fault)>,
+    /// The head of the first block that names each level.
+    pub heads: BTreeMap<Step, Span>,
+    /// Whether a line has an error that the checker reported.
+    pub broken: bool,
+    /// Whether it is not even known what such a line sets.
+    pub has_lost_lines: bool,
+    pub problems: Vec<Problem>,
+}
+
+/// An input's value from a step on.
+#[derive(Clone, Debug)]
+pub(crate) struct Set {
+    pub step: Step,
+    pub value: Outcome,
+    pub span: Span,
+}
+
+/// One copy of a pick, taken by a choice.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Chosen {
+    pub choice: DefinitionId,
+    pub entry: EntryId,
+    pub pick: PickId,
+    pub canonical: PickId,
+    /// Which copy of its pick it is, from 1.
+    pub nth: i64,
+    /// The first step that has it. A line outside any block is there at level 0, and counts for level 1.
+    pub from: Step,
+    /// The first step that no longer has it, and the `-=` line if it was given up.
+    pub until: Option<(Step, Option<Span>)>,
+    pub span: Span,
+}
+
+impl Chosen {
+    /// The step at which it is paid for and checked.
+    pub fn step(&self) -> Step {
+        self.from.max(1)
+    }
+
+    /// Whether the character has it at this step.
+    pub fn is_held_at(&self, step: Step) -> bool {
+        self.from <= step && self.until.is_none_or(|(until, _)| step < until)
+    }
+}
+
+impl History {
+    /// The level that a step belongs to.
+    pub fn level_at(&self, step: Step) -> Step {
+        if step == NOW { self.level } else { step }
+    }
+
+    /// The step before, leaving level 0 out.
+    pub fn step_before(&self, step: Step) -> Option<Step> {
+        if step == NOW { Some(self.level) } else { step.checked_sub(1).filter(|before| *before > 0) }
+    }
+
+    /// Level 1, level 2 and so on, and then *now*.
+    pub fn steps(&self) -> impl Iterator<Item = Step> + use<> {
+        (1..=self.level).chain((self.now == NOW).then_some(NOW))
+    }
+
+    /// The line that gives an input its value at a step.
+    pub fn input(&self, input: DefinitionId, entry: Option<EntryId>, step: Step, each_level: bool) -> Option<&Set> {
+        let sets = self.inputs.get(&(input, entry))?;
+        let latest = sets[..sets.partition_point(|set| set.step <= step)].last()?;
+        (!each_level || latest.step == self.level_at(step)).then_some(latest)
+    }
+}

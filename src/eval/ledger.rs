@@ -1,0 +1,331 @@
+//! A value is computed from a ledger: where it starts, and each effect on it, applied or not. An explanation shows
+//! that same ledger.
+
+use super::{
+    Evaluator, Fault, Frame, Lead, Outcome, WorldId,
+    fault::Waiting,
+    graph::{Key, Question},
+};
+use crate::{
+    program::{Datum, DefinitionId, Effect, EffectId, Generator, Owner, PickId, Role, TermKind},
+    source::Span,
+    syntax::Operation,
+};
+
+/// How a value came about.
+#[derive(Default)]
+pub(crate) struct Ledger {
+    /// Whether to list what a value does not need to know: the effects that a house rule removed.
+    complete: bool,
+    /// Where it starts, and with what; nothing if an effect replaces that.
+    pub start: Option<(Start, Outcome)>,
+    /// The effects on it, stage by stage.
+    pub lines: Vec<LedgerLine>,
+}
+
+/// Where a value starts.
+#[derive(Clone, Copy)]
+pub(crate) enum Start {
+    /// Its formula, or for an input its default.
+    Formula,
+    /// The character's line.
+    Set(Span),
+    Given,
+    /// What is chosen, or the level.
+    History,
+}
+
+/// One effect of one taken pick.
+pub(crate) struct LedgerLine {
+    pub effect: EffectId,
+    /// The frame of the effect's formulas, whose `this` is that pick, and the locals of its `for` blocks.
+    pub frame: Frame,
+    pub locals: Vec<Datum>,
+    /// Nothing unless its condition holds.
+    pub amount: Option<Datum>,
+    pub status: Status,
+}
+
+/// What became of an effect.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Status {
+    Applied,
+    /// Its `when` does not hold.
+    Inactive,
+    /// The line at this position counts instead.
+    Outranked(usize),
+    /// A `raise` or a `cap` that this value already keeps to.
+    Needless(Datum),
+    /// The value is `none`.
+    NothingToChange,
+    /// This `remove` drops it.
+    Removed(Span),
+    Failed(Fault),
+}
+
+impl Evaluator<'_> {
+    /// A value of the sheet, or a field of a pick.
+    #[inline]
+    pub fn value(&mut self, world: WorldId, id: DefinitionId, pick: Option<PickId>, span: Span) -> Outcome {
+        let Some(pick) = pick else {
+            self.demand_character(world, span)?;
+            self.lead(|| Lead::Value { world, definition: id, pick, base: false });
+            return self.read_datum(Key(world, Question::Value(id, None)), span);
+        };
+        let role = &self.program[id].role;
+        let pick = if matches!(role, Role::Copies) { pick } else { self.concrete(pick)? };
+        self.lead(|| Lead::Value { world, definition: id, pick: Some(pick), base: false });
+        match role {
+            Role::Copies => self.copies(world, pick, span).map(Datum::Int),
+            Role::Entry => Ok(self.entry_of(pick).into()),
+            Role::Option => {
+                let position = self.program[self.entry_of(pick)].options.iter().position(|option| *option == id);
+                let argument = position.and_then(|position| self.arguments_of(pick).get(position)?.clone());
+                argument
+                    .ok_or_else(|| Fault::awaiting(super::Awaited::Value(id, Some(self.entry_of(pick).into()), None)))
+            }
+            Role::Input => self
+                .demand_character(world, span)
+                .and_then(|()| self.read_datum(Key(world, Question::Value(id, Some(pick))), span)),
+            _ => self.read_datum(Key(world, Question::Value(id, Some(pick))), span),
+        }
+    }
+
+    /// `base(…)` of a value.
+    pub(super) fn base_value(&mut self, world: WorldId, id: DefinitionId, pick: Option<PickId>, span: Span) -> Outcome {
+        if self.program[id].effects().is_empty() {
+            return self.value(world, id, pick, span);
+        }
+        self.demand_character(world, span)?;
+        let pick = pick.map(|pick| self.concrete(pick)).transpose()?;
+        self.lead(|| Lead::Value { world, definition: id, pick, base: true });
+        self.read_datum(Key(world, Question::Base(id, pick)), span)
+    }
+
+    #[inline]
+    pub(super) fn compute_value(
+        &mut self,
+        world: WorldId,
+        id: DefinitionId,
+        pick: Option<PickId>,
+        base: bool,
+    ) -> Outcome {
+        if self.program[id].effects().is_empty() {
+            return self.start(world, id, pick).1;
+        }
+        self.fill_ledger(world, id, pick, base, &mut Ledger::default())
+    }
+
+    /// The ledger of a value, for an explanation.
+    pub fn ledger(&mut self, world: WorldId, id: DefinitionId, pick: Option<PickId>, base: bool) -> Ledger {
+        let mut ledger = Ledger { complete: true, ..Ledger::default() };
+        drop(self.ask(world, self.program[id].about.span, |this| this.fill_ledger(world, id, pick, base, &mut ledger)));
+        ledger
+    }
+
+    fn fill_ledger(
+        &mut self,
+        world: WorldId,
+        id: DefinitionId,
+        pick: Option<PickId>,
+        base: bool,
+        ledger: &mut Ledger,
+    ) -> Outcome {
+        let mut waiting = Waiting::default();
+        self.gather(world, id, pick, Operation::Replace..=Operation::Replace, ledger, &mut waiting)?;
+        let start = match self.replacement(id, &mut ledger.lines)? {
+            Some(replacement) => Some(replacement),
+            None => {
+                let (start, outcome) = self.start(world, id, pick);
+                ledger.start = Some((start, outcome.clone()));
+                waiting.known(outcome)?
+            }
+        };
+        let last = if base { Operation::RaiseBase } else { Operation::Cap };
+        self.gather(world, id, pick, Operation::RaiseBase..=last, ledger, &mut waiting)?;
+        waiting.finish()?;
+        self.apply_stages(world, id, start.ok_or(Fault::Broken)?, &mut ledger.lines)
+    }
+
+    #[inline]
+    fn start(&mut self, world: WorldId, id: DefinitionId, pick: Option<PickId>) -> (Start, Outcome) {
+        let definition = &self.program[id];
+        let span = definition.about.span;
+        match definition.role {
+            Role::Input => {
+                let (entry, step) = (pick.map(|pick| self.entry_of(pick)), self.step_of(world));
+                if let Some((_, value)) = self.world(world).givens.iter().find(|(target, _)| *target == (id, entry)) {
+                    return (Start::Given, Ok(value.clone()));
+                }
+                self.consult_character();
+                if let Some(set) = self.history.input(id, entry, step, definition.each_level) {
+                    return (Start::Set(set.span), set.value.clone());
+                }
+            }
+            Role::Choice(_) => return (Start::History, self.choice_value(world, id, span)),
+            Role::Spent(choice) => return (Start::History, self.spent(world, choice, span)),
+            Role::Level => return (Start::History, self.level_in(world, span).map(|level| Datum::Int(level.into()))),
+            _ => {}
+        }
+        (Start::Formula, self.formula_value(Frame { this: pick, ..Frame::of_sheet(world) }, id, &[], span))
+    }
+
+    /// Lists the effects of these stages. For each it asks: is it taken, what is its target, does `when` hold, how
+    /// much. Any other order would find loops that are not there.
+    fn gather(
+        &mut self,
+        world: WorldId,
+        id: DefinitionId,
+        pick: Option<PickId>,
+        stages: std::ops::RangeInclusive<Operation>,
+        ledger: &mut Ledger,
+        waiting: &mut Waiting,
+    ) -> Outcome<()> {
+        let program = self.program;
+        if self.demand_character(world, Span::default()).is_err() {
+            return Ok(());
+        }
+        self.spend(program[id].effects().len() / 8, program[id].about.span)?;
+        for &effect_id in program[id].effects() {
+            let effect = &program[effect_id];
+            let (span, is_removed) = (effect.clause.span, effect.clause.removed.get().is_some());
+            let Some(owner) = self
+                .possible_sources(effect, pick)
+                .filter(|_| stages.contains(&effect.operation) && (ledger.complete || !is_removed))
+            else {
+                continue;
+            };
+            for holding in self.held(world, owner, span)?.iter() {
+                let Some(world) = self.acting_world(world, holding, span)? else { continue };
+                let frame = Frame { this: Some(holding.pick), base: self.locals.len(), ..Frame::of_sheet(world) };
+                let bound_to_target =
+                    pick.zip(effect.target.as_ref()).and_then(|(pick, (target, _))| match target.kind {
+                        TermKind::Local(position) => Some((position, pick)),
+                        _ => None,
+                    });
+                let listed = ledger.lines.len();
+                let outcome = self.generate(&effect.clause.generators, frame, bound_to_target, &mut |this| {
+                    this.ledger_line(effect_id, frame, pick, &mut ledger.lines)
+                });
+                if let Err(fault) = &outcome
+                    && !ledger.lines[listed..].iter().any(|line| matches!(line.status, Status::Failed(_)))
+                {
+                    ledger.lines.push(LedgerLine {
+                        effect: effect_id,
+                        frame,
+                        locals: Vec::new(),
+                        amount: None,
+                        status: Status::Failed(fault.clone()),
+                    });
+                }
+                waiting.known(if is_removed { Ok(()) } else { outcome })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whose picks an effect on this pick could come from, judging by its text alone.
+    #[inline]
+    fn possible_sources(&self, effect: &Effect, pick: Option<PickId>) -> Option<Owner> {
+        let Some(((target, kind), pick)) = effect.target.as_ref().zip(pick) else { return Some(effect.clause.owner) };
+        let entry = self.entry_of(pick);
+        match target.kind {
+            TermKind::Constant(Datum::Pick(other)) => (other == entry.into()).then_some(effect.clause.owner),
+            TermKind::This => {
+                self.program.reaches(effect.clause.owner, Owner::Entry(entry)).then_some(Owner::Entry(entry))
+            }
+            _ => self.program.descends(self.program[entry].kind, *kind).then_some(effect.clause.owner),
+        }
+    }
+
+    fn ledger_line(
+        &mut self,
+        id: EffectId,
+        frame: Frame,
+        pick: Option<PickId>,
+        lines: &mut Vec<LedgerLine>,
+    ) -> Outcome<()> {
+        let effect = &self.program[id];
+        let holds = |this: &mut Self| effect.when.as_ref().map_or(Ok(true), |when| this.truth(when, frame));
+        if let Some(((target, _), pick)) = effect.target.as_ref().zip(pick) {
+            let target = match self.term(target, frame) {
+                // A `when` may guard the way to the target, as in `table[worn.weight].row.x += 1 when worn != none`.
+                Err(Fault::Rising(_)) if holds(self) == Ok(false) => return Ok(()),
+                target => target?,
+            };
+            if !target.pick().map_or(Ok(false), |target| self.covers(target, pick))? {
+                return Ok(());
+            }
+        }
+        self.spend(4, effect.clause.span)?;
+        let (amount, status) = match effect.clause.removed.get() {
+            Some(removal) => (None, Status::Removed(*removal)),
+            None => match holds(self).and_then(|holds| holds.then(|| self.term(&effect.amount, frame)).transpose()) {
+                Ok(None) => (None, Status::Inactive),
+                Ok(amount) => (amount, Status::Applied),
+                Err(fault) => (None, Status::Failed(fault)),
+            },
+        };
+        let outcome = if let Status::Failed(fault) = &status { Err(fault.clone()) } else { Ok(()) };
+        lines.push(LedgerLine { effect: id, frame, locals: self.locals[frame.base..].to_vec(), amount, status });
+        outcome
+    }
+
+    /// Calls `each` with the locals of every turn of these generators. With `only`, the local at that position takes
+    /// just the items that stand for that pick, so that later clauses are not asked about any other.
+    pub fn generate(
+        &mut self,
+        generators: &[Generator],
+        frame: Frame,
+        only: Option<(usize, PickId)>,
+        each: &mut dyn FnMut(&mut Self) -> Outcome<()>,
+    ) -> Outcome<()> {
+        let (list, rest) = match generators {
+            [] => return each(self),
+            [Generator::If(condition), rest @ ..] => {
+                return if self.truth(condition, frame)? {
+                    crate::stack::deeper(|| self.generate(rest, frame, only, each))
+                } else {
+                    Ok(())
+                };
+            }
+            [Generator::For(list), rest @ ..] => (list, rest),
+        };
+        let (items, position) = (self.term(list, frame)?, self.locals.len());
+        let wanted = only.filter(|(local, _)| frame.base + local == position).map(|(_, pick)| pick);
+        self.spend(items.items().len() / if wanted.is_some() { 8 } else { 1 }, list.span)?;
+        let mut waiting = Waiting::default();
+        crate::stack::deeper(|| {
+            for item in items.items() {
+                if let Some(wanted) = wanted
+                    && !item.pick().map_or(Ok(false), |item| self.covers(item, wanted))?
+                {
+                    continue;
+                }
+                self.locals.push(item.clone());
+                let outcome = self.generate(rest, frame, only, each);
+                self.locals.truncate(position);
+                waiting.known(outcome)?;
+            }
+            waiting.finish()
+        })
+    }
+
+    /// Calls `each` with a frame for every turn of a clause's generators; `parameters` are its first locals.
+    pub fn for_each_turn(
+        &mut self,
+        generators: &[Generator],
+        frame: Frame,
+        parameters: &[Datum],
+        each: &mut dyn FnMut(&mut Self, &[Datum]) -> Outcome<()>,
+    ) -> Outcome<()> {
+        let base = self.locals.len();
+        self.locals.extend_from_slice(parameters);
+        let outcome = self.generate(generators, Frame { base, ..frame }, None, &mut |this| {
+            let locals = this.locals[base..].to_vec();
+            each(this, &locals)
+        });
+        self.locals.truncate(base);
+        outcome
+    }
+}

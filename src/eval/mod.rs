@@ -1,0 +1,63 @@
+//! The evaluation graph: lazy, memoised and incremental. It knows the program, and nothing of syntax.
+
+mod built_in;
+mod chance;
+mod choices;
+mod compare;
+mod fault;
+mod formulas;
+mod grants;
+mod graph;
+mod held;
+mod history;
+mod interpret;
+mod ledger;
+mod picks;
+mod show;
+mod stacking;
+mod timeline;
+mod trace;
+mod world;
+
+pub(crate) use fault::{Awaited, Fault, Outcome};
+pub(crate) use formulas::Frame;
+pub(crate) use graph::Graph;
+pub(crate) use held::Holding;
+pub(crate) use history::{Chosen, History, NOW, Step};
+pub(crate) use ledger::{Ledger, LedgerLine, Start, Status};
+pub(crate) use show::{Style, signed};
+pub(crate) use timeline::{ScriptLayer, at_step};
+pub(crate) use trace::{Lead, Trace};
+pub(crate) use world::{Trial, WorldId};
+
+use crate::{
+    limit::Work,
+    program::{Datum, Program},
+    source::Sources,
+};
+
+/// Computes one character's values. It is made for one question; what it learns stays in the [`Graph`].
+pub(crate) struct Evaluator<'a> {
+    pub program: &'a Program,
+    /// The program's files, and then the formulas that were typed.
+    pub sources: &'a Sources,
+    pub history: &'a History,
+    graph: &'a mut Graph,
+    /// The locals of all formulas that are running.
+    locals: Vec<Datum>,
+    /// The work of the value being computed.
+    work: Work,
+    /// The work of all values computed for this question.
+    total_work: usize,
+    /// The results of the calls that the value being computed has made.
+    calls: formulas::Calls,
+    recorder: Option<trace::Recorder>,
+}
+
+impl<'a> Evaluator<'a> {
+    /// An evaluator for the character with this history.
+    pub fn new(program: &'a Program, sources: &'a Sources, history: &'a History, graph: &'a mut Graph) -> Self {
+        let (locals, total_work, calls, recorder) = Default::default();
+        Self { program, sources, history, graph, locals, work: Work::new(), total_work, calls, recorder }
+    }
+}

@@ -1,0 +1,176 @@
+//! Entries with their arguments.
+
+use indexmap::IndexSet;
+use itertools::Itertools;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::{Evaluator, Fault, Frame, Outcome};
+use crate::{
+    limit::Limit,
+    program::{Datum, EntryId, PickId},
+    source::Span,
+};
+
+/// The picks of entries that have options. They are numbered after the entries.
+#[derive(Clone, Default)]
+pub(super) struct Picks {
+    /// Each with one argument for each option; a missing one is unknown.
+    all: IndexSet<(EntryId, Vec<Option<Datum>>), FxBuildHasher>,
+    details: Vec<Details>,
+    /// The pick that each bare entry equals.
+    defaults: FxHashMap<EntryId, PickId>,
+    /// The entries whose defaults are being computed. A default that needs its own entry's finds them unknown.
+    defaulting: Vec<EntryId>,
+}
+
+#[derive(Clone, Copy)]
+struct Details {
+    /// The same pick with no bare entry among its arguments.
+    canonical: PickId,
+    size: usize,
+    depth: usize,
+}
+
+impl Evaluator<'_> {
+    #[inline]
+    fn position_of(&self, pick: PickId) -> Option<usize> {
+        (pick.0 as usize).checked_sub(self.program.entries.len())
+    }
+
+    /// The entry of a pick.
+    #[inline]
+    pub fn entry_of(&self, pick: PickId) -> EntryId {
+        self.position_of(pick).map_or(EntryId(pick.0), |position| self.graph.picks.all[position].0)
+    }
+
+    /// Whether a pick is a bare entry, which stands for all of its picks.
+    pub fn is_bare(&self, pick: PickId) -> bool {
+        self.position_of(pick).is_none()
+    }
+
+    /// The arguments of a pick that is not bare, in the order of its entry's options.
+    pub fn arguments_of(&self, pick: PickId) -> &[Option<Datum>] {
+        self.position_of(pick).map_or(&[], |position| &self.graph.picks.all[position].1)
+    }
+
+    /// The pick itself, or for a bare entry its pick with default arguments.
+    #[inline]
+    pub fn concrete(&mut self, pick: PickId) -> Outcome<PickId> {
+        match self.program.entries.get(pick.0 as usize) {
+            Some(entry) if !entry.options.is_empty() => self.default_pick(EntryId(pick.0)),
+            _ => Ok(pick),
+        }
+    }
+
+    fn default_pick(&mut self, entry: EntryId) -> Outcome<PickId> {
+        if let Some(known) = self.graph.picks.defaults.get(&entry) {
+            return Ok(*known);
+        }
+        let declared = &self.program[entry];
+        let pick = self.make_pick(entry, vec![None; declared.options.len()], declared.about.span)?;
+        if !self.graph.picks.defaulting.contains(&entry) {
+            self.graph.picks.defaults.insert(entry, pick);
+        }
+        Ok(pick)
+    }
+
+    /// The one form that all equal picks share.
+    #[inline]
+    pub fn canonical(&mut self, pick: PickId) -> Outcome<PickId> {
+        let pick = self.concrete(pick)?;
+        Ok(self.position_of(pick).map_or(pick, |position| self.graph.picks.details[position].canonical))
+    }
+
+    /// The value with every pick in its canonical form.
+    pub fn canonical_datum(&mut self, datum: &Datum) -> Outcome {
+        match datum {
+            Datum::Pick(pick) => self.canonical(*pick).map(Datum::Pick),
+            Datum::List(list) => {
+                let items = list.items.iter().map(|item| self.canonical_datum(item)).try_collect()?;
+                Datum::list(items).map_err(|_| Fault::Broken)
+            }
+            other => Ok(other.clone()),
+        }
+    }
+
+    /// Whether `pick` is `general` or, if that is a bare entry, any of its picks.
+    #[inline]
+    pub fn covers(&mut self, general: PickId, pick: PickId) -> Outcome<bool> {
+        if self.entry_of(general) != self.entry_of(pick) {
+            return Ok(false);
+        }
+        Ok(self.is_bare(general) || self.canonical(general)? == self.canonical(pick)?)
+    }
+
+    /// The pick with these arguments, and with defaults for the rest.
+    pub fn make_pick(&mut self, entry: EntryId, mut arguments: Vec<Option<Datum>>, span: Span) -> Outcome<PickId> {
+        if arguments.is_empty() {
+            return Ok(entry.into());
+        }
+        if arguments.contains(&None) && !self.graph.picks.defaulting.contains(&entry) {
+            self.graph.picks.defaulting.push(entry);
+            let recorder = self.recorder.take();
+            let filled = crate::stack::deeper(|| self.fill_defaults(entry, &mut arguments, span));
+            self.recorder = recorder;
+            self.graph.picks.defaulting.pop();
+            filled?;
+        }
+        self.intern_pick(entry, arguments, span)
+    }
+
+    fn fill_defaults(&mut self, entry: EntryId, arguments: &mut [Option<Datum>], span: Span) -> Outcome<()> {
+        let world = self.without_character();
+        for (position, option) in self.program[entry].options.iter().enumerate() {
+            if arguments[position].is_none() {
+                let this = Some(self.intern_pick(entry, arguments.to_vec(), span)?);
+                arguments[position] =
+                    match self.formula_value(Frame { this, ..Frame::of_sheet(world) }, *option, &[], span) {
+                        Err(Fault::Unknown(_)) => None,
+                        default => Some(default?),
+                    };
+            }
+        }
+        Ok(())
+    }
+
+    fn intern_pick(&mut self, entry: EntryId, arguments: Vec<Option<Datum>>, span: Span) -> Outcome<PickId> {
+        let (size, depth) = arguments.iter().flatten().fold((1, 1), |(size, depth), argument| {
+            let (more, below) = self.extent(argument);
+            (size + more, depth.max(below + 1))
+        });
+        (Limit::ListItems.check(size).and(Limit::Nesting.check(depth))).map_err(|limit| Fault::math(limit, span))?;
+        self.spend(8 + arguments.iter().flatten().map(Datum::size).sum::<usize>(), span)?;
+        let key = (entry, arguments);
+        let number = |position: usize| PickId((self.program.entries.len() + position) as u32);
+        if let Some(known) = self.graph.picks.all.get_index_of(&key) {
+            return Ok(number(known));
+        }
+        let canonical =
+            key.1.iter().map(|argument| argument.as_ref().map(|argument| self.canonical_datum(argument)).transpose());
+        let canonical: Vec<_> = canonical.try_collect()?;
+        let other = (canonical != key.1).then(|| self.intern_pick(entry, canonical, span)).transpose()?;
+        let picks = &mut self.graph.picks;
+        let (position, is_new) = picks.all.insert_full(key);
+        let pick = PickId((self.program.entries.len() + position) as u32);
+        if is_new {
+            picks.details.push(Details { canonical: other.unwrap_or(pick), size, depth });
+        }
+        Ok(pick)
+    }
+
+    /// How many values this holds when written out, and how deep its picks lie in each other.
+    fn extent(&self, datum: &Datum) -> (usize, usize) {
+        match datum {
+            Datum::Pick(pick) if let Some(position) = self.position_of(*pick) => {
+                let details = self.graph.picks.details[position];
+                (details.size, details.depth)
+            }
+            Datum::List(list) => list
+                .items
+                .iter()
+                .map(|item| self.extent(item))
+                .fold((0, 0), |all, one| (all.0 + one.0, all.1.max(one.1))),
+            _ => (1, 0),
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! Values as text.
+
+use std::fmt::Write;
+
+use super::{Awaited, Evaluator, Fault};
+use crate::{
+    program::{Datum, PickId},
+    suggest::enumeration,
+    text::shorten,
+};
+
+/// How a value is written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Style {
+    /// As a formula would: `WeaponFocus(Axes)`, `"text"`.
+    Code,
+    /// As a person would: `Weapon Focus (Axes)`, `text`.
+    Words,
+}
+
+/// A number's text with its sign.
+pub(crate) fn signed(number: String) -> String {
+    if number.starts_with('-') { number } else { format!("+{number}") }
+}
+
+impl Evaluator<'_> {
+    /// A value as text.
+    pub fn show(&mut self, datum: &Datum, style: Style) -> String {
+        let mut text = String::new();
+        self.write(datum, style, crate::limit::Limit::FileBytes.maximum(), &mut text);
+        text
+    }
+
+    /// A value as text, short enough for a message.
+    pub fn brief(&mut self, datum: &Datum, style: Style) -> String {
+        let mut text = String::new();
+        self.write(datum, style, 1000, &mut text);
+        shorten(&text, 120).into_owned()
+    }
+
+    /// Appends a value to a text, and stops soon after that has `most` bytes.
+    pub(super) fn write(&mut self, datum: &Datum, style: Style, most: usize, text: &mut String) {
+        // Writing to a `String` cannot fail.
+        _ = match datum {
+            _ if text.len() > most => Ok(()),
+            Datum::None => write!(text, "none"),
+            Datum::Bool(truth) => write!(text, "{truth}"),
+            Datum::Int(whole) => write!(text, "{whole}"),
+            Datum::Number(number) => write!(text, "{number}"),
+            Datum::Dice(dice) => write!(text, "{dice}"),
+            Datum::Text(words) if style == Style::Words => write!(text, "{words}"),
+            Datum::Text(words) => {
+                let escaped = words
+                    .replace('\\', "\\\\")
+                    .replace('"', "\\\"")
+                    .replace('{', "\\{")
+                    .replace('}', "\\}")
+                    .replace('\n', "\\n");
+                write!(text, "\"{escaped}\"")
+            }
+            Datum::Pick(pick) => return self.write_pick(*pick, style, most, text),
+            Datum::List(list) => {
+                text.push('[');
+                self.write_items(&list.items, style, most, text);
+                write!(text, "]")
+            }
+        };
+    }
+
+    fn write_items(&mut self, items: &[Datum], style: Style, most: usize, text: &mut String) {
+        for (position, item) in items.iter().enumerate() {
+            if text.len() > most {
+                return;
+            }
+            text.push_str(if position == 0 { "" } else { ", " });
+            self.write(item, style, most, text);
+        }
+    }
+
+    /// Writes the arguments that differ from their defaults. The leading ones go without their names, except in code
+    /// where they have a default.
+    fn write_pick(&mut self, pick: PickId, style: Style, most: usize, text: &mut String) {
+        let entry = &self.program[self.entry_of(pick)];
+        text.push_str(&if style == Style::Code { entry.about.name.to_string() } else { entry.about.label() });
+        let arguments = self.arguments_of(pick).to_vec();
+        if arguments.is_empty() {
+            return;
+        }
+        let defaults =
+            self.concrete(self.entry_of(pick).into()).map(|bare| self.arguments_of(bare).to_vec()).unwrap_or_default();
+        let (mut written, mut in_order) = (0, true);
+        for (position, (argument, option)) in arguments.iter().zip(&entry.options).enumerate() {
+            let default = defaults.get(position).and_then(Option::as_ref);
+            let Some(argument) = argument.as_ref().filter(|argument| Some(*argument) != default) else { continue };
+            in_order &= position == written && default.is_none();
+            text.push_str(if written > 0 {
+                ", "
+            } else if style == Style::Code {
+                "("
+            } else {
+                " ("
+            });
+            written += 1;
+            let about = &self.program[*option].about;
+            match (style, argument) {
+                (Style::Code, _) if !in_order => text.push_str(&format!("{} = ", about.name)),
+                (Style::Words, Datum::List(list)) if !list.items.is_empty() => {
+                    self.write_items(&list.items, style, most, text);
+                    continue;
+                }
+                (Style::Words, Datum::Bool(true)) => {
+                    text.push_str(&about.label().to_lowercase());
+                    continue;
+                }
+                (Style::Words, Datum::Pick(_) | Datum::Text(_)) => {}
+                (Style::Words, _) if !in_order => text.push_str(&format!("{} ", about.label().to_lowercase())),
+                _ => {}
+            }
+            self.write(argument, style, most, text);
+        }
+        text.push_str(if written > 0 { ")" } else { "" });
+    }
+
+    /// The name of something that is awaited, as a character's line would set it.
+    pub fn awaited_name(&self, awaited: Awaited) -> String {
+        let Awaited::Value(id, whose, level) = awaited else { return "a level before level 0".into() };
+        let whose = whose.map(|pick| format!("{}.", self.program[self.entry_of(pick)].about.name));
+        let level = level.map(|level| format!(" at level {level}"));
+        format!("{}{}{}", whose.unwrap_or_default(), self.program[id].about.name, level.unwrap_or_default())
+    }
+
+    /// What a fault waits for, as "a, b and c".
+    pub fn awaited_names(&self, fault: &Fault) -> String {
+        enumeration(fault.awaited().iter().map(|awaited| self.awaited_name(*awaited)), "and")
+    }
+}

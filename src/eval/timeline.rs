@@ -1,0 +1,346 @@
+//! Works a character's lines out into a [`History`].
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::{Chosen, Evaluator, Fault, Frame, History, NOW, Outcome, Step, Style, history::Set};
+use crate::{
+    diagnostic::{Code, Problem},
+    limit::Limit,
+    program::{
+        Datum, DefinitionId, Domain, EntryId, Owner, PickId, Script, ScriptLine, Term, TermKind, Type, When, arithmetic,
+    },
+    source::Span,
+    syntax::{Change, Infix},
+};
+
+/// One body of lines. Where a later one sets something with `=`, that replaces what earlier ones set at that step.
+#[derive(Clone, Debug)]
+pub(crate) struct ScriptLayer {
+    pub script: Arc<Script>,
+    /// Whether its lines for *now* stay when the character is taken back to an earlier level.
+    pub always_applies: bool,
+}
+
+/// One line at one step.
+struct Event<'s> {
+    step: Step,
+    layer: usize,
+    line: &'s ScriptLine,
+    /// The line's value; for a choice, that of each of its items.
+    values: Arc<Vec<(Span, Outcome)>>,
+}
+
+type Target = (DefinitionId, Option<EntryId>);
+
+impl Evaluator<'_> {
+    /// The history that these bodies tell, up to `at_level` if that is given.
+    pub fn history_of(&mut self, layers: &[ScriptLayer], at_level: Option<Step>) -> History {
+        let has_levels = self.program.levels.is_some();
+        let mut history = History { level: 1, now: if has_levels { NOW } else { 1 }, ..History::default() };
+        for layer in layers {
+            self.count_levels(&layer.script, &mut history);
+            history.broken |= layer.script.broken;
+            history.has_lost_lines |= layer.script.has_lost_lines;
+        }
+        history.level = at_level.filter(|_| has_levels).unwrap_or(history.level);
+        let mut events = IndexMap::<Target, Vec<Event>, FxBuildHasher>::default();
+        for (position, layer) in layers.iter().enumerate() {
+            let locals = self.lets_of(&layer.script, &mut history.problems);
+            for line in &layer.script.lines {
+                let keeps_now = at_level.is_none() || layer.always_applies;
+                let steps = self.steps_of(line, &mut history).filter(|steps| keeps_now || *steps.start() != NOW);
+                let Some(steps) = steps.filter(|steps| !steps.is_empty()) else { continue };
+                let Some((target, values)) = self.line_values(line, &locals, &mut history) else { continue };
+                let at_steps = steps.map(|step| Event { step, layer: position, line, values: values.clone() });
+                events.entry(target).or_default().extend(at_steps);
+            }
+        }
+        let mut of_choices = Vec::new();
+        for (target, events) in events {
+            let events = self.effective(target, events, &mut history.problems);
+            match self.program[target.0].choice() {
+                Some(_) => of_choices.extend(events),
+                None => drop(history.inputs.insert(target, self.input_sets(target, &events, &mut history.problems))),
+            }
+        }
+        of_choices.sort_by_key(|event| (event.step, event.line.change == Change::Remove, event.layer, event.line.span));
+        self.choose_all(&of_choices, &mut history);
+        history
+    }
+
+    fn count_levels(&self, script: &Script, history: &mut History) {
+        let most = self.program.levels.as_ref().and_then(|levels| Some((levels.last?, levels.span)));
+        for (head, levels) in &script.blocks {
+            if *levels.start() < 1 || levels.is_empty() {
+                let problem = Problem::error(Code::NotAllowed, *head, "There are no such levels");
+                history.problems.push(problem.help("Levels count up from 1, as in `level 1..4`."));
+            } else if let Err(limit) = Limit::Levels.check(*levels.end()) {
+                history.problems.push(Problem::error(Code::Limit, *head, format!("This is past the limit of {limit}")));
+            } else {
+                if let Some((last, declared)) = most.filter(|(last, _)| levels.end() > last) {
+                    let message = format!("There is no level {}: the last is {last}", levels.end());
+                    let problem =
+                        Problem::error(Code::NotAllowed, *head, message).related(declared, "the book's levels");
+                    history.problems.push(problem.help("A house rule can add more: `amend levels 1..30`."));
+                }
+                history.level = history.level.max(*levels.end() as Step);
+                for level in levels.clone() {
+                    history.heads.entry(level as Step).or_insert(*head);
+                }
+            }
+        }
+    }
+
+    /// The values of a script's `let` names, as far as they have any.
+    pub fn lets_of(&mut self, script: &Script, problems: &mut Vec<Problem>) -> Vec<Datum> {
+        let mut locals = Vec::new();
+        for term in &script.lets {
+            match self.constant(term, &locals, problems) {
+                Ok(value) => locals.push(value),
+                Err(_) => break,
+            }
+        }
+        locals
+    }
+
+    /// Computes a part of a character's line. Its error is reported here, and is then a broken value.
+    fn constant(&mut self, term: &Term, locals: &[Datum], problems: &mut Vec<Problem>) -> Outcome {
+        if let TermKind::Constant(value) = &term.kind {
+            return Ok(value.clone());
+        }
+        let world = self.without_character();
+        self.ask(world, term.span, |this| this.run(term, Frame::of_sheet(world), locals)).0.map_err(|fault| {
+            let cause = fault.problem().cloned().map(|problem| Fault::rising(problem).used_at(term.span));
+            problems.extend(cause.as_ref().and_then(Fault::problem).cloned());
+            if cause.is_some() { Fault::Broken } else { fault }
+        })
+    }
+
+    fn steps_of(&self, line: &ScriptLine, history: &mut History) -> Option<std::ops::RangeInclusive<Step>> {
+        let definition = &self.program[line.setting.input];
+        let step = match &line.when {
+            _ if history.now != NOW => 1,
+            When::Outside => Step::from(definition.each_level),
+            When::Levels(levels) => {
+                let is_sound = *levels.start() >= 1 && Limit::Levels.check(*levels.end()).is_ok() && !levels.is_empty();
+                return is_sound.then(|| *levels.start() as Step..=(*levels.end() as Step).min(history.level));
+            }
+            When::Latest if definition.each_level => history.level,
+            When::Now if definition.each_level => {
+                let message = format!("`{}` is given at each level, and cannot be set in `now`", definition.about.name);
+                history
+                    .problems
+                    .push(Problem::error(Code::NotAllowed, line.span, message).help("Move it into a `level` block."));
+                return None;
+            }
+            When::Now | When::Latest => NOW,
+        };
+        Some(step..=step)
+    }
+
+    fn line_values(
+        &mut self,
+        line: &ScriptLine,
+        locals: &[Datum],
+        history: &mut History,
+    ) -> Option<(Target, Arc<Vec<(Span, Outcome)>>)> {
+        let Some(locals) = locals.get(..line.lets) else {
+            (history.broken, history.has_lost_lines) = (true, true);
+            return None;
+        };
+        let setting = &line.setting;
+        let entry = match &setting.entry {
+            Some(entry) => {
+                Some(self.constant(entry, locals, &mut history.problems).ok()?.pick().map(|pick| self.entry_of(pick))?)
+            }
+            None => None,
+        };
+        let parts = match &setting.value.kind {
+            TermKind::List(items) if self.program[setting.input].choice().is_some() => items.as_slice(),
+            _ => std::slice::from_ref(&setting.value),
+        };
+        let values = parts.iter().map(|part| (part.span, self.constant(part, locals, &mut history.problems))).collect();
+        Some(((setting.input, entry), Arc::new(values)))
+    }
+
+    /// The events that count, in order: without those that a later body replaces, or that set one value twice.
+    fn effective<'s>(
+        &self,
+        (id, _): Target,
+        mut events: Vec<Event<'s>>,
+        problems: &mut Vec<Problem>,
+    ) -> Vec<Event<'s>> {
+        if events.len() == 1 {
+            return events;
+        }
+        let sets = events.iter().filter(|event| event.line.change == Change::Set);
+        let last_layers: FxHashMap<_, _> = sets.map(|event| (event.step.max(1), event.layer)).collect();
+        events.retain(|event| last_layers.get(&event.step.max(1)).is_none_or(|last| event.layer >= *last));
+        events.sort_by_key(|event| (event.step, event.line.change != Change::Set));
+        let definition = &self.program[id];
+        if definition.choice().is_none() || definition.ty().item().is_none() {
+            events.dedup_by(|again, first| {
+                let twice = again.step == first.step && again.line.change == Change::Set;
+                if twice && problems.last().is_none_or(|last| last.span != again.line.span) {
+                    let when = if self.program.levels.is_none() || again.step == 0 {
+                        String::new()
+                    } else {
+                        format!(" {}", at_step(again.step))
+                    };
+                    let problem = Problem::error(
+                        Code::Duplicate,
+                        again.line.span,
+                        format!("`{}` is set twice{when}", definition.about.name),
+                    );
+                    problems.push(problem.related(first.line.span, "the first time").help("Keep one of the two."));
+                }
+                twice
+            });
+        }
+        events
+    }
+
+    fn input_sets(&mut self, (id, entry): Target, events: &[Event], problems: &mut Vec<Problem>) -> Vec<Set> {
+        let mut sets = Vec::<Set>::new();
+        for event in events {
+            let (span, mut value) = event.values[0].clone();
+            if event.line.change != Change::Set {
+                let earlier = sets.last().filter(|set| !self.program[id].each_level || set.step == event.step);
+                let earlier =
+                    earlier.map_or_else(|| self.default_to_change(id, entry, event.line.span), |set| set.value.clone());
+                value = earlier.and_then(|earlier| self.changed(id, &earlier, event.line, &value?)).map_err(|fault| {
+                    problems.extend(fault.problem().cloned());
+                    Fault::Broken
+                });
+            }
+            sets.pop_if(|set| set.step == event.step);
+            sets.push(Set { step: event.step, value, span });
+        }
+        sets
+    }
+
+    fn default_to_change(&mut self, id: DefinitionId, entry: Option<EntryId>, span: Span) -> Outcome {
+        let world = self.without_character();
+        let default = self.ask(world, span, |this| {
+            let pick = entry.map(|entry| this.concrete(entry.into())).transpose()?;
+            this.formula_value(Frame { this: pick, ..Frame::of_sheet(world) }, id, &[], span)
+        });
+        default.0.map_err(|_| {
+            let message = format!("`{}` has no fixed value yet to add to or take from", self.program[id].about.name);
+            Fault::rising(Problem::error(Code::NotAllowed, span, message).help("Set it with `=`."))
+        })
+    }
+
+    fn changed(&mut self, id: DefinitionId, earlier: &Datum, line: &ScriptLine, amount: &Datum) -> Outcome {
+        let operator = if line.change == Change::Add { Infix::Add } else { Infix::Subtract };
+        let domain = match self.program[id].ty() {
+            Type::Int => Domain::Int,
+            Type::Number => Domain::Number,
+            _ if operator == Infix::Add => Domain::List,
+            _ => {
+                let mut items = earlier.items().to_vec();
+                for item in amount.items() {
+                    let sought = self.canonical_datum(item)?;
+                    let position =
+                        items.iter().rposition(|own| self.canonical_datum(own).is_ok_and(|own| own == sought));
+                    items.remove(position.ok_or_else(|| Fault::rising(self.nothing_to_give_up(item, id, line.span)))?);
+                }
+                return Datum::list(items).map_err(|limit| Fault::math(limit, line.span));
+            }
+        };
+        arithmetic(operator, domain, earlier, amount).map_err(|error| Fault::math(error, line.span))
+    }
+
+    fn nothing_to_give_up(&mut self, item: &Datum, from: DefinitionId, span: Span) -> Problem {
+        let (item, from) = (self.brief(item, Style::Words), &self.program[from].about.name);
+        Problem::error(Code::NotAllowed, span, format!("There is no {item} in `{from}` to give up"))
+    }
+
+    fn choose_all(&mut self, events: &[Event], history: &mut History) {
+        let mut copies = FxHashMap::<PickId, i64>::default();
+        for event in events {
+            let (choice, step) = (event.line.setting.input, event.step);
+            let definition = &self.program[choice];
+            if definition.ty().item().is_none() && !definition.each_level {
+                let last =
+                    history.by_choice.get(&choice).and_then(|all| all.last()).map(|last| &mut history.chosen[*last]);
+                if let Some(replaced) = last.filter(|last| last.until.is_none()) {
+                    replaced.until = Some((step, None));
+                    *copies.entry(replaced.canonical).or_default() -= 1;
+                }
+            }
+            for (span, value) in event.values.iter() {
+                let picks = value.clone().and_then(|value| self.picks_in(&value, *span, history.chosen.len()));
+                match picks {
+                    Ok(picks) => {
+                        picks.into_iter().for_each(|pick| self.choose(event, pick, *span, &mut copies, history))
+                    }
+                    Err(fault) => {
+                        let is_first = !history.failed_choices.contains_key(&choice);
+                        history.problems.extend(fault.problem().filter(|_| is_first).cloned());
+                        let fault = if fault.problem().is_some() { Fault::Broken } else { fault };
+                        history.failed_choices.entry(choice).or_insert((step, fault));
+                    }
+                }
+            }
+        }
+    }
+
+    /// The picks that a value chooses, each with its canonical form.
+    fn picks_in(&mut self, value: &Datum, span: Span, so_far: usize) -> Outcome<Vec<(PickId, PickId)>> {
+        Limit::Picks.check(so_far + value.items().len()).map_err(|limit| Fault::math(limit, span))?;
+        let picks = value.items().iter().filter_map(Datum::pick);
+        picks.map(|pick| Ok((self.concrete(pick)?, self.canonical(pick)?))).try_collect()
+    }
+
+    fn choose(
+        &mut self,
+        event: &Event,
+        (pick, canonical): (PickId, PickId),
+        span: Span,
+        copies: &mut FxHashMap<PickId, i64>,
+        history: &mut History,
+    ) {
+        let (choice, entry, count) =
+            (event.line.setting.input, self.entry_of(pick), copies.entry(canonical).or_default());
+        if event.line.change != Change::Remove {
+            *count += 1;
+            history.by_entry.entry(entry).or_default().push(history.chosen.len());
+            history.by_choice.entry(choice).or_default().push(history.chosen.len());
+            return history.chosen.push(Chosen {
+                choice,
+                entry,
+                pick,
+                canonical,
+                nth: *count,
+                from: event.step,
+                until: None,
+                span,
+            });
+        }
+        let mut latest_first = history.by_entry.get(&entry).into_iter().flatten().rev();
+        let fits = |copy: &Chosen| copy.choice == choice && copy.canonical == canonical && copy.until.is_none();
+        match latest_first.find(|position| fits(&history.chosen[**position])) {
+            Some(position) => {
+                history.chosen[*position].until = Some((event.step, Some(span)));
+                *count -= 1;
+            }
+            None if history.problems.last().is_some_and(|last| last.span == span) => {}
+            None => history.problems.push(self.nothing_to_give_up(&Datum::Pick(pick), choice, span)),
+        }
+    }
+
+    /// Whose formulas count for a pick, or for the sheet.
+    pub fn holder_of(&self, pick: Option<PickId>) -> Owner {
+        pick.map_or(Owner::Sheet, |pick| Owner::Entry(self.entry_of(pick)))
+    }
+}
+
+/// "at level 3" or "now".
+pub(crate) fn at_step(step: Step) -> String {
+    if step == NOW { "now".into() } else { format!("at level {step}") }
+}

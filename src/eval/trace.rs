@@ -1,0 +1,158 @@
+//! Records what a formula reads while it is computed, for explanations and for messages with numbers in them.
+
+use std::sync::Arc;
+
+use super::{Evaluator, Frame, Outcome, Style, WorldId};
+use crate::{
+    program::{Builtin, Closure, Datum, DefinitionId, FormulaId, PickId, TableId, Term, TermKind},
+    source::Span,
+    words::one_line,
+};
+
+/// How many reads of one formula are recorded. The formula is computed in full all the same.
+const MOST_TRACES: usize = 2000;
+
+/// A part of a formula that stands for a value from elsewhere.
+#[derive(Clone, Debug)]
+pub(crate) struct Trace {
+    pub span: Span,
+    pub outcome: Outcome,
+    /// Where to look for more about it.
+    pub lead: Option<Lead>,
+    /// What it read itself, such as a call's arguments.
+    pub parts: Vec<Trace>,
+}
+
+/// Where a value comes from, with all that is needed to compute it once more.
+#[derive(Clone, Debug)]
+pub(crate) enum Lead {
+    Value {
+        world: WorldId,
+        definition: DefinitionId,
+        pick: Option<PickId>,
+        base: bool,
+    },
+    /// A function's body, the formula that `previous` means, or a table's cell with its keys as `arguments`.
+    Formula {
+        definition: DefinitionId,
+        formula: FormulaId,
+        frame: Frame,
+        arguments: Vec<Datum>,
+    },
+    Levels {
+        closure: Arc<Closure>,
+        frame: Frame,
+        locals: Vec<Datum>,
+        worlds: Vec<WorldId>,
+    },
+    /// The row of an unnamed table: the first header, its value, and the cell.
+    Row {
+        key: Span,
+        value: Datum,
+        cell: Span,
+    },
+    Has {
+        world: WorldId,
+        pick: PickId,
+    },
+    RollOn(TableId),
+}
+
+/// What the term being computed has recorded so far.
+#[derive(Default)]
+pub(super) struct Recorder {
+    traces: Vec<Trace>,
+    lead: Option<Lead>,
+    count: usize,
+}
+
+impl Evaluator<'_> {
+    /// Answers a question as [`Self::ask`] does, and gives what its formulas read.
+    pub fn traced(
+        &mut self,
+        world: WorldId,
+        span: Span,
+        question: impl FnOnce(&mut Self) -> Outcome,
+    ) -> (Outcome, Vec<Trace>) {
+        let outer = self.recorder.replace(Recorder::default());
+        let (outcome, _) = self.ask(world, span, question);
+        (outcome, std::mem::replace(&mut self.recorder, outer).unwrap_or_default().traces)
+    }
+
+    /// Says where the value of the term being recorded comes from.
+    #[inline]
+    pub(super) fn lead(&mut self, lead: impl FnOnce() -> Lead) {
+        if let Some(recorder) = &mut self.recorder {
+            recorder.lead = Some(lead());
+        }
+    }
+
+    #[cold]
+    pub(super) fn recorded(&mut self, term: &Term, frame: Frame) -> Outcome {
+        use TermKind as Kind;
+        let is_plain = matches!(
+            term.kind,
+            Kind::Constant(_)
+                | Kind::This
+                | Kind::Chain(..)
+                | Kind::If(..)
+                | Kind::Let(..)
+                | Kind::Negate(..)
+                | Kind::Not(_)
+                | Kind::List(_)
+                | Kind::Range(..)
+                | Kind::Within(..)
+                | Kind::Repeat(..)
+                | Kind::Text(_)
+                | Kind::Dice(..)
+                | Kind::Pick(..)
+                | Kind::IsKind(..)
+                | Kind::Index(..)
+                | Kind::All(_)
+                | Kind::KindDefault(_)
+                | Kind::Broken
+        );
+        let is_plain_function = matches!(term.kind, Kind::Builtin(function, _) if !matches!(
+            function,
+            Builtin::Has | Builtin::PicksOf | Builtin::DiceMin | Builtin::DiceMax | Builtin::DiceMean | Builtin::DiceCount | Builtin::DiceSides
+        ));
+        let Some(recorder) = self.recorder.as_mut().filter(|_| !is_plain && !is_plain_function) else {
+            return crate::stack::deeper(|| self.compute(term, frame));
+        };
+        let earlier = std::mem::take(&mut recorder.traces);
+        let outcome = crate::stack::deeper(|| self.compute(term, frame));
+        if let Some(recorder) = &mut self.recorder {
+            let parts = std::mem::replace(&mut recorder.traces, earlier);
+            let trace = Trace { span: term.span, outcome: outcome.clone(), lead: recorder.lead.take(), parts };
+            recorder.count += 1;
+            recorder.traces.extend((recorder.count <= MOST_TRACES || !trace.parts.is_empty()).then_some(trace));
+        }
+        outcome
+    }
+
+    /// The text at `span` with the values of its traces put in.
+    pub fn with_numbers(&mut self, span: Span, traces: &[Trace]) -> String {
+        let source = &self.sources.file(span.file).text;
+        let mut inside: Vec<_> =
+            traces.iter().filter(|trace| span.contains(trace.span) && trace.span.start < trace.span.end).collect();
+        inside.sort_by_key(|trace| trace.span);
+        let (mut text, mut written) = (String::new(), span.range().start);
+        for trace in inside {
+            let Some(between) = source.get(written..trace.span.range().start) else { continue };
+            let value = match &trace.outcome {
+                Ok(value) => self.brief(value, Style::Code),
+                Err(_) => "?".into(),
+            };
+            let touches_operator = |rest: &str| rest.starts_with(['^', '*', '/', '.']);
+            let is_compound =
+                matches!(trace.outcome, Ok(Datum::Number(_) | Datum::Dice(_))) && value.contains([' ', '/']);
+            let (before, after) = (between.trim_end(), source[trace.span.range().end..span.range().end].trim_start());
+            let wrap = (value.starts_with('-') && (before.ends_with(['-', '+', '^']) || after.starts_with('^')))
+                || (is_compound && (before.ends_with(['^', '*', '/', '-']) || touches_operator(after)));
+            text.push_str(between);
+            text.push_str(&if wrap { format!("({value})") } else { value });
+            written = trace.span.range().end;
+        }
+        one_line(&(text + &source[written..span.range().end]))
+    }
+}

@@ -1,0 +1,121 @@
+//! The circumstances in which a value is computed.
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::{Evaluator, Step};
+use crate::program::{Datum, DefinitionId, EntryId, PickId};
+
+/// A world, by its number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct WorldId(u32);
+
+/// A step of the character's history, and whatever is supposed to be different there.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct World {
+    pub step: Step,
+    /// Whether there is no character at all, as for a character's own lines.
+    pub constant: bool,
+    /// The inputs that `given` sets, by input and entry.
+    pub givens: Vec<((DefinitionId, Option<EntryId>), Datum)>,
+    pub given_depth: usize,
+    /// While grants are being found: the round whose picks are taken.
+    pub round: Option<usize>,
+    pub trial: Trial,
+}
+
+/// A difference in what is chosen, for which a requirement is asked. Picks are in their canonical form.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Trial {
+    /// The pick whose effects and grants are as they were one step earlier.
+    pub held_back: Option<PickId>,
+    /// The picks whose copies of this step are not chosen.
+    pub absent: Vec<PickId>,
+    /// Whether the copies that this step gives up are still there.
+    pub keeps_given_up: bool,
+    /// One more copy, and the choice that takes it.
+    pub added: Option<(DefinitionId, PickId)>,
+}
+
+/// All worlds met so far.
+#[derive(Clone, Default)]
+pub(super) struct Worlds {
+    all: IndexSet<World, FxBuildHasher>,
+    /// For each world: its step and, if it differs from another only in some entries, that one and their marks.
+    pub summaries: Vec<(Step, Option<(WorldId, u64)>)>,
+    /// The world that was last asked for by its step alone.
+    latest: Option<(Step, WorldId)>,
+}
+
+impl Worlds {
+    pub fn summary(&self, world: WorldId) -> (Step, Option<(WorldId, u64)>) {
+        self.summaries[world.0 as usize]
+    }
+}
+
+/// The bit by which a value remembers that it depends on an entry chosen in its own step. Entries may share one.
+pub(crate) fn mark(entry: EntryId) -> u64 {
+    1 << (entry.0 % 64)
+}
+
+impl Evaluator<'_> {
+    pub(super) fn world(&self, id: WorldId) -> &World {
+        &self.graph.worlds.all[id.0 as usize]
+    }
+
+    pub(super) fn intern_world(&mut self, world: World) -> WorldId {
+        if let Some(known) = self.graph.worlds.all.get_index_of(&world) {
+            return WorldId(known as u32);
+        }
+        let trial = &world.trial;
+        let only_takes_away = *trial != Trial::default() && !trial.keeps_given_up && trial.added.is_none();
+        let marks = trial.held_back.iter().chain(&trial.absent).fold(0, |marks, pick| marks | self.mark_of(*pick));
+        let base =
+            only_takes_away.then(|| (self.intern_world(World { trial: Trial::default(), ..world.clone() }), marks));
+        let worlds = &mut self.graph.worlds;
+        worlds.summaries.push((world.step, base));
+        WorldId(worlds.all.insert_full(world).0 as u32)
+    }
+
+    /// The mark of a pick's entry.
+    pub fn mark_of(&self, pick: PickId) -> u64 {
+        mark(self.entry_of(pick))
+    }
+
+    /// A step as it really is.
+    pub fn at_step(&mut self, step: Step) -> WorldId {
+        match self.graph.worlds.latest {
+            Some((latest, world)) if latest == step => world,
+            _ => {
+                let world = self.intern_world(World { step, ..World::default() });
+                self.graph.worlds.latest = Some((step, world));
+                world
+            }
+        }
+    }
+
+    /// What the sheet shows.
+    pub fn now(&mut self) -> WorldId {
+        self.at_step(self.history.now)
+    }
+
+    /// A step with a difference in what is chosen.
+    pub fn on_trial(&mut self, step: Step, trial: Trial) -> WorldId {
+        self.intern_world(World { step, trial, ..World::default() })
+    }
+
+    /// The world without a character.
+    pub(super) fn without_character(&mut self) -> WorldId {
+        self.intern_world(World { constant: true, ..World::default() })
+    }
+
+    /// The step of a world.
+    pub fn step_of(&self, world: WorldId) -> Step {
+        self.graph.worlds.summary(world).0
+    }
+
+    /// Whether `given` sets inputs in this world.
+    pub fn has_givens(&self, world: WorldId) -> bool {
+        !self.world(world).givens.is_empty()
+    }
+}

@@ -1,0 +1,326 @@
+//! Why a value is what it is. An explanation runs the evaluator's own formulas and ledgers again, with a recorder.
+
+mod effects;
+mod origins;
+mod tree;
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+pub use tree::{Depth, EffectExplanation, Explanation};
+
+use crate::{
+    eval::{Evaluator, Fault, Frame, Lead, Outcome, Start, Style, Trace, WorldId, at_step},
+    program::{BookId, Datum, DefinitionId, FormulaId, PickId, Role, Term, TermKind, Type},
+    source::Span,
+    text::shorten,
+    words::{label_with_owner, one_line},
+};
+
+/// How many values one explanation expands. The rest are shown with their values alone.
+const MOST_EXPANDED: usize = 20_000;
+
+/// Explains a formula that runs in `frame` with these locals.
+pub(crate) fn explain(
+    evaluator: &mut Evaluator,
+    term: &Term,
+    ty: &Type,
+    frame: Frame,
+    locals: &[Datum],
+    depth: Depth,
+) -> (Explanation, Outcome) {
+    let (outcome, traces) = evaluator.traced(frame.world, term.span, |evaluator| evaluator.run(term, frame, locals));
+    let mut explainer = Explainer { evaluator, expanded: FxHashSet::default() };
+    let label = one_line(explainer.evaluator.sources.text(term.span));
+    let explanation = match traces.as_slice() {
+        [whole]
+            if whole.span == term.span
+                && let Some(own) = explainer.follow(whole, frame.world, depth.levels()) =>
+        {
+            own
+        }
+        _ => {
+            let mut root = explainer.leaf(label, &outcome, ty);
+            explainer.add_formula(&mut root, term.span, &traces, frame.world, depth.levels());
+            root
+        }
+    };
+    (explanation, outcome)
+}
+
+/// Builds one explanation.
+struct Explainer<'e, 'a> {
+    evaluator: &'e mut Evaluator<'a>,
+    /// What has been expanded, and is from then on only referred to.
+    expanded: FxHashSet<Subject>,
+}
+
+/// What a node of an explanation is about.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Subject {
+    Value(WorldId, DefinitionId, Option<PickId>, bool),
+    Formula(FormulaId, Frame, Vec<Datum>),
+    Other(Span, Option<Datum>),
+}
+
+impl Subject {
+    fn of(trace: &Trace) -> Self {
+        match &trace.lead {
+            Some(Lead::Value { world, definition, pick, base }) => Self::Value(*world, *definition, *pick, *base),
+            Some(Lead::Formula { formula, frame, arguments, .. }) => Self::Formula(*formula, *frame, arguments.clone()),
+            _ => Self::Other(trace.span, trace.outcome.clone().ok()),
+        }
+    }
+}
+
+impl Explainer<'_, '_> {
+    /// A node with its value, or with why it has none.
+    fn leaf(&mut self, label: String, outcome: &Outcome, ty: &Type) -> Explanation {
+        let value = outcome.as_ref().ok().map(|datum| self.evaluator.export(datum, ty));
+        Explanation {
+            label,
+            value,
+            note: outcome.as_ref().err().map(|fault| self.fault_in_words(fault)),
+            ..Explanation::default()
+        }
+    }
+
+    fn fault_in_words(&self, fault: &Fault) -> String {
+        match fault {
+            Fault::Unknown(_) => format!("waits for {}", self.evaluator.awaited_names(fault)),
+            _ => fault.problem().map_or_else(|| "has an error".into(), |problem| problem.message.clone()),
+        }
+    }
+
+    /// Adds a formula with its numbers, and what it read as far as `depth` goes.
+    fn add_formula(&mut self, node: &mut Explanation, span: Span, traces: &[Trace], world: WorldId, depth: usize) {
+        let formula = one_line(self.evaluator.sources.text(span));
+        node.numbers = Some(self.evaluator.with_numbers(span, traces)).filter(|numbers| *numbers != formula);
+        node.formula = Some(formula);
+        self.add_inputs(node, traces, world, depth);
+    }
+
+    fn add_inputs(&mut self, node: &mut Explanation, traces: &[Trace], world: WorldId, depth: usize) {
+        let leads = leading(traces);
+        node.has_more |= depth == 0 && !leads.is_empty();
+        node.inputs.extend(self.inputs(leads, world, depth));
+    }
+
+    fn inputs(&mut self, leads: Vec<&Trace>, world: WorldId, depth: usize) -> Vec<Explanation> {
+        let Some(below) = depth.checked_sub(1) else { return Vec::new() };
+        crate::stack::deeper(|| leads.into_iter().filter_map(|trace| self.follow(trace, world, below)).collect())
+    }
+
+    /// The node for where a trace leads, as read from the world `reader`.
+    fn follow(&mut self, trace: &Trace, reader: WorldId, depth: usize) -> Option<Explanation> {
+        let (program, subject) = (self.evaluator.program, Subject::of(trace));
+        let repeated = self.expanded.contains(&subject);
+        let depth = if repeated || self.expanded.len() >= MOST_EXPANDED { 0 } else { depth };
+        let text = shorten(&one_line(self.evaluator.sources.text(trace.span)), 80).into_owned();
+        let mut node = match trace.lead.as_ref()? {
+            Lead::Value { world, definition, pick, base } => {
+                let label = self.label_of(*definition, *pick, *base) + &self.circumstances(*world, reader);
+                let mut node = self.leaf(label, &trace.outcome, program[*definition].ty());
+                node.description = program[*definition].about.doc.as_ref().map(ToString::to_string);
+                self.add_value(&mut node, *world, *definition, *pick, *base, depth);
+                node
+            }
+            Lead::Formula { definition, formula, frame, arguments } => {
+                let label = self.call_in_words(&text, *definition, arguments);
+                let mut node = self.leaf(label, &trace.outcome, program[*definition].ty());
+                self.add_body(&mut node, *definition, *formula, *frame, arguments, depth);
+                node
+            }
+            Lead::Levels { closure, frame, locals, worlds } => {
+                let mut node = self.leaf("Level by level".into(), &trace.outcome, &Type::Nothing);
+                node.formula = Some(one_line(self.evaluator.sources.text(closure.body.span)));
+                for &world in worlds.iter().filter(|_| !repeated) {
+                    let (span, frame) = (closure.body.span, Frame { world, ..*frame });
+                    let (outcome, traces) =
+                        self.evaluator.traced(world, span, |evaluator| evaluator.run(&closure.body, frame, locals));
+                    let mut level =
+                        self.leaf(format!("Level {}", self.evaluator.step_of(world)), &outcome, &Type::Nothing);
+                    self.add_formula(&mut level, span, &traces, world, depth.saturating_sub(1));
+                    self.locate(&mut level, span, Default::default());
+                    node.inputs.push(Explanation { formula: None, ..level });
+                }
+                self.locate(&mut node, trace.span, Default::default());
+                node
+            }
+            Lead::Has { world, pick } => {
+                let label = format!(
+                    "Has {}{}",
+                    self.evaluator.brief(&Datum::Pick(*pick), Style::Words),
+                    self.circumstances(*world, reader)
+                );
+                let mut node = self.leaf(label, &trace.outcome, &Type::Bool);
+                self.add_how_taken(&mut node, *world, *pick);
+                node
+            }
+            Lead::Row { .. } | Lead::RollOn(_) => return None,
+        };
+        if repeated {
+            (node.repeated, node.has_more, node.numbers) = (true, false, None);
+        } else if !node.inputs.is_empty() || !node.effects.is_empty() {
+            self.expanded.insert(subject);
+        }
+        Some(node)
+    }
+
+    fn add_value(
+        &mut self,
+        node: &mut Explanation,
+        world: WorldId,
+        id: DefinitionId,
+        pick: Option<PickId>,
+        base: bool,
+        depth: usize,
+    ) {
+        let program = self.evaluator.program;
+        let definition = &program[id];
+        self.locate(node, definition.about.span, Default::default());
+        match (&definition.role, pick) {
+            (Role::Copies, Some(pick)) => return self.add_how_taken(node, world, pick),
+            (Role::Option, _) => return node.remark("an option of this pick"),
+            (Role::Entry, _) => return,
+            _ => {}
+        }
+        let ledger = self.evaluator.ledger(world, id, pick, base);
+        match &ledger.start {
+            Some((Start::Formula, _)) => match program.formula_for(id, self.evaluator.holder_of(pick)) {
+                Some((layer, formula)) => {
+                    self.add_body(node, id, formula, Frame::of_layer(world, pick, id, layer), &[], depth);
+                    if matches!(definition.role, Role::Input) {
+                        node.remark("the default");
+                    }
+                }
+                None => node.remark("not given"),
+            },
+            Some((Start::Set(span), _)) => {
+                node.remark("set by the character");
+                self.locate(node, *span, Default::default());
+            }
+            Some((Start::Given, _)) => node.remark("set by `given`"),
+            Some((Start::History, _)) => self.add_history(node, world, id, depth),
+            None => node.remark("its formula is replaced"),
+        }
+        if !ledger.lines.is_empty() {
+            node.base = ledger
+                .start
+                .as_ref()
+                .and_then(|(_, start)| Some(self.evaluator.export(start.as_ref().ok()?, definition.ty())));
+            node.has_more |= depth == 0;
+            node.effects = if depth == 0 { Vec::new() } else { self.effects(&ledger, definition.ty(), depth) };
+        }
+    }
+
+    /// Runs a definition's formula with the recorder, and adds what it shows.
+    fn add_body(
+        &mut self,
+        node: &mut Explanation,
+        id: DefinitionId,
+        formula: FormulaId,
+        frame: Frame,
+        arguments: &[Datum],
+        depth: usize,
+    ) {
+        let program = self.evaluator.program;
+        let (span, arguments) = (program[formula].span, if program[id].table().is_some() { &[] } else { arguments });
+        let (_, traces) =
+            self.evaluator.traced(frame.world, span, |evaluator| evaluator.run_formula(formula, frame, arguments));
+        self.locate(node, span, program[formula].book);
+        let is_table = program[formula].body.get().is_some_and(|body| matches!(body.term.kind, TermKind::Match(..)));
+        match traces.as_slice() {
+            [Trace { lead: Some(Lead::Row { key, value, cell }), parts, .. }] if is_table => {
+                self.add_formula(node, *cell, parts, frame.world, depth);
+                let key = one_line(self.evaluator.sources.text(*key));
+                node.note = Some(format!("the table's row for {key} = {}", self.evaluator.brief(value, Style::Code)));
+                self.locate(node, *cell, program[formula].book);
+            }
+            // A formula that only calls a function shows that function's own arithmetic.
+            [
+                whole @ Trace {
+                    lead: Some(Lead::Formula { definition, formula: called, frame: inner, arguments }), ..
+                },
+            ] if whole.span == span
+                && *definition != id
+                && matches!(program[*definition].role, Role::Function(_))
+                && !self.is_house_rule(program[*called].book) =>
+            {
+                let body = program[*called].span;
+                let (_, inside) = self
+                    .evaluator
+                    .traced(inner.world, body, |evaluator| evaluator.run_formula(*called, *inner, arguments));
+                self.add_formula(node, span, &[whole.parts.as_slice(), &inside].concat(), frame.world, depth);
+                node.numbers = Some(self.evaluator.with_numbers(body, &inside));
+            }
+            _ if span.start == span.end => {}
+            _ => self.add_formula(node, span, &traces, frame.world, depth),
+        }
+    }
+
+    /// Says where a node stands, and which house rule wrote it if `book` is one.
+    fn locate(&self, node: &mut Explanation, span: Span, book: BookId) {
+        if span != Span::default() {
+            node.place = Some(self.evaluator.sources.place(span));
+        }
+        node.house_rule = self.house_rule(book);
+    }
+
+    fn is_house_rule(&self, book: BookId) -> bool {
+        self.evaluator.program[book].is_house_rule
+    }
+
+    fn house_rule(&self, book: BookId) -> Option<String> {
+        self.is_house_rule(book).then(|| self.evaluator.program[book].about.label())
+    }
+
+    fn label_of(&mut self, id: DefinitionId, pick: Option<PickId>, base: bool) -> String {
+        let label = self.evaluator.program[id].about.label();
+        let label = pick.map_or_else(
+            || label.clone(),
+            |pick| label_with_owner(&self.evaluator.brief(&Datum::Pick(pick), Style::Words), &label),
+        );
+        if base { format!("{label}, before bonuses") } else { label }
+    }
+
+    /// How a world differs from the one that reads it.
+    fn circumstances(&self, world: WorldId, reader: WorldId) -> String {
+        let step = self.evaluator.step_of(world);
+        match step != self.evaluator.step_of(reader) {
+            true => format!(" {}", at_step(step)),
+            false if world != reader && self.evaluator.has_givens(world) => ", as given".into(),
+            false => String::new(),
+        }
+    }
+
+    fn call_in_words(&mut self, text: &str, id: DefinitionId, arguments: &[Datum]) -> String {
+        let definition = &self.evaluator.program[id];
+        let arguments = arguments
+            .iter()
+            .map(|argument| shorten(&self.evaluator.brief(argument, Style::Code), 40).into_owned())
+            .join(", ");
+        match definition.table().map(|table| &self.evaluator.program[table]) {
+            _ if text.starts_with("previous") => "Before this amendment".into(),
+            Some(table) if table.is_grid => format!("{}[{arguments}]", table.about.name),
+            Some(table) => format!("{}[{arguments}].{}", table.about.name, definition.about.name),
+            None => format!("{}({arguments})", definition.about.name),
+        }
+    }
+}
+
+/// The traces that deserve nodes of their own, each once. The way to an entry whose field is read does not.
+fn leading(traces: &[Trace]) -> Vec<&Trace> {
+    fn collect<'t>(traces: &'t [Trace], found: &mut Vec<&'t Trace>) {
+        for trace in traces {
+            if !matches!(trace.lead, Some(Lead::Value { .. })) {
+                collect(&trace.parts, found);
+            }
+            found.extend(
+                trace.lead.as_ref().filter(|lead| !matches!(lead, Lead::Row { .. } | Lead::RollOn(_))).map(|_| trace),
+            );
+        }
+    }
+    let mut found = Vec::new();
+    collect(traces, &mut found);
+    found.into_iter().unique_by(|trace| Subject::of(trace)).collect()
+}

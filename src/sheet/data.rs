@@ -1,0 +1,101 @@
+//! A sheet as plain data.
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use super::Position;
+use crate::{diagnostic::Diagnostic, value::Value};
+
+/// A character's sheet.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Sheet {
+    /// The character's name; nothing for a blank one.
+    pub character: Option<String>,
+    /// The character's label.
+    pub title: String,
+    /// The title of the game, and then those of its house rules.
+    pub books: Vec<String>,
+    /// The character's level, in a book that has levels.
+    pub level: Option<u16>,
+    /// Every value of the sheet by its name; nothing where it is unknown or has an error.
+    pub values: IndexMap<String, Option<Value>>,
+    /// The book's sections; if it has none, one that shows every value.
+    pub sections: Vec<Section>,
+    /// The errors and warnings of the books and of the character.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// A section of a sheet.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Section {
+    /// Its name.
+    pub name: String,
+    /// Its title.
+    pub label: String,
+    /// What it shows. A table without rows is left out.
+    pub parts: Vec<Part>,
+}
+
+/// What a section shows.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Part {
+    /// Single values.
+    #[non_exhaustive]
+    Values {
+        /// The values.
+        values: Vec<Cell>,
+    },
+    /// A row for each distinct item of a list.
+    #[non_exhaustive]
+    Table {
+        /// What the rows are, such as "Spell".
+        label: String,
+        /// The labels of the columns.
+        columns: Vec<String>,
+        /// The rows.
+        rows: Vec<Row>,
+    },
+}
+
+/// A row of a table.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Row {
+    /// The item.
+    pub item: Value,
+    /// The item in words.
+    pub label: String,
+    /// How often the list has it.
+    pub count: usize,
+    /// One cell for each column.
+    pub cells: Vec<Cell>,
+}
+
+/// One value on a sheet.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Cell {
+    /// What it is.
+    pub label: String,
+    /// Its formula, as the section has it.
+    pub formula: String,
+    /// Its value, unless it is unknown or has an error.
+    pub value: Option<Value>,
+    /// The value in words; `?` if it is unknown, and `error` if it has one.
+    pub text: String,
+    /// What an unknown value waits for.
+    pub waits_for: Vec<String>,
+    #[serde(skip)]
+    pub(crate) position: Position,
+}
+
+impl Sheet {
+    /// Whether neither the books nor the character have an error.
+    pub fn is_legal(&self) -> bool {
+        !self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+}
