@@ -1,0 +1,258 @@
+//! A character that can be asked and changed.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Error, ErrorKind, Rulebook, rulebook::in_order};
+use crate::{
+    check,
+    diagnostic::{Code, Diagnostic, Problem},
+    eval::{Evaluator, Fault, Frame, Graph, History, Outcome, ScriptLayer},
+    explain::{self, Depth, Explanation},
+    legality::{self, Subject},
+    program::{CharacterId, Owner, Script, ScriptLine, Term, Type},
+    sheet::{self, Cell, Sheet},
+    source::{Sources, Span},
+    syntax::Change,
+    value::Value,
+};
+
+/// A character of a [`Rulebook`]. Values are computed when they are asked for and then remembered; after a change,
+/// only those that depend on it are computed again.
+#[derive(Clone)]
+pub struct Character {
+    rulebook: Rulebook,
+    pub(crate) declared: Option<CharacterId>,
+    pub(crate) subject: Subject,
+    layers: Vec<ScriptLayer>,
+    at_level: Option<u16>,
+    /// The rulebook's files, and then all that was typed.
+    sources: Sources,
+    history: History,
+    graph: Graph,
+    /// The formulas that have been asked for, checked.
+    formulas: FxHashMap<Box<str>, Arc<(Term, Type)>>,
+}
+
+impl Character {
+    pub(super) fn new(rulebook: Rulebook, declared: Option<CharacterId>) -> Self {
+        let program = rulebook.program();
+        let character = declared.map(|id| &program[id]);
+        let name = character.map_or_else(|| "The character".into(), |character| character.about.label());
+        let subject = Subject { name, span: character.map(|character| character.about.span) };
+        let layers = character
+            .iter()
+            .map(|character| ScriptLayer { script: character.script.clone(), always_applies: false })
+            .collect();
+        let (sources, (at_level, history, graph, formulas)) = (program.sources.clone(), Default::default());
+        let mut character = Self { rulebook, declared, subject, layers, at_level, sources, history, graph, formulas };
+        character.retell();
+        character
+    }
+
+    /// The books that it is a character of.
+    pub fn rulebook(&self) -> &Rulebook {
+        &self.rulebook
+    }
+
+    /// Its name; nothing for a blank character.
+    pub fn name(&self) -> Option<&str> {
+        self.declared.map(|id| self.rulebook.program()[id].about.name.as_str())
+    }
+
+    /// Its level, in a book that has levels.
+    pub fn level(&self) -> Option<u16> {
+        self.rulebook.program().levels.as_ref().map(|_| self.history.level)
+    }
+
+    /// Adds lines to its `now` block, as `--set` does: `flat_footed = true`, `gear += [Rope]`. A line with `=` takes
+    /// the place of what was set for *now* before. A `level 9 { … }` block adds to its history.
+    ///
+    /// # Errors
+    /// A line has an error; the character is then unchanged.
+    pub fn set(&mut self, lines: &str) -> Result<(), Error> {
+        self.set_all(&[lines])
+    }
+
+    /// Like [`Self::set`], with several texts as the lines of one block.
+    ///
+    /// # Errors
+    /// A line has an error; the character is then unchanged.
+    pub fn set_all(&mut self, lines: &[impl AsRef<str>]) -> Result<(), Error> {
+        let files: Vec<_> = lines.iter().map(|line| self.sources.add_typed("--set", line.as_ref()).file).collect();
+        let script = check::typed_lines(self.rulebook.program(), &self.sources, &files)
+            .map_err(|problems| self.invalid(problems))?;
+        self.layers.retain(|earlier| !(earlier.always_applies && takes_the_place_of(&script, &earlier.script)));
+        self.add_layer(ScriptLayer { script: Arc::new(script), always_applies: true });
+        Ok(())
+    }
+
+    pub(crate) fn add_layer(&mut self, layer: ScriptLayer) {
+        self.layers.push(layer);
+        self.retell();
+    }
+
+    /// Takes it back to what it was at a level, without its own `now` lines, as `--at-level` does.
+    ///
+    /// # Errors
+    /// It has no such level; the character is then unchanged.
+    pub fn go_to_level(&mut self, level: u16) -> Result<(), Error> {
+        let blocks = self.layers.iter().flat_map(|layer| &layer.script.blocks);
+        let highest = blocks
+            .map(|(_, levels)| *levels.end())
+            .max()
+            .unwrap_or(1)
+            .min(crate::limit::Limit::Levels.maximum() as i64);
+        let message = match &self.rulebook.program().levels {
+            None => "These books have no levels".to_owned(),
+            Some(_) if (1..=highest).contains(&level.into()) => {
+                self.at_level = Some(level);
+                self.retell();
+                return Ok(());
+            }
+            Some(_) => format!("{} has no level {level}: the highest is {highest}", self.subject.name),
+        };
+        let span = self.sources.add_typed("--at-level", &level.to_string());
+        Err(Error::new(ErrorKind::NotFound, [Problem::error(Code::NotAllowed, span, message).locate(&self.sources)]))
+    }
+
+    /// The value of a formula, such as `defense` or `Fira.mp_cost * 2`.
+    ///
+    /// # Errors
+    /// The formula has an error, computing it meets one, or it waits for something that the character has not given.
+    pub fn get(&mut self, formula: &str) -> Result<Value, Error> {
+        let checked = self.formula(formula)?;
+        let ((term, ty), mut evaluator) = (&*checked, self.evaluator());
+        let world = evaluator.now();
+        match evaluator.ask(world, term.span, |evaluator| evaluator.run(term, Frame::of_sheet(world), &[])).0 {
+            Ok(datum) => Ok(evaluator.export(&datum, ty)),
+            Err(fault) => Err(self.failure(&fault, term.span)),
+        }
+    }
+
+    /// Why a formula has its value. One that is unknown or meets an error is explained too, and has no value.
+    ///
+    /// # Errors
+    /// The formula has an error.
+    pub fn explain(&mut self, formula: &str, depth: Depth) -> Result<Explanation, Error> {
+        let checked = self.formula(formula)?;
+        let mut evaluator = self.evaluator();
+        let frame = Frame::of_sheet(evaluator.now());
+        Ok(explain::explain(&mut evaluator, &checked.0, &checked.1, frame, &[], depth).0)
+    }
+
+    /// Why a cell of this character's [`Self::sheet`] has its value.
+    pub(crate) fn explain_cell(&mut self, cell: &Cell, depth: Depth) -> Option<Explanation> {
+        sheet::explain_position(&mut self.evaluator(), &cell.position, depth)
+    }
+
+    /// Its sheet. What is unknown or has an error is marked, and all the rest is computed.
+    pub fn sheet(&mut self) -> Sheet {
+        let (sheet::Contents { values, sections, .. }, problems) = self.judged();
+        let own = in_order(problems, &self.sources);
+        let title = if self.declared.is_some() { self.subject.name.clone() } else { "Blank character".into() };
+        let diagnostics = self.rulebook.diagnostics().iter().cloned().chain(own).collect();
+        Sheet {
+            character: self.name().map(Into::into),
+            title,
+            books: self.rulebook.titles(),
+            level: self.level(),
+            values,
+            sections,
+            diagnostics,
+        }
+    }
+
+    /// Its own errors and warnings: what is illegal, what cannot be computed and what is still open.
+    pub fn diagnostics(&mut self) -> Vec<Diagnostic> {
+        in_order(self.judged().1, &self.sources)
+    }
+
+    pub(crate) fn judged(&mut self) -> (sheet::Contents, Vec<Problem>) {
+        let subject = self.subject.clone();
+        let mut evaluator = self.evaluator();
+        let contents = sheet::contents(&mut evaluator);
+        let problems = legality::problems(&mut evaluator, &subject, &contents.faults);
+        (contents, problems)
+    }
+
+    pub(crate) fn evaluator(&mut self) -> Evaluator<'_> {
+        Evaluator::new(self.rulebook.program(), &self.sources, &self.history, &mut self.graph)
+    }
+
+    pub(crate) fn sources(&self) -> &Sources {
+        &self.sources
+    }
+
+    /// Works the history out again, after its lines have changed.
+    fn retell(&mut self) {
+        let mut evaluator = Evaluator::new(self.rulebook.program(), &self.sources, &self.history, &mut self.graph);
+        self.history = evaluator.history_of(&self.layers, self.at_level);
+        self.graph.invalidate();
+    }
+
+    /// A typed formula, checked.
+    pub(crate) fn formula(&mut self, text: &str) -> Result<Arc<(Term, Type)>, Error> {
+        if let Some(known) = self.formulas.get(text) {
+            return Ok(known.clone());
+        }
+        let file = self.sources.add_typed("formula", text).file;
+        let checked = check::typed_formula(self.rulebook.program(), &self.sources, file, Owner::Sheet)
+            .map_err(|problems| self.invalid(problems))?;
+        Ok(self.formulas.entry(text.into()).or_insert(Arc::new(checked)).clone())
+    }
+
+    fn invalid(&self, problems: Vec<Problem>) -> Error {
+        Error::new(ErrorKind::Invalid, in_order(problems, &self.sources))
+    }
+
+    /// The error for a formula at `span` that has no value.
+    pub(crate) fn failure(&mut self, fault: &Fault, span: Span) -> Error {
+        if let Some(problem) = fault.problem() {
+            return self.invalid(vec![problem.clone()]);
+        }
+        let text = crate::text::shorten(self.sources.text(span), 60).into_owned();
+        if let Some(first) = fault.awaited().first() {
+            let evaluator = self.evaluator();
+            let (names, first) = (evaluator.awaited_names(fault), evaluator.awaited_name(*first));
+            let problem = Problem::error(Code::OpenChoice, span, format!("`{text}` is unknown: it waits for {names}"));
+            let example = first.split(' ').next().unwrap_or_default();
+            let problem = problem.help(format!("Give that in the character, or try a value: `--set '{example} = …'`."));
+            return Error::new(ErrorKind::Unknown, [problem.locate(&self.sources)]);
+        }
+        let mut error = self.invalid(self.history.problems.clone());
+        error
+            .diagnostics
+            .splice(..0, self.rulebook.diagnostics().iter().filter(|diagnostic| diagnostic.is_error()).cloned());
+        if error.diagnostics.is_empty() {
+            return self.invalid(vec![Problem::error(Code::NotAllowed, span, format!("`{text}` cannot be computed"))]);
+        }
+        error
+    }
+
+    /// Runs a formula of a test, which sees the test's first `lets` names.
+    pub(super) fn in_script<T>(
+        &mut self,
+        script: &Script,
+        lets: usize,
+        run: impl FnOnce(&mut Evaluator, Frame, &[crate::program::Datum]) -> T,
+    ) -> Outcome<T> {
+        let mut evaluator = self.evaluator();
+        let (locals, frame) = (evaluator.lets_of(script, &mut Vec::new()), Frame::of_sheet(evaluator.now()));
+        Ok(run(&mut evaluator, frame, locals.get(..lets).ok_or(Fault::Broken)?))
+    }
+}
+
+/// Whether `newer` sets with `=` all that `older` touches, so that `older` need not be kept.
+fn takes_the_place_of(newer: &Script, older: &Script) -> bool {
+    let entry = |line: &ScriptLine| line.setting.entry.as_ref().map(Term::constant_entry);
+    let replaces = |new: &ScriptLine, old: &ScriptLine| {
+        new.change == Change::Set
+            && new.when == old.when
+            && new.setting.input == old.setting.input
+            && entry(new) == entry(old)
+            && entry(new) != Some(None)
+    };
+    older.blocks.is_empty() && older.lines.iter().all(|old| newer.lines.iter().any(|new| replaces(new, old)))
+}

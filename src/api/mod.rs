@@ -1,0 +1,15 @@
+//! The library's face: load and check books, build a character, set, get and explain.
+
+mod bundled;
+mod character;
+mod error;
+mod loader;
+mod rulebook;
+mod testing;
+
+pub use bundled::{BundledBook, BundledPart, bundled_books};
+pub use character::Character;
+pub use error::{Error, ErrorKind};
+pub use loader::Loader;
+pub use rulebook::Rulebook;
+pub use testing::{TestFailure, TestResult};

@@ -1,0 +1,69 @@
+//! `rules explain`
+
+use super::{
+    Status,
+    output::{self, WithDiagnostics},
+    target::{Target, has_errors, with_the_books},
+    view,
+};
+use crate::Depth;
+
+/// Show why a value is what it is
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  rules explain gamma defense --character Vivi\n  rules explain gamma mp --character Vivi --all"
+)]
+pub(super) struct Explain {
+    #[command(flatten)]
+    target: Target,
+    /// A formula, such as 'defense' or 'Str.mod + 2'
+    #[arg(value_name = "EXPR", allow_hyphen_values = true)]
+    formula: String,
+    /// How many levels of values to show
+    #[arg(long, value_name = "N", default_value_t = 2)]
+    depth: usize,
+    /// Show every level, down to the inputs
+    #[arg(long, conflicts_with = "depth")]
+    all: bool,
+    /// How to give the result
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+    Dot,
+}
+
+impl Explain {
+    pub fn run(self) -> Status {
+        let depth = if self.all { Depth::All } else { Depth::Levels(self.depth) };
+        let explained = self.target.character().and_then(|mut character| {
+            let rulebook = character.rulebook().clone();
+            let explanation =
+                character.explain(&self.formula, depth).map_err(|error| with_the_books(&rulebook, error))?;
+            let failure = character.get(&self.formula).err().map(|error| with_the_books(&rulebook, error).diagnostics);
+            Ok((explanation, failure.unwrap_or_else(|| rulebook.diagnostics().to_vec())))
+        });
+        let (explanation, diagnostics) = match explained {
+            Ok(explained) => explained,
+            Err(error) => return output::fail(&error, self.format == Format::Json),
+        };
+        match self.format {
+            Format::Json => output::print_json(&WithDiagnostics { result: &explanation, diagnostics: &diagnostics }),
+            Format::Text | Format::Dot => {
+                output::draw(&diagnostics);
+                let is_text = self.format == Format::Text;
+                output::print(&if is_text {
+                    view::explanation::text(&explanation, output::width())
+                } else {
+                    view::dot::graph(&explanation)
+                });
+            }
+        }
+        Status::failed_if(has_errors(&diagnostics))
+    }
+}

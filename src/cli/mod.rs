@@ -1,0 +1,74 @@
+//! The `rules` command. It is no part of the library's API.
+
+mod books;
+mod check;
+mod eval;
+mod explain;
+mod output;
+mod sheet;
+mod target;
+mod test;
+mod view;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Checks tabletop rules, computes character sheets and explains every number.
+#[derive(Parser)]
+#[command(name = "rules", version, max_term_width = 100, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "Examples:
+  rules sheet gamma --character Vivi
+  rules explain gamma defense --character Vivi
+  rules check my_house_rules.rules";
+
+#[derive(Subcommand)]
+enum Command {
+    Check(check::Check),
+    Sheet(sheet::Sheet),
+    Explain(explain::Explain),
+    Eval(eval::Eval),
+    Test(test::Test),
+    Books(books::Books),
+}
+
+/// How a command ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Fine,
+    /// Errors, or failed tests.
+    Errors,
+    WrongUsage,
+}
+
+impl Status {
+    fn failed_if(failed: bool) -> Self {
+        if failed { Self::Errors } else { Self::Fine }
+    }
+}
+
+/// The formats that every command with results has.
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    let status = match Arguments::parse().command {
+        Command::Check(check) => check.run(),
+        Command::Sheet(sheet) => sheet.run(),
+        Command::Explain(explain) => explain.run(),
+        Command::Eval(eval) => eval.run(),
+        Command::Test(test) => test.run(),
+        Command::Books(books) => books.run(),
+    };
+    ExitCode::from(status.max(output::status()) as u8)
+}

@@ -1,0 +1,99 @@
+//! Standard output and standard error. Colour follows the terminal and `NO_COLOR`, and a closed pipe is no error.
+
+use std::{
+    io::{ErrorKind, Write},
+    sync::atomic::{AtomicBool, Ordering},
+};
+
+use serde::Serialize;
+
+use super::Status;
+use crate::{Diagnostic, Error};
+
+/// How many diagnostics are drawn. JSON has them all.
+const MOST_DRAWN: usize = 100;
+
+static WRITING_FAILED: AtomicBool = AtomicBool::new(false);
+
+/// Writes a result and a line break. Users' text in it must be [`crate::text::printable`] already.
+pub(super) fn print(text: &str) {
+    let written = writeln!(anstream::stdout().lock(), "{text}");
+    if let Some(error) = written.err().filter(|error| error.kind() != ErrorKind::BrokenPipe) {
+        WRITING_FAILED.store(true, Ordering::Relaxed);
+        tell(&format!("error: the result cannot be written: {error}"));
+    }
+}
+
+/// Writes a line beside the results.
+pub(super) fn tell(text: &str) {
+    // There is nowhere left to report that standard error is closed.
+    drop(writeln!(anstream::stderr().lock(), "{text}"));
+}
+
+/// Whether all results could be written.
+pub(super) fn status() -> Status {
+    Status::failed_if(WRITING_FAILED.load(Ordering::Relaxed))
+}
+
+/// Writes the one JSON document of a command.
+pub(super) fn print_json(document: &impl Serialize) {
+    let json = serde_json::to_string_pretty(document).unwrap_or_default();
+    // JSON lets some control characters stand raw. A terminal must not see them.
+    let is_raw = |letter: char| {
+        !letter.is_ascii_graphic()
+            && letter > ' '
+            && crate::text::printable(letter.encode_utf8(&mut [0; 4])) != letter.to_string()
+    };
+    match json.contains(is_raw) {
+        true => print(
+            &json
+                .chars()
+                .map(|letter| if is_raw(letter) { format!("\\u{:04x}", letter as u32) } else { letter.into() })
+                .collect::<String>(),
+        ),
+        false => print(&json),
+    }
+}
+
+/// A result with diagnostics as one more key.
+#[derive(Serialize)]
+pub(super) struct WithDiagnostics<'a, T> {
+    #[serde(flatten)]
+    pub result: T,
+    pub diagnostics: &'a [Diagnostic],
+}
+
+/// Draws diagnostics on standard error.
+pub(super) fn draw(diagnostics: &[Diagnostic]) {
+    let (errors, warnings): (Vec<_>, Vec<_>) = diagnostics.iter().partition(|diagnostic| diagnostic.is_error());
+    let drawn = if diagnostics.len() > MOST_DRAWN {
+        errors.into_iter().chain(warnings).collect()
+    } else {
+        Vec::from_iter(diagnostics)
+    };
+    drawn.iter().take(MOST_DRAWN).for_each(|diagnostic| tell(&(diagnostic.draw(true) + "\n")));
+    if diagnostics.len() > MOST_DRAWN {
+        tell(&format!("… and {} more. `--format json` lists them all.\n", diagnostics.len() - MOST_DRAWN));
+    }
+}
+
+/// Reports diagnostics alone, in JSON or drawn.
+pub(super) fn report(diagnostics: &[Diagnostic], json: bool) {
+    if json { print_json(&WithDiagnostics { result: (), diagnostics }) } else { draw(diagnostics) }
+}
+
+/// Reports an error that ends a command.
+pub(super) fn fail(error: &Error, json: bool) -> Status {
+    report(&error.diagnostics, json);
+    status_of(error)
+}
+
+/// How a command ends after this error.
+pub(super) fn status_of(error: &Error) -> Status {
+    if error.kind == crate::ErrorKind::Ambiguous { Status::WrongUsage } else { Status::Errors }
+}
+
+/// The width to lay text out for: the terminal's, between 60 and 120 columns, or else 80.
+pub(super) fn width() -> usize {
+    terminal_size::terminal_size_of(std::io::stdout()).map_or(80, |(width, _)| usize::from(width.0).clamp(60, 120))
+}

@@ -1,0 +1,8 @@
+//! Results as text. Users' words pass through [`crate::text::printable`] here, and are escaped for each format.
+
+pub(super) mod dot;
+pub(super) mod explanation;
+pub(super) mod markdown;
+pub(super) mod sheet;
+pub(super) mod style;
+pub(super) mod table;

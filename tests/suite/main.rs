@@ -1,0 +1,5 @@
+//! The integration tests, in one target so that they are linked once.
+
+mod support;
+
+mod bundled;

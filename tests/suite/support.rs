@@ -1,0 +1,74 @@
+//! A folder of files to run the command in, and books held in memory.
+
+use std::{fs, path::Path, process::Command};
+
+use rules::{Character, Loader, MemoryFiles, Rulebook};
+
+/// A temporary folder with files.
+pub struct Project(tempfile::TempDir);
+
+/// What a command printed, and how it ended.
+#[derive(Debug)]
+pub struct Output {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Project {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn file(self, path: &str, contents: impl AsRef<[u8]>) -> Self {
+        let path = self.path().join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+        self
+    }
+
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    /// The command, to be run in the folder.
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_rules"));
+        command.args(arguments).current_dir(self.path()).env_remove("CLICOLOR_FORCE");
+        command
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Output {
+        let output = self.command(arguments).output().unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Output { status: output.status.code().expect("the command was killed"), stdout, stderr }
+    }
+}
+
+impl Output {
+    pub fn json(&self) -> serde_json::Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error} in {self:?}"))
+    }
+
+    /// The standard output of a command that must have ended well.
+    #[track_caller]
+    pub fn fine(self) -> String {
+        assert_eq!(self.status, 0, "{}\n{}", self.stdout, self.stderr);
+        self.stdout
+    }
+}
+
+/// The book whose one file has this text.
+pub fn rulebook(text: &str) -> Rulebook {
+    Loader::new(&MemoryFiles::new().with("game.rules", text)).load("game.rules").unwrap()
+}
+
+/// The one character of a book that must have no error, or a blank one.
+#[track_caller]
+pub fn character(text: &str) -> Character {
+    let rulebook = rulebook(text);
+    if let Some(error) = rulebook.diagnostics().iter().find(|diagnostic| diagnostic.is_error()) {
+        panic!("{error}");
+    }
+    rulebook.default_character().unwrap()
+}
