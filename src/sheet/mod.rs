@@ -122,7 +122,9 @@ impl Layout<'_, '_> {
         let counted = match counted {
             Ok(counted) => counted,
             Err(fault) => {
-                return Some(Part::Values { values: vec![self.shown(list, Err(fault), Position::List(section, part))] });
+                return Some(Part::Values {
+                    values: vec![self.shown(list, Err(fault), Position::List(section, part))],
+                });
             }
         };
         let rows = counted.into_values().map(|(item, count)| {

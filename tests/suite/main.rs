@@ -3,3 +3,4 @@
 mod support;
 
 mod bundled;
+mod docs;
