@@ -1,14 +1,19 @@
 //! The `rules` command. It is no part of the library's API.
 
+pub(crate) mod atomic;
 mod books;
 mod check;
+mod codes;
 mod eval;
 mod explain;
+mod fix;
+mod fmt;
 mod output;
 mod sheet;
 mod target;
 mod test;
 mod view;
+pub(crate) mod watch;
 
 use std::process::ExitCode;
 
@@ -34,6 +39,7 @@ enum Command {
     Explain(explain::Explain),
     Eval(eval::Eval),
     Test(test::Test),
+    Fmt(fmt::Fmt),
     Books(books::Books),
 }
 
@@ -68,6 +74,7 @@ pub fn main() -> ExitCode {
         Command::Explain(explain) => explain.run(),
         Command::Eval(eval) => eval.run(),
         Command::Test(test) => test.run(),
+        Command::Fmt(fmt) => fmt.run(),
         Command::Books(books) => books.run(),
     };
     ExitCode::from(status.max(output::status()) as u8)

@@ -1,10 +1,11 @@
 //! Standard output and standard error. Colour follows the terminal and `NO_COLOR`, and a closed pipe is no error.
 
 use std::{
-    io::{ErrorKind, Write},
+    io::{ErrorKind, IsTerminal, Write},
     sync::atomic::{AtomicBool, Ordering},
 };
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::Status;
@@ -14,10 +15,35 @@ use crate::{Diagnostic, Error};
 const MOST_DRAWN: usize = 100;
 
 static WRITING_FAILED: AtomicBool = AtomicBool::new(false);
+static CLOSED: AtomicBool = AtomicBool::new(false);
 
 /// Writes a result and a line break. Users' text in it must be [`crate::text::printable`] already.
 pub(super) fn print(text: &str) {
-    let written = writeln!(anstream::stdout().lock(), "{text}");
+    note_failure(writeln!(anstream::stdout().lock(), "{text}"));
+}
+
+/// Writes the text of a file: exactly, unless a terminal is to show it.
+pub(super) fn print_file(text: &str) {
+    let mut out = std::io::stdout().lock();
+    let shown = |line: &str| line.split('\t').map(crate::text::printable).join("\t");
+    note_failure(match out.is_terminal() {
+        true => text.trim_start_matches('\u{feff}').lines().try_for_each(|line| writeln!(out, "{}", shown(line))),
+        false => out.write_all(text.as_bytes()).and_then(|()| out.flush()),
+    });
+}
+
+/// Empties the terminal.
+pub(super) fn clear_screen() {
+    note_failure(write!(anstream::stdout().lock(), "\x1b[2J\x1b[H").and_then(|()| std::io::stdout().flush()));
+}
+
+/// Whether a result could not be written, also because nobody reads any more.
+pub(super) fn is_closed() -> bool {
+    CLOSED.load(Ordering::Relaxed)
+}
+
+fn note_failure(written: std::io::Result<()>) {
+    CLOSED.fetch_or(written.is_err(), Ordering::Relaxed);
     if let Some(error) = written.err().filter(|error| error.kind() != ErrorKind::BrokenPipe) {
         WRITING_FAILED.store(true, Ordering::Relaxed);
         tell(&format!("error: the result cannot be written: {error}"));
@@ -37,7 +63,15 @@ pub(super) fn status() -> Status {
 
 /// Writes the one JSON document of a command.
 pub(super) fn print_json(document: &impl Serialize) {
-    let json = serde_json::to_string_pretty(document).unwrap_or_default();
+    print_json_text(serde_json::to_string_pretty(document).unwrap_or_default());
+}
+
+/// Writes one of a series of JSON documents, on one line.
+pub(super) fn print_json_line(document: &impl Serialize) {
+    print_json_text(serde_json::to_string(document).unwrap_or_default());
+}
+
+fn print_json_text(json: String) {
     // JSON lets some control characters stand raw. A terminal must not see them.
     let is_raw = |letter: char| {
         !letter.is_ascii_graphic()

@@ -12,6 +12,8 @@ use std::{path::Path, sync::Arc};
 pub(crate) use bundled::{Bundled, STD};
 pub(crate) use catalogue::{bundled_book_declaring, characters_in, parse_alone};
 pub use files::{Files, MemoryFiles};
+#[cfg(feature = "cli")]
+pub(crate) use read::text_of;
 use rustc_hash::FxHashMap;
 pub(crate) use shelf::{BOOK_FILE, Shelf, book_folder};
 use smol_str::SmolStr;

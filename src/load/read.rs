@@ -6,37 +6,16 @@ use super::Loading;
 use crate::{
     diagnostic::{Code, Problem},
     limit::Limit,
-    source::{FileId, Origin, SourceFile, Span},
+    source::{FileId, Origin, SourceFile, Sources, Span},
     syntax::{File, ItemKind, Member, MemberKind, Rows, Text},
 };
 
 impl Loading<'_> {
     /// Reads a file as text. What goes wrong is reported at `named_at`, or else at the file's start.
     pub(super) fn read(&mut self, origin: &Origin, named_at: Option<Span>) -> Option<FileId> {
-        let name = self.shelf.name(origin);
-        let sources = &mut self.loaded.sources;
-        let mut add = |text: String| sources.add(Arc::new(SourceFile::new(name.clone(), origin.clone(), text)));
-        let mut place = || named_at.unwrap_or_else(|| Span::new(add(String::new()), 0..0));
-        let problem = match self.shelf.read(origin) {
-            Err(error) => unreadable(place(), &name, &error),
-            Ok(bytes) if bytes.len() > Limit::FileBytes.maximum() => {
-                let message = format!("{name} is past the limit of {}", Limit::FileBytes);
-                Problem::error(Code::Limit, place(), message).help("Split it into several files.")
-            }
-            Ok(bytes) => match String::from_utf8(bytes) {
-                Ok(text) => return Some(add(text)),
-                Err(error) => {
-                    let at = error.utf8_error().valid_up_to();
-                    let file = add(String::from_utf8_lossy(error.as_bytes()).into_owned());
-                    let span = Span::new(file, at..at + char::REPLACEMENT_CHARACTER.len_utf8());
-                    Problem::error(Code::File, span, format!("{name} is not saved as UTF-8"))
-                        .note("this character cannot be read")
-                        .help("Save it again with the encoding UTF-8. In a spreadsheet, save as \"CSV UTF-8\".")
-                }
-            },
-        };
-        self.loaded.problems.push(problem);
-        None
+        let (name, bytes) = (self.shelf.name(origin), self.shelf.read(origin));
+        let added = add_source(&mut self.loaded.sources, &name, origin, bytes, named_at);
+        added.map_err(|problem| self.loaded.problems.push(*problem)).ok()
     }
 
     /// Reads each CSV file that a rule file names after `from`.
@@ -91,6 +70,45 @@ impl Loading<'_> {
             })
         })
     }
+}
+
+/// The text of a file that was read outside any book.
+#[cfg(feature = "cli")]
+pub(crate) fn text_of(name: &str, bytes: io::Result<Vec<u8>>) -> Result<String, Vec<crate::Diagnostic>> {
+    let mut sources = Sources::default();
+    match add_source(&mut sources, name, &Origin::Typed, bytes, None) {
+        Ok(file) => Ok(sources.file(file).text.clone()),
+        Err(problem) => Err(vec![problem.locate(&sources)]),
+    }
+}
+
+fn add_source(
+    sources: &mut Sources,
+    name: &str,
+    origin: &Origin,
+    bytes: io::Result<Vec<u8>>,
+    named_at: Option<Span>,
+) -> Result<FileId, Box<Problem>> {
+    let mut add = |text: String| sources.add(Arc::new(SourceFile::new(name.into(), origin.clone(), text)));
+    let mut place = || named_at.unwrap_or_else(|| Span::new(add(String::new()), 0..0));
+    Err(Box::new(match bytes {
+        Err(error) => unreadable(place(), name, &error),
+        Ok(bytes) if bytes.len() > Limit::FileBytes.maximum() => {
+            let message = format!("{name} is past the limit of {}", Limit::FileBytes);
+            Problem::error(Code::Limit, place(), message).help("Split it into several files.")
+        }
+        Ok(bytes) => match String::from_utf8(bytes) {
+            Ok(text) => return Ok(add(text)),
+            Err(error) => {
+                let at = error.utf8_error().valid_up_to();
+                let file = add(String::from_utf8_lossy(error.as_bytes()).into_owned());
+                let span = Span::new(file, at..at + char::REPLACEMENT_CHARACTER.len_utf8());
+                Problem::error(Code::File, span, format!("{name} is not saved as UTF-8"))
+                    .note("this character cannot be read")
+                    .help("Save it again with the encoding UTF-8. In a spreadsheet, save as \"CSV UTF-8\".")
+            }
+        },
+    }))
 }
 
 /// The error for a file that cannot be read.
