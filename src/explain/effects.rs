@@ -41,7 +41,7 @@ impl Explainer<'_, '_> {
             reason: self.reason(line, ledger),
             place: self.evaluator.sources.place(effect.clause.span),
             house_rule: self.house_rule(effect.clause.book),
-            inputs: if applied { self.inputs(leading(&traces), world, depth - 1) } else { Vec::new() },
+            inputs: if applied { self.inputs(leading(&traces), world, depth.saturating_sub(1)) } else { Vec::new() },
         }
     }
 

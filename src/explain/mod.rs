@@ -30,21 +30,7 @@ pub(crate) fn explain(
 ) -> (Explanation, Outcome) {
     let (outcome, traces) = evaluator.traced(frame.world, term.span, |evaluator| evaluator.run(term, frame, locals));
     let mut explainer = Explainer { evaluator, expanded: FxHashSet::default() };
-    let label = one_line(explainer.evaluator.sources.text(term.span));
-    let explanation = match traces.as_slice() {
-        [whole]
-            if whole.span == term.span
-                && let Some(own) = explainer.follow(whole, frame.world, depth.levels()) =>
-        {
-            own
-        }
-        _ => {
-            let mut root = explainer.leaf(label, &outcome, ty);
-            explainer.add_formula(&mut root, term.span, &traces, frame.world, depth.levels());
-            root
-        }
-    };
-    (explanation, outcome)
+    (explainer.formula_node(term.span, &outcome, ty, &traces, frame.world, depth.levels()), outcome)
 }
 
 /// Builds one explanation.
@@ -73,6 +59,30 @@ impl Subject {
 }
 
 impl Explainer<'_, '_> {
+    /// The node of a formula; if that is a single value, the node of that value.
+    fn formula_node(
+        &mut self,
+        span: Span,
+        outcome: &Outcome,
+        ty: &Type,
+        traces: &[Trace],
+        world: WorldId,
+        depth: usize,
+    ) -> Explanation {
+        if let [whole] = traces
+            && whole.span == span
+            && let Some(own) = self.follow(whole, world, depth)
+        {
+            return own;
+        }
+        let mut node = self.leaf(one_line(self.evaluator.sources.text(span)), outcome, ty);
+        self.add_formula(&mut node, span, traces, world, depth);
+        if self.evaluator.sources.file(span.file).origin != crate::source::Origin::Typed {
+            self.locate(&mut node, span, Default::default());
+        }
+        node
+    }
+
     /// A node with its value, or with why it has none.
     fn leaf(&mut self, label: String, outcome: &Outcome, ty: &Type) -> Explanation {
         let value = outcome.as_ref().ok().map(|datum| self.evaluator.export(datum, ty));
@@ -137,11 +147,10 @@ impl Explainer<'_, '_> {
                     let (span, frame) = (closure.body.span, Frame { world, ..*frame });
                     let (outcome, traces) =
                         self.evaluator.traced(world, span, |evaluator| evaluator.run(&closure.body, frame, locals));
-                    let mut level =
-                        self.leaf(format!("Level {}", self.evaluator.step_of(world)), &outcome, &Type::Nothing);
-                    self.add_formula(&mut level, span, &traces, world, depth.saturating_sub(1));
-                    self.locate(&mut level, span, Default::default());
-                    node.inputs.push(Explanation { formula: None, ..level });
+                    let level =
+                        self.formula_node(span, &outcome, &Type::Nothing, &traces, world, depth.saturating_sub(1));
+                    node.inputs
+                        .push(Explanation { label: format!("Level {}", self.evaluator.step_of(world)), ..level });
                 }
                 self.locate(&mut node, trace.span, Default::default());
                 node
@@ -159,8 +168,8 @@ impl Explainer<'_, '_> {
             Lead::Row { .. } | Lead::RollOn(_) => return None,
         };
         if repeated {
-            (node.repeated, node.has_more, node.numbers) = (true, false, None);
-        } else if !node.inputs.is_empty() || !node.effects.is_empty() {
+            (node.repeated, node.has_more, node.numbers, node.effects) = (true, false, None, Vec::new());
+        } else if depth > 0 && !(node.inputs.is_empty() && node.effects.is_empty()) {
             self.expanded.insert(subject);
         }
         Some(node)
@@ -209,7 +218,7 @@ impl Explainer<'_, '_> {
                 .as_ref()
                 .and_then(|(_, start)| Some(self.evaluator.export(start.as_ref().ok()?, definition.ty())));
             node.has_more |= depth == 0;
-            node.effects = if depth == 0 { Vec::new() } else { self.effects(&ledger, definition.ty(), depth) };
+            node.effects = self.effects(&ledger, definition.ty(), depth);
         }
     }
 
