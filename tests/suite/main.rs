@@ -4,3 +4,4 @@ mod support;
 
 mod bundled;
 mod docs;
+mod properties;
