@@ -2,6 +2,8 @@
 
 mod effects;
 mod origins;
+#[cfg(feature = "cli")]
+pub(crate) mod outline;
 mod tree;
 
 use itertools::Itertools;

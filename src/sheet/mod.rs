@@ -1,6 +1,8 @@
 //! Computes a character's sheet by the book's sections.
 
 mod data;
+#[cfg(feature = "cli")]
+pub(crate) mod wording;
 
 pub use data::{Cell, Part, Row, Section, Sheet};
 use indexmap::IndexMap;

@@ -4,7 +4,8 @@ use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
 use super::{style, table};
-use crate::{Cell, Code, Diagnostic, Part, Row, Sheet, text::printable};
+pub(super) use crate::sheet::wording::{in_one_line, subtitle, troubles};
+use crate::{Cell, Part, Row, Sheet, text::printable};
 
 /// The sheet by its sections, and then its problems and open choices.
 pub fn text(sheet: &Sheet, width: usize) -> String {
@@ -35,34 +36,10 @@ pub fn text(sheet: &Sheet, width: usize) -> String {
     blocks.join("\n\n")
 }
 
-/// "Level 8 · The game · A house rule".
-pub(super) fn subtitle(sheet: &Sheet) -> String {
-    sheet.level.map(|level| format!("Level {level}")).into_iter().chain(sheet.books.iter().cloned()).join(" · ")
-}
-
 /// A row's label, with its count, and its cells.
 pub(super) fn cells_of(row: &Row) -> Vec<String> {
     let label = if row.count > 1 { format!("{} ×{}", row.label, row.count) } else { row.label.clone() };
     [label].into_iter().chain(row.cells.iter().map(|cell| cell.text.clone())).collect()
-}
-
-/// The problems and the open choices, each under its heading, if there are any.
-pub(super) fn troubles(sheet: &Sheet) -> impl Iterator<Item = (&'static str, Vec<&Diagnostic>)> {
-    let (open, problems): (Vec<_>, Vec<_>) =
-        sheet.diagnostics.iter().partition(|diagnostic| diagnostic.code == Code::OpenChoice);
-    [("Problems", problems), ("Open choices", open)].into_iter().filter(|(_, diagnostics)| !diagnostics.is_empty())
-}
-
-/// A diagnostic's message, with the words under its place.
-pub(super) fn in_one_line(diagnostic: &Diagnostic) -> String {
-    let note = diagnostic.labels.first().map(|label| label.message.as_str()).filter(|note| !note.is_empty());
-    let place = (diagnostic.code != Code::OpenChoice).then(|| format!(" ({})", diagnostic.place));
-    format!(
-        "{}{}{}",
-        diagnostic.message,
-        note.map(|note| format!(": {note}")).unwrap_or_default(),
-        place.unwrap_or_default()
-    )
 }
 
 /// Labels with their values: runs of short ones side by side, and each long one on lines of its own.

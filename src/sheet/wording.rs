@@ -1,0 +1,30 @@
+//! The words around a sheet, in any format.
+
+use itertools::Itertools;
+
+use super::Sheet;
+use crate::diagnostic::{Code, Diagnostic};
+
+/// "Level 8 · The game · A house rule".
+pub(crate) fn subtitle(sheet: &Sheet) -> String {
+    sheet.level.map(|level| format!("Level {level}")).into_iter().chain(sheet.books.iter().cloned()).join(" · ")
+}
+
+/// The problems and the open choices, each under its heading, if there are any.
+pub(crate) fn troubles(sheet: &Sheet) -> impl Iterator<Item = (&'static str, Vec<&Diagnostic>)> {
+    let (open, problems): (Vec<_>, Vec<_>) =
+        sheet.diagnostics.iter().partition(|diagnostic| diagnostic.code == Code::OpenChoice);
+    [("Problems", problems), ("Open choices", open)].into_iter().filter(|(_, diagnostics)| !diagnostics.is_empty())
+}
+
+/// A diagnostic's message, with the words under its place.
+pub(crate) fn in_one_line(diagnostic: &Diagnostic) -> String {
+    let note = diagnostic.labels.first().map(|label| label.message.as_str()).filter(|note| !note.is_empty());
+    let place = (diagnostic.code != Code::OpenChoice).then(|| format!(" ({})", diagnostic.place));
+    format!(
+        "{}{}{}",
+        diagnostic.message,
+        note.map(|note| format!(": {note}")).unwrap_or_default(),
+        place.unwrap_or_default()
+    )
+}
