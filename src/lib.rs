@@ -46,6 +46,8 @@ mod suggest;
 mod syntax;
 mod text;
 mod value;
+#[cfg(feature = "web")]
+mod web;
 mod words;
 
 pub use api::{

@@ -5,7 +5,7 @@ use super::{Status, output, target::Target, view};
 /// Print a character's sheet
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  rules sheet gamma --character Vivi\n  rules sheet hero.rules --with house.rules --format md"
+    after_help = "Examples:\n  rules sheet gamma --character Vivi\n  rules sheet hero.rules --with house.rules --format md\n  rules sheet hero.rules --format html > hero.html"
 )]
 pub(super) struct Sheet {
     #[command(flatten)]
@@ -21,6 +21,9 @@ enum Format {
     Text,
     Json,
     Md,
+    /// One file for a browser or a printer, in which every value opens its explanation
+    #[cfg(feature = "web")]
+    Html,
 }
 
 impl Sheet {
@@ -34,6 +37,8 @@ impl Sheet {
             Format::Json => output::print_json(&sheet),
             Format::Text => output::print(&view::sheet::text(&sheet, output::width())),
             Format::Md => output::print(&view::markdown::sheet(&sheet)),
+            #[cfg(feature = "web")]
+            Format::Html => output::print(&crate::web::sheet::page(&mut character, &sheet).into_string()),
         }
         if self.format != Format::Json {
             // Open choices are listed on the sheet, and have no line worth drawing.

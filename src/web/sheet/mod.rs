@@ -1,0 +1,74 @@
+//! A character's sheet as markup, and as one file that needs neither a network nor a script.
+
+mod cells;
+mod explanation;
+mod sections;
+
+pub(crate) use cells::cells;
+pub(crate) use explanation::explanation;
+use maud::{Markup, PreEscaped, html};
+pub(crate) use sections::sections;
+
+use crate::{
+    Character, Depth, Sheet,
+    sheet::wording::{in_one_line, troubles},
+};
+
+/// The style of [`heading`], [`sections`] and [`explanation`], on top of [`super::BASE_STYLE`].
+pub(crate) const STYLE: &str = concat!(include_str!("../assets/sheet.css"), include_str!("../assets/explanation.css"));
+
+/// How many problems, and how many open choices, are listed.
+const MOST_TROUBLES: usize = 50;
+
+/// The character's sheet as a whole page, in which each value opens its explanation.
+pub(crate) fn page(character: &mut Character, sheet: &Sheet) -> Markup {
+    let head = html! {
+        meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:";
+        style { (PreEscaped(super::BASE_STYLE)) (PreEscaped(STYLE)) }
+    };
+    let body = html! {
+        main.sheet {
+            (heading(sheet))
+            (list_of_troubles(sheet))
+            (sections(sheet))
+            p.hint { "Choose any value to see where it comes from." }
+        }
+        @for (id, cell) in cells(sheet) {
+            @if let Some(why) = character.explain_cell(cell, Depth::default()) {
+                dialog.why popover id={ "why-" (id) } aria-label=(why.label) {
+                    button.close popovertarget={ "why-" (id) } popovertargetaction="hide" { "Close" }
+                    (explanation(&why))
+                }
+            }
+        }
+    };
+    super::document(&sheet.title, head, body)
+}
+
+/// The character's name, books and level.
+pub(crate) fn heading(sheet: &Sheet) -> Markup {
+    html! {
+        header.masthead {
+            div {
+                h1 { (sheet.title) }
+                p.books { (sheet.books.join(" · ")) }
+            }
+            @if let Some(level) = sheet.level { p.level { "Level " b { (level) } } }
+        }
+    }
+}
+
+/// The problems and the open choices, if there are any.
+fn list_of_troubles(sheet: &Sheet) -> Markup {
+    html! {
+        @for (heading, diagnostics) in troubles(sheet) {
+            section.troubles.errors[diagnostics.iter().any(|diagnostic| diagnostic.is_error())] {
+                h2 { (heading) }
+                ul {
+                    @for diagnostic in diagnostics.iter().take(MOST_TROUBLES) { li { (in_one_line(diagnostic)) } }
+                    @if diagnostics.len() > MOST_TROUBLES { li { "and " (diagnostics.len() - MOST_TROUBLES) " more" } }
+                }
+            }
+        }
+    }
+}
