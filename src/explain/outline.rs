@@ -83,21 +83,24 @@ fn start(node: &Explanation) -> Line {
 /// The line of a value that another reads.
 fn input(node: &Explanation) -> Line {
     let figure = node.value.as_ref().map_or("?".into(), figure);
-    if !node.effects.is_empty() {
+    if !node.effects.is_empty() && !node.has_more {
         let below = [start(node)].into_iter().chain(node.effects.iter().map(effect)).collect();
         return line(figure, node.label.clone(), None, &None, below).of(&node.label);
     }
     let mut words = node.label.clone();
-    let has_hidden_effects = node.base.is_some() && node.base != node.value;
     let telling =
         [&node.numbers, &node.formula].into_iter().flatten().find(|text| ![&figure, &node.label].contains(text));
     let is_constant = node.numbers.is_none() && node.inputs.is_empty() && !node.has_more && node.note.is_some();
+    let applied = node.effects.iter().filter(|effect| effect.applied);
+    let mut changes = applied.map(|effect| format!("{} {}", change(effect), effect.label)).peekable();
     match telling.filter(|_| !node.repeated && !is_constant) {
-        Some(text) if has_hidden_effects => words += &format!("  =  {text}, with effects"),
+        _ if changes.peek().is_some() => {
+            let start = telling.cloned().or_else(|| node.base.as_ref().map(self::figure));
+            words += &format!("  =  {}", start.into_iter().chain(changes).join(", "));
+        }
         Some(text) if node.value.as_ref().is_none_or(|value| value.to_string() != *text) => {
             words += &format!("  =  {text}")
         }
-        _ if has_hidden_effects && !node.repeated => words += ", with effects",
         _ => {}
     }
     if let Some(note) = node.note.as_deref().filter(|_| !node.repeated).or(node.repeated.then_some("see above")) {
