@@ -21,6 +21,7 @@
 
 #![warn(missing_docs)]
 
+mod analysis;
 mod api;
 mod check;
 #[cfg(feature = "cli")]
@@ -50,6 +51,7 @@ mod value;
 mod web;
 mod words;
 
+pub use analysis::options::{Candidate, ChoiceOptions, ChoiceShape, Comparison, EntryOption, Refusal};
 pub use api::{
     BundledBook, BundledPart, Character, Error, ErrorKind, Loader, Rulebook, TestFailure, TestResult, bundled_books,
 };

@@ -181,6 +181,14 @@ impl Character {
         Evaluator::new(self.rulebook.program(), &self.sources, &self.history, &mut self.graph)
     }
 
+    /// The character as it starts its next level, with nothing given or chosen there yet.
+    pub(crate) fn at_next_level(&self) -> Self {
+        let mut next = self.clone();
+        next.history.level += 1;
+        next.graph.invalidate();
+        next
+    }
+
     pub(crate) fn sources(&self) -> &Sources {
         &self.sources
     }

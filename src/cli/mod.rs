@@ -8,6 +8,7 @@ mod eval;
 mod explain;
 mod fix;
 mod fmt;
+mod options;
 mod output;
 mod sheet;
 mod target;
@@ -39,6 +40,7 @@ enum Command {
     Explain(explain::Explain),
     Eval(eval::Eval),
     Test(test::Test),
+    Options(options::Options),
     Fmt(fmt::Fmt),
     Books(books::Books),
 }
@@ -74,6 +76,7 @@ pub fn main() -> ExitCode {
         Command::Explain(explain) => explain.run(),
         Command::Eval(eval) => eval.run(),
         Command::Test(test) => test.run(),
+        Command::Options(options) => options.run(),
         Command::Fmt(fmt) => fmt.run(),
         Command::Books(books) => books.run(),
     };

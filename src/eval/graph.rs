@@ -1,8 +1,11 @@
 //! Nodes that are computed when first read, and checked again, read by read, after the character has changed.
 
+mod reads;
+
 use std::sync::Arc;
 
 use indexmap::IndexSet;
+pub(crate) use reads::Footprint;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
@@ -32,6 +35,8 @@ pub(crate) struct Graph {
     active: Vec<Active>,
     /// What the active nodes have read so far.
     reads: Vec<Read>,
+    /// The nodes that questions from outside have read, while someone wants to know.
+    watched: Option<Vec<u32>>,
     revision: u32,
     pub(super) worlds: Worlds,
     pub(super) picks: Picks,
@@ -118,6 +123,9 @@ impl Evaluator<'_> {
         let (step, reads) = (self.step_of(world), self.graph.reads.len());
         self.graph.active.push(Active { node: None, step, facts: Facts::default(), reading_at: span });
         let outcome = self.with_own_work(span, question);
+        if let Some(watched) = &mut self.graph.watched {
+            watched.extend(self.graph.reads[reads..].iter().map(|(id, _)| id));
+        }
         self.graph.reads.truncate(reads);
         (outcome, self.graph.active.pop().map_or(0, |active| active.facts.marks))
     }

@@ -159,8 +159,13 @@ impl Evaluator<'_> {
         let (entry, pick, canonical) = (self.entry_of(pick), self.concrete(pick)?, self.canonical(pick)?);
         let history = self.history;
         let earlier = history.by_entry.get(&entry).into_iter().flatten().map(|position| &history.chosen[*position]);
-        let nth = 1 + earlier.filter(|copy| copy.canonical == canonical && copy.is_held_at(step)).count() as i64;
-        let from = if self.program[choice].each_level { history.level_at(step) } else { step };
+        let definition = &self.program[choice];
+        let from = if definition.each_level { history.level_at(step) } else { step };
+        let gives_way = |copy: &Chosen| {
+            copy.choice == choice && definition.ty().item().is_none() && (!definition.each_level || copy.from == from)
+        };
+        let stays = |copy: &&Chosen| copy.canonical == canonical && copy.is_held_at(step) && !gives_way(copy);
+        let nth = 1 + earlier.filter(stays).count() as i64;
         Ok(Chosen { choice, entry, pick, canonical, nth, from, until: None, span: self.program[entry].about.span })
     }
 }

@@ -21,7 +21,7 @@ mod world;
 
 pub(crate) use fault::{Awaited, Fault, Outcome};
 pub(crate) use formulas::Frame;
-pub(crate) use graph::Graph;
+pub(crate) use graph::{Footprint, Graph};
 pub(crate) use held::Holding;
 pub(crate) use history::{Chosen, History, NOW, Step};
 pub(crate) use ledger::{Ledger, LedgerLine, Start, Status};

@@ -7,6 +7,7 @@ mod open;
 mod requirements;
 
 use itertools::Itertools;
+pub(crate) use requirements::Demand;
 use rustc_hash::FxHashSet;
 
 use crate::{
@@ -31,7 +32,7 @@ pub(crate) struct Judge<'e, 'a> {
     subject: &'e Subject,
     pub problems: Vec<Problem>,
     /// What unknown values and requirements wait for.
-    awaited: indexmap::IndexSet<Awaited>,
+    pub awaited: indexmap::IndexSet<Awaited>,
     /// The places that have been reported, each with what it was reported for, so that a line that stands for many
     /// levels, or a formula of many entries, is reported once.
     reported: FxHashSet<(Code, Span, Option<Span>)>,
@@ -93,7 +94,7 @@ impl<'e, 'a> Judge<'e, 'a> {
     }
 
     /// Reports an error, or remembers what an unknown waits for.
-    fn note_fault(&mut self, fault: &Fault) {
+    pub fn note_fault(&mut self, fault: &Fault) {
         self.awaited.extend(fault.awaited());
         let is_chain = |problem: &Problem| {
             problem.code == Code::Limit

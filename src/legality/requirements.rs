@@ -14,14 +14,14 @@ use crate::{
 
 /// A requirement with the pick that it is asked of.
 #[derive(Clone, Copy)]
-pub(super) struct Demand {
+pub(crate) struct Demand {
     pub requirement: RequirementId,
     pub pick: PickId,
 }
 
 impl Demand {
     /// The frame and the parameters of its formulas: the pick is `this` in an entry, and `it` in a choice.
-    fn setting(self, requirement: &Requirement, world: WorldId) -> (Frame, Vec<Datum>) {
+    pub fn setting(self, requirement: &Requirement, world: WorldId) -> (Frame, Vec<Datum>) {
         match requirement.clause.owner {
             Owner::Sheet => (Frame::of_sheet(world), vec![Datum::Pick(self.pick)]),
             _ => (Frame { this: Some(self.pick), ..Frame::of_sheet(world) }, Vec::new()),
@@ -58,7 +58,7 @@ impl Demand {
 
 impl Judge<'_, '_> {
     /// What is asked of a pick that a choice takes, once or at each level.
-    pub(super) fn demands(&self, pick: PickId, choice: Option<DefinitionId>, each_level: bool) -> Vec<Demand> {
+    pub fn demands(&self, pick: PickId, choice: Option<DefinitionId>, each_level: bool) -> Vec<Demand> {
         let program = self.evaluator.program;
         let of_choice =
             choice.and_then(|choice| program[choice].choice()).into_iter().flat_map(|choice| &choice.requirements);
@@ -69,7 +69,7 @@ impl Judge<'_, '_> {
     }
 
     /// The world in which a copy's requirements are asked, so that it does not qualify for itself.
-    pub(super) fn world_for(&mut self, step: Step, copy: &Chosen, trial: &Trial) -> WorldId {
+    pub fn world_for(&mut self, step: Step, copy: &Chosen, trial: &Trial) -> WorldId {
         let entry = &self.evaluator.program[copy.entry];
         let acts = !entry.effects.is_empty() || !entry.grants.is_empty();
         self.evaluator.on_trial(step, Trial { held_back: acts.then_some(copy.canonical), ..trial.clone() })
@@ -88,7 +88,7 @@ impl Judge<'_, '_> {
     }
 
     /// Asks one requirement, and reports it under `heading` if it fails. Else gives the marks that it depends on.
-    pub(super) fn judge_demand(
+    pub fn judge_demand(
         &mut self,
         demand: Demand,
         world: WorldId,

@@ -4,4 +4,5 @@ mod support;
 
 mod bundled;
 mod docs;
+mod options;
 mod properties;

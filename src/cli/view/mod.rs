@@ -3,6 +3,8 @@
 pub(super) mod dot;
 pub(super) mod explanation;
 pub(super) mod markdown;
+pub(super) mod options;
+pub(super) mod prose;
 pub(super) mod sheet;
 pub(super) mod style;
 pub(super) mod table;

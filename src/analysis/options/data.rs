@@ -1,0 +1,134 @@
+//! What can be chosen, as plain data.
+
+use serde::Serialize;
+
+use crate::{diagnostic::Code, source::Place, value::Value};
+
+/// A choice, and what it could take next.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ChoiceOptions {
+    /// Its name.
+    pub name: String,
+    /// Its label.
+    pub label: String,
+    /// Its `##` lines.
+    pub description: Option<String>,
+    /// How many picks it holds.
+    pub shape: ChoiceShape,
+    /// Whether it starts afresh at every level.
+    pub each_level: bool,
+    /// The level at which the candidates are tried, in a book that has levels.
+    pub level: Option<u16>,
+    /// Whether they are tried in `now` instead, because the character changes this choice there.
+    pub now: bool,
+    /// Whether it is made at each level and no level is left. It then has no candidates.
+    pub finished: bool,
+    /// What may be spent, if there is a budget and it is known.
+    pub budget: Option<Value>,
+    /// What is spent of it.
+    pub spent: Option<Value>,
+    /// What is left of it.
+    pub left: Option<Value>,
+    /// What it has taken, in order and with repeats; for an `each level` choice, at all levels.
+    pub chosen: Vec<Value>,
+    /// Every entry of its kind that is not banned, in declared order.
+    pub candidates: Vec<Candidate>,
+}
+
+/// How many picks a choice holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum ChoiceShape {
+    /// Exactly one. A new one takes the place of the old.
+    Single,
+    /// At most one.
+    Optional,
+    /// Any number.
+    List,
+}
+
+/// An entry or a pick, and whether a choice can take one more copy of it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Candidate {
+    /// As a formula writes it: `Dodge`, `WeaponFocus(Axes)`.
+    pub name: String,
+    /// As a sheet shows it.
+    pub label: String,
+    /// The entry's `##` lines.
+    pub description: Option<String>,
+    /// The name of the entry's kind.
+    pub kind: String,
+    /// How many copies the character has already, chosen or granted.
+    pub copies: i64,
+    /// What the next copy costs, if the choice has a budget and the cost is known. With `picks`, if all agree.
+    pub cost: Option<Value>,
+    /// Whether it can be taken; with `picks`, whether any of them can.
+    pub available: bool,
+    /// Why not. With `picks`: the reasons that all share, or else those of the one with the fewest.
+    pub reasons: Vec<Refusal>,
+    /// What the character has to give before all its requirements can be asked.
+    pub waits_for: Vec<String>,
+    /// The character's line that takes it, as [`crate::Character::set`] reads it.
+    pub line: String,
+    /// The arguments that the entry takes.
+    pub options: Vec<EntryOption>,
+    /// If it has options without a default and they allow few arguments: the entry with each of these.
+    pub picks: Vec<Candidate>,
+}
+
+/// An `option` of an entry.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct EntryOption {
+    /// Its name.
+    pub name: String,
+    /// Its label.
+    pub label: String,
+    /// Its type as it is written, such as `[enhancement]`.
+    #[serde(rename = "type")]
+    pub type_name: String,
+    /// Whether it has no default.
+    pub required: bool,
+    /// Its default.
+    pub default: Option<Value>,
+    /// The values that it allows, if they can be listed; for a list, those of each item.
+    pub allowed: Option<Vec<Value>>,
+}
+
+/// One reason why a pick cannot be taken.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Refusal {
+    /// The code of the error that taking it would give.
+    pub code: Code,
+    /// The reason in words; for a requirement, its own message if it has one.
+    pub message: String,
+    /// The label of the rule or of the other pick whose requirement it would break, unless the requirement is its own.
+    pub breaks: Option<String>,
+    /// A requirement's condition, as it is written.
+    pub condition: Option<String>,
+    /// The values that the condition read, as "Dex.score is 12".
+    pub facts: Option<String>,
+    /// The comparisons of numbers that fail.
+    pub comparisons: Vec<Comparison>,
+    /// Where the requirement or the limit stands.
+    #[serde(flatten)]
+    pub place: Place,
+}
+
+/// The character's number beside the needed one.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// The formula of the character's number, such as `Dex.score`.
+    pub formula: String,
+    /// The character's number.
+    pub has: Value,
+    /// How it has to compare: `>=`, `>`, `<=`, `<`, `==` or `!=`.
+    pub operator: String,
+    /// The number that it is compared with.
+    pub needs: Value,
+}

@@ -1,0 +1,196 @@
+//! What a character can choose next, and why it cannot choose the rest.
+
+mod arguments;
+mod comparisons;
+mod data;
+mod trial;
+
+pub use data::{Candidate, ChoiceOptions, ChoiceShape, Comparison, EntryOption, Refusal};
+use itertools::Itertools;
+use trial::Trials;
+
+use crate::{
+    api::{Character, Error, ErrorKind},
+    diagnostic::{Code, Problem},
+    eval::{Evaluator, NOW, Step, Style},
+    legality::Judge,
+    limit::Limit,
+    number::Number,
+    program::{Datum, DefinitionId, EntryId, PickId, Program, Type},
+    source::Sources,
+    suggest,
+    value::Value,
+};
+
+impl Character {
+    /// What each choice, or the one with this name, can take next.
+    ///
+    /// "Next" is the character's last level, or *now* for a choice that its `now` lines change. For a choice of one
+    /// pick at each level, such as a class, it is the level after the last once the last has its pick.
+    ///
+    /// ```
+    /// # use rules::{Loader, MemoryFiles};
+    /// let game = "input might: Int = 12\nkind feat\nfeat Cleave { require might >= 13 }\nchoice feats: [feat]";
+    /// let rulebook = Loader::new(&MemoryFiles::new().with("game.rules", game)).load("game.rules")?;
+    /// let cleave = &rulebook.blank_character().options(Some("feats"))?[0].candidates[0];
+    /// assert!(!cleave.available);
+    /// assert_eq!(cleave.reasons[0].facts.as_deref(), Some("might is 12"));
+    /// # Ok::<(), rules::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// There is no choice with that name.
+    pub fn options(&mut self, choice: Option<&str>) -> Result<Vec<ChoiceOptions>, Error> {
+        let rulebook = self.rulebook().clone();
+        let program = rulebook.program();
+        let named = choices(program).filter(|id| choice.is_none_or(|name| program[*id].about.name == name));
+        let named = named.collect_vec();
+        match choice {
+            Some(name) if named.is_empty() => Err(no_such_choice(program, name)),
+            _ => Ok(named.into_iter().map(|id| self.options_of(id)).collect()),
+        }
+    }
+
+    /// What one choice can take next. The trials are made on a copy, so that this character does not grow by them.
+    pub(crate) fn options_of(&mut self, choice: DefinitionId) -> ChoiceOptions {
+        let (mut options, step) = state_of(&mut self.evaluator(), choice);
+        let is_next_level = options.level > self.level();
+        let mut copy = if is_next_level { self.at_next_level() } else { self.clone() };
+        let (subject, mut evaluator) = (self.subject.clone(), copy.evaluator());
+        let world = evaluator.at_step(step);
+        if let Some((spent, budget)) = Judge::new(&mut evaluator, &subject).balance(world, choice) {
+            options.left = budget.subtract(&spent).ok().map(number_value);
+            (options.spent, options.budget) = (Some(number_value(spent)), Some(number_value(budget)));
+        }
+        let program = evaluator.program;
+        if let Some(kind) = program[choice].ty().kind().filter(|_| !options.finished) {
+            let mut trials = Trials::new(&mut evaluator, &subject, choice, step);
+            options.candidates = program[kind].entries.iter().map(|entry| trials.entry(*entry)).collect();
+        }
+        options
+    }
+}
+
+/// The choices of the sheet, in declared order.
+pub(crate) fn choices(program: &Program) -> impl Iterator<Item = DefinitionId> {
+    program.sheet_values().filter(|id| program[*id].choice().is_some())
+}
+
+/// A choice without its budget and its candidates, and the step at which they are to be found.
+fn state_of(evaluator: &mut Evaluator, choice: DefinitionId) -> (ChoiceOptions, Step) {
+    let (program, history) = (evaluator.program, evaluator.history);
+    let definition = &program[choice];
+    let shape = match definition.ty() {
+        Type::List(_) => ChoiceShape::List,
+        Type::Optional(_) => ChoiceShape::Optional,
+        _ => ChoiceShape::Single,
+    };
+    let copies = || history.by_choice.get(&choice).into_iter().flatten().map(|position| &history.chosen[*position]);
+    let now = copies().any(|copy| copy.from == NOW || copy.until.is_some_and(|(until, _)| until == NOW));
+    let moves_on = program.levels.is_some()
+        && definition.each_level
+        && shape == ChoiceShape::Single
+        && copies().any(|copy| copy.from == history.level);
+    let last = program.levels.as_ref().and_then(|levels| levels.last).unwrap_or(Limit::Levels.maximum() as i64);
+    let finished = moves_on && i64::from(history.level) >= last;
+    let level = history.level + Step::from(moves_on && !finished);
+    let held = copies().filter(|copy| copy.is_held_at(history.now));
+    let options = ChoiceOptions {
+        name: definition.about.name.to_string(),
+        label: definition.about.label(),
+        description: definition.about.doc.as_ref().map(ToString::to_string),
+        shape,
+        each_level: definition.each_level,
+        level: program.levels.as_ref().map(|_| level),
+        now,
+        finished,
+        budget: None,
+        spent: None,
+        left: None,
+        chosen: held.map(|copy| evaluator.export(&Datum::Pick(copy.pick), definition.ty().innermost())).collect(),
+        candidates: Vec::new(),
+    };
+    (options, if now { NOW } else { level })
+}
+
+impl Trials<'_, '_> {
+    /// An entry with its options, tried with each argument that it needs if there are few.
+    fn entry(&mut self, entry: EntryId) -> Candidate {
+        let (options, picks) = arguments::of_entry(self.evaluator, self.step, entry);
+        let picks = picks.into_iter().map(|pick| self.candidate(pick)).collect_vec();
+        let Some(best) = picks.iter().min_by_key(|pick| pick.reasons.len()) else {
+            return Candidate { options, ..self.candidate(entry.into()) };
+        };
+        let is_shared = |reason: &&Refusal| picks.iter().all(|pick| pick.reasons.contains(reason));
+        let shared = best.reasons.iter().filter(is_shared).cloned().collect_vec();
+        Candidate {
+            cost: picks.iter().map(|pick| &pick.cost).all_equal().then(|| best.cost.clone()).flatten(),
+            available: best.available,
+            reasons: if shared.is_empty() { best.reasons.clone() } else { shared },
+            waits_for: best.waits_for.clone(),
+            options,
+            picks,
+            ..self.untried(entry.into())
+        }
+    }
+
+    fn candidate(&mut self, pick: PickId) -> Candidate {
+        let verdict = self.try_pick(pick);
+        Candidate {
+            cost: verdict.cost.map(number_value),
+            available: verdict.reasons.is_empty(),
+            reasons: verdict.reasons,
+            waits_for: verdict.waits_for,
+            ..self.untried(pick)
+        }
+    }
+
+    fn untried(&mut self, pick: PickId) -> Candidate {
+        let (program, world) = (self.evaluator.program, self.evaluator.at_step(self.step));
+        let (id, choice) = (self.evaluator.entry_of(pick), &program[self.choice]);
+        let (entry, span) = (&program[id], program[id].about.span);
+        let name = self.evaluator.show(&Datum::Pick(pick), Style::Code);
+        let namesakes = program.names.entries.get(&entry.about.name).iter();
+        let fits = |other: EntryId| choice.ty().kind().is_some_and(|kind| program.descends(program[other].kind, kind));
+        let written = match namesakes.filter(|(_, other)| fits(*other)).count() {
+            0 | 1 => name.clone(),
+            _ => format!("{}::{name}", program[entry.kind].about.name),
+        };
+        let line = match choice.ty() {
+            Type::List(_) => format!("{} += [{written}]", choice.about.name),
+            _ => format!("{} = {written}", choice.about.name),
+        };
+        let is_in_block = program.levels.is_some() && self.step != NOW;
+        Candidate {
+            name,
+            label: self.evaluator.show(&Datum::Pick(pick), Style::Words),
+            description: entry.about.doc.as_ref().map(ToString::to_string),
+            kind: program[entry.kind].about.name.to_string(),
+            copies: self.evaluator.ask(world, span, |evaluator| evaluator.copies(world, pick, span)).0.unwrap_or(0),
+            cost: None,
+            available: false,
+            reasons: Vec::new(),
+            waits_for: Vec::new(),
+            line: if is_in_block { format!("level {} {{ {line} }}", self.step) } else { line },
+            options: Vec::new(),
+            picks: Vec::new(),
+        }
+    }
+}
+
+/// A number as a value; a whole one is an `Int`.
+fn number_value(number: Number) -> Value {
+    number.to_integer().map_or(Value::Number(number), Value::Int)
+}
+
+fn no_such_choice(program: &Program, name: &str) -> Error {
+    let known = choices(program).map(|id| program[id].about.name.as_str()).collect_vec();
+    let help = match suggest::nearest(name, known.iter().copied()) {
+        Some(meant) => format!("Did you mean `{meant}`?"),
+        None if known.is_empty() => "These books have no choices.".into(),
+        None => format!("There {} {}.", if known.len() == 1 { "is" } else { "are" }, suggest::listing(known, "and")),
+    };
+    let (sources, span) = Sources::of_typed("choice", name);
+    let problem = Problem::error(Code::UnknownName, span, format!("There is no choice `{name}`")).help(help);
+    Error::new(ErrorKind::NotFound, [problem.locate(&sources)])
+}
