@@ -52,6 +52,7 @@ mod web;
 mod words;
 
 pub use analysis::options::{Candidate, ChoiceOptions, ChoiceShape, Comparison, EntryOption, Refusal};
+pub use analysis::roll::{Chances, Roll, RollStep, RowOdds, TableOdds};
 pub use api::{
     BundledBook, BundledPart, Character, Error, ErrorKind, Loader, Rulebook, TestFailure, TestResult, bundled_books,
 };

@@ -20,6 +20,10 @@ pub(crate) enum Limit {
     Picks,
     Rounds,
     Givens,
+    Times,
+    ThrownDice,
+    TableRolls,
+    RolledBytes,
 }
 
 impl Limit {
@@ -38,6 +42,10 @@ impl Limit {
             Self::Picks => 100_000,
             Self::Rounds => 256,
             Self::Givens => 8,
+            Self::Times => 100_000,
+            Self::ThrownDice => 1_000_000,
+            Self::TableRolls => 1_000,
+            Self::RolledBytes => 64 << 20,
         }
     }
 
@@ -69,6 +77,10 @@ impl fmt::Display for Limit {
             Self::Picks => "100,000 picks",
             Self::Rounds => "256 rounds of grants",
             Self::Givens => "8 `given` inside each other",
+            Self::Times => "100,000 rolls at a time",
+            Self::ThrownDice => "1 million dice thrown at a time",
+            Self::TableRolls => "1,000 tables followed in one roll",
+            Self::RolledBytes => "64 MB of results at a time",
         })
     }
 }

@@ -1,3 +1,4 @@
-//! Questions about more than one state of a character: what it could choose, and what a house rule changes.
+//! Questions about more than one state of a character: what it could choose, what a house rule changes, what dice give.
 
 pub(crate) mod options;
+pub(crate) mod roll;

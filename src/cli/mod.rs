@@ -8,8 +8,11 @@ mod eval;
 mod explain;
 mod fix;
 mod fmt;
+mod odds;
 mod options;
 mod output;
+mod roll;
+mod rollable;
 mod sheet;
 mod target;
 mod test;
@@ -42,6 +45,8 @@ enum Command {
     Test(test::Test),
     Options(options::Options),
     Fmt(fmt::Fmt),
+    Odds(odds::Odds),
+    Roll(roll::Roll),
     Books(books::Books),
 }
 
@@ -68,6 +73,16 @@ enum Format {
     Json,
 }
 
+/// The formats of a command whose result is a table of figures.
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+enum ChartFormat {
+    #[default]
+    Text,
+    Json,
+    Csv,
+    Svg,
+}
+
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     let status = match Arguments::parse().command {
@@ -78,6 +93,8 @@ pub fn main() -> ExitCode {
         Command::Test(test) => test.run(),
         Command::Options(options) => options.run(),
         Command::Fmt(fmt) => fmt.run(),
+        Command::Odds(odds) => odds.run(),
+        Command::Roll(roll) => roll.run(),
         Command::Books(books) => books.run(),
     };
     ExitCode::from(status.max(output::status()) as u8)

@@ -119,6 +119,11 @@ impl Dice {
         self.0.terms.is_empty().then_some(self.0.constant)
     }
 
+    /// The most dice that are thrown, before any explode.
+    pub(crate) fn thrown(&self) -> usize {
+        self.0.measures.dice
+    }
+
     /// The steps of work that one operation on this roll counts as.
     pub(crate) fn size(&self) -> usize {
         self.0.measures.size + 1

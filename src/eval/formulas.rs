@@ -169,7 +169,7 @@ impl Evaluator<'_> {
     }
 
     /// The cell of a column that holds these keys, among its first `cases`.
-    pub(super) fn look_up(
+    pub fn look_up(
         &mut self,
         world: WorldId,
         column: DefinitionId,

@@ -129,10 +129,7 @@ impl Evaluator<'_> {
                     pick.is_some_and(|pick| self.program.descends(self.program[self.entry_of(pick)].kind, *kind)),
                 ))
             }
-            TermKind::RollOn(table) => {
-                self.lead(|| Lead::RollOn(*table));
-                Ok(Datum::text(self.program[*table].about.label()))
-            }
+            TermKind::RollOn(table) => Ok(self.roll_on(*table)),
             TermKind::Text(pieces) => self.terms(pieces, frame).and_then(|pieces| self.joined(&pieces, "", span)),
             TermKind::Dice(count, sides, keep, explodes) => {
                 Dice::pool(self.whole(count, frame)?, *sides, *keep, *explodes).map(Datum::from).map_err(math)

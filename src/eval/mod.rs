@@ -13,6 +13,7 @@ mod history;
 mod interpret;
 mod ledger;
 mod picks;
+mod rolling;
 mod show;
 mod stacking;
 mod timeline;
@@ -25,6 +26,7 @@ pub(crate) use graph::{Footprint, Graph};
 pub(crate) use held::Holding;
 pub(crate) use history::{Chosen, History, NOW, Step};
 pub(crate) use ledger::{Ledger, LedgerLine, Start, Status};
+pub(crate) use rolling::{Piece, pieces_of};
 pub(crate) use show::{Style, signed};
 pub(crate) use timeline::{ScriptLayer, at_step};
 pub(crate) use trace::{Lead, Trace};
@@ -52,12 +54,25 @@ pub(crate) struct Evaluator<'a> {
     /// The results of the calls that the value being computed has made.
     calls: formulas::Calls,
     recorder: Option<trace::Recorder>,
+    /// Whether `roll_on` gives a mark, and not its table's label.
+    is_rolling: bool,
 }
 
 impl<'a> Evaluator<'a> {
     /// An evaluator for the character with this history.
     pub fn new(program: &'a Program, sources: &'a Sources, history: &'a History, graph: &'a mut Graph) -> Self {
         let (locals, total_work, calls, recorder) = Default::default();
-        Self { program, sources, history, graph, locals, work: Work::new(), total_work, calls, recorder }
+        Self {
+            program,
+            sources,
+            history,
+            graph,
+            locals,
+            work: Work::new(),
+            total_work,
+            calls,
+            recorder,
+            is_rolling: false,
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Evaluator, Frame, Outcome, Style, WorldId};
 use crate::{
-    program::{Builtin, Closure, Datum, DefinitionId, FormulaId, PickId, TableId, Term, TermKind},
+    program::{Builtin, Closure, Datum, DefinitionId, FormulaId, PickId, Term, TermKind},
     source::Span,
     words::one_line,
 };
@@ -55,7 +55,6 @@ pub(crate) enum Lead {
         world: WorldId,
         pick: PickId,
     },
-    RollOn(TableId),
 }
 
 /// What the term being computed has recorded so far.

@@ -167,7 +167,7 @@ impl Explainer<'_, '_> {
                 self.add_how_taken(&mut node, *world, *pick);
                 node
             }
-            Lead::Row { .. } | Lead::RollOn(_) => return None,
+            Lead::Row { .. } => return None,
         };
         if repeated {
             (node.repeated, node.has_more, node.numbers, node.effects) = (true, false, None, Vec::new());
@@ -326,9 +326,7 @@ fn leading(traces: &[Trace]) -> Vec<&Trace> {
             if !matches!(trace.lead, Some(Lead::Value { .. })) {
                 collect(&trace.parts, found);
             }
-            found.extend(
-                trace.lead.as_ref().filter(|lead| !matches!(lead, Lead::Row { .. } | Lead::RollOn(_))).map(|_| trace),
-            );
+            found.extend(trace.lead.as_ref().filter(|lead| !matches!(lead, Lead::Row { .. })).map(|_| trace));
         }
     }
     let mut found = Vec::new();

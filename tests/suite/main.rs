@@ -4,5 +4,7 @@ mod support;
 
 mod bundled;
 mod docs;
+mod odds;
 mod options;
 mod properties;
+mod roll;

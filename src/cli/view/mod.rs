@@ -1,8 +1,11 @@
 //! Results as text. Users' words pass through [`crate::text::printable`] here, and are escaped for each format.
 
+pub(super) mod chart;
+pub(super) mod csv;
 pub(super) mod dot;
 pub(super) mod explanation;
 pub(super) mod markdown;
+pub(super) mod odds;
 pub(super) mod options;
 pub(super) mod prose;
 pub(super) mod sheet;
