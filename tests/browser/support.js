@@ -1,0 +1,88 @@
+/** @file A folder of files to run `rules` in, its server, and Chromium. RULES is the path of the built program. */
+
+import assert from "node:assert/strict";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { after } from "node:test";
+
+import { chromium } from "playwright-core";
+
+/** @typedef {import("node:test").TestContext} Test */
+/** @typedef {import("playwright-core").Page} Page */
+
+const RULES = resolve(process.env.RULES ?? assert.fail("Set RULES to the path of the built rules program."));
+
+const browser = await chromium.launch({
+  executablePath:
+    (process.env.PATH ?? "")
+      .split(delimiter)
+      .map((folder) => join(folder, "chromium"))
+      .find(existsSync) ?? assert.fail("There is no chromium on the PATH."),
+  args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
+});
+after(() => browser.close());
+
+/**
+ * A temporary folder with these files, which lasts as long as the test.
+ * @param {Test} test
+ * @param {Record<string, string>} [files]
+ */
+export function project(test, files = {}) {
+  const folder = mkdtempSync(join(tmpdir(), "rules-"));
+  test.after(() => rmSync(folder, { recursive: true }));
+  const write = (/** @type {string} */ name, /** @type {string} */ text) => writeFileSync(join(folder, name), text);
+  for (const [name, text] of Object.entries(files)) write(name, text);
+  return {
+    folder,
+    write,
+    read: (/** @type {string} */ name) => readFileSync(join(folder, name), "utf8"),
+
+    /**
+     * Runs a command that must end well, and gives its standard output.
+     * @param {string[]} words
+     */
+    run(...words) {
+      const { status, stdout, stderr } = spawnSync(RULES, words, { cwd: folder, encoding: "utf8", maxBuffer: 1 << 26 });
+      assert.equal(status, 0, stdout + stderr);
+      return stdout.trimEnd();
+    },
+
+    /**
+     * Starts `rules serve` on a free port, and gives its address.
+     * @param {string[]} words
+     */
+    async serve(...words) {
+      const server = spawn(RULES, ["serve", ...words, "--port", "0"], { cwd: folder, stdio: ["ignore", "pipe", "inherit"] });
+      test.after(() => void server.kill());
+      const [line] = await Promise.race([once(createInterface(server.stdout), "line"), once(server, "exit")]);
+      return /http:\S+/.exec(String(line))?.[0] ?? assert.fail(`rules serve gave no address: ${line}`);
+    },
+  };
+}
+
+/**
+ * Opens an address in a page of its own. The test fails if a script there throws or opens an alert.
+ * @param {Test} test
+ * @param {string} address
+ * @param {import("playwright-core").BrowserContextOptions} [options]
+ */
+export async function open(test, address, options = {}) {
+  const page = await browser.newPage({ viewport: { width: 1400, height: 900 }, ...options });
+  /** @type {string[]} */
+  const mishaps = [];
+  page.on("pageerror", (error) => mishaps.push(error.message));
+  page.on("dialog", (dialog) => {
+    if (dialog.type() !== "beforeunload") mishaps.push(dialog.message());
+    void dialog.accept();
+  });
+  test.after(async () => {
+    await page.close();
+    assert.deepEqual(mishaps, []);
+  });
+  await page.goto(address);
+  return page;
+}
