@@ -34,9 +34,13 @@ mod disk;
 mod eval;
 mod explain;
 mod format;
+#[cfg(feature = "lsp")]
+mod ide;
 mod legality;
 mod limit;
 mod load;
+#[cfg(feature = "lsp")]
+mod lsp;
 mod number;
 mod program;
 mod sheet;

@@ -68,7 +68,7 @@ impl<'a> Loader<'a> {
         Ok(units.into_iter().map(move |first| self.load_unit(named.clone(), &first)))
     }
 
-    fn load_unit(&self, named: Origin, first: &Origin) -> Result<Rulebook, Error> {
+    pub(crate) fn load_unit(&self, named: Origin, first: &Origin) -> Result<Rulebook, Error> {
         let mut loading = Loading::new(self.files);
         let root = loading.unit(first);
         let examples = self.character.as_ref().map(|_| loading.examples()).unwrap_or_default();

@@ -109,7 +109,7 @@ impl Lower<'_, '_> {
             (_, Source::Allowed(_)) => {}
             (Role::Function(parameters), Source::Function(function)) => {
                 for ((name, _), (_, ty)) in function.parameters.iter().zip(parameters) {
-                    self.bind(&name.text, ty.clone());
+                    self.bind_name(name, ty.clone());
                 }
             }
             (Role::Cost(choice), _) => {

@@ -4,6 +4,7 @@ mod amendments;
 mod cells;
 mod clauses;
 mod declare;
+mod editing;
 mod formulas;
 mod keys;
 mod loops;
@@ -18,6 +19,8 @@ mod tables;
 
 use std::sync::Arc;
 
+#[cfg(feature = "lsp")]
+pub(crate) use lower::BUILT_IN_FUNCTIONS;
 use pending::{Pending, PendingFormula};
 
 use crate::{
@@ -30,7 +33,8 @@ use crate::{
 
 /// Checks loaded books. With `references`, the program lists where each name is used.
 pub(crate) fn check(loaded: &Loaded, references: bool) -> (Program, Vec<Problem>) {
-    let report = Report { problems: loaded.problems.clone(), references: references.then(Vec::new) };
+    let report =
+        Report { problems: loaded.problems.clone(), references: references.then(Vec::new), ..Report::default() };
     let (mut program, mut pending, report) = declare::declare(loaded, report);
 
     let formulas = std::mem::take(&mut pending.formulas);
@@ -52,6 +56,7 @@ pub(crate) fn check(loaded: &Loaded, references: bool) -> (Program, Vec<Problem>
     amendments::report_clashes(&program, &pending.claims, &mut report);
     missing::report_missing_fields(&program, &pending, &mut report);
     program.references = report.references.unwrap_or_default();
+    program.editing = report.editing;
     (program, report.problems)
 }
 
@@ -89,6 +94,7 @@ pub(crate) fn typed_lines(program: &Program, sources: &Sources, files: &[FileId]
 struct Report {
     problems: Vec<Problem>,
     references: Option<Vec<(Span, Symbol)>>,
+    editing: crate::program::EditingNotes,
 }
 
 impl Report {

@@ -6,7 +6,7 @@ use super::Report;
 use crate::{
     diagnostic::{Code, Problem},
     load::bundled_book_declaring,
-    program::{BookId, Candidates, DefinitionId, EntryId, KindId, Namespace, Owner, Program, Symbol, Type},
+    program::{BookId, Candidates, DefinitionId, EntryId, KindId, Namespace, Owner, Program, Sight, Symbol, Type},
     source::Span,
     suggest,
     syntax::{Name, TypeExpr, TypeKind},
@@ -87,6 +87,7 @@ impl Resolver<'_, '_> {
 
     /// The declaration with this name, if there is one.
     pub fn find<T: Copy>(&mut self, namespace: &Namespace<T>, name: &Name, symbol: fn(T) -> Symbol) -> Option<T> {
+        self.report.see(name, || Sight::Symbols(namespace.iter().map(|(.., thing)| symbol(thing)).collect()));
         self.settle(&self.program.nearest(self.book, namespace.get(&name.text)), name, symbol)
     }
 
@@ -118,6 +119,7 @@ impl Resolver<'_, '_> {
     /// The entry of this kind, or of a child kind, with this name.
     pub fn entry(&mut self, kind: KindId, name: &Name) -> Option<EntryId> {
         let program = self.program;
+        self.report.see(name, || Sight::Entries(kind));
         let all = program.names.entries.get(&name.text);
         let of_kind: Candidates<_> =
             all.iter().filter(|(_, entry)| program.descends(program[*entry].kind, kind)).copied().collect();
@@ -155,6 +157,7 @@ impl Resolver<'_, '_> {
     /// Reports a field that a holder lacks, and gives the one that was probably meant.
     pub fn unknown_field(&mut self, holder: Owner, name: &Name, help: Option<String>) -> Option<DefinitionId> {
         let program = self.program;
+        self.report.see(name, || Sight::Fields(holder));
         let mut fields = program.fields_of(holder);
         fields.retain(|field| program.sees(self.book, program[*field].about.book) && !program[*field].private);
         let names = fields.iter().map(|field| program[*field].about.name.as_str());
@@ -184,6 +187,10 @@ impl Resolver<'_, '_> {
 
     /// Reports an unknown name with the best advice there is; `problem` has the advice of last resort.
     pub fn unknown<'n>(&mut self, problem: Problem, name: &Name, known: impl IntoIterator<Item = &'n str>) {
+        if self.report.is_cursor(name) {
+            self.report.see(name, || Sight::Words(known.into_iter().map(Into::into).collect()));
+            return;
+        }
         if self.is_excused(name) {
             return;
         }

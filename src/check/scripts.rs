@@ -90,7 +90,7 @@ impl Lower<'_, '_> {
                 LineKind::Let { name, value } => {
                     let typed = self.expression(value, None);
                     draft.script.lets.push(self.unless_broken(typed.term));
-                    self.bind(&name.text, typed.ty);
+                    self.bind_name(name, typed.ty);
                 }
                 LineKind::Level { .. } | LineKind::Now(_) if is_block => {
                     self.fail(misplaced(

@@ -8,6 +8,8 @@ mod eval;
 mod explain;
 mod fix;
 mod fmt;
+#[cfg(feature = "lsp")]
+mod lsp;
 mod odds;
 mod options;
 mod output;
@@ -48,6 +50,8 @@ enum Command {
     Odds(odds::Odds),
     Roll(roll::Roll),
     Books(books::Books),
+    #[cfg(feature = "lsp")]
+    Lsp(lsp::Lsp),
 }
 
 /// How a command ends.
@@ -96,6 +100,8 @@ pub fn main() -> ExitCode {
         Command::Odds(odds) => odds.run(),
         Command::Roll(roll) => roll.run(),
         Command::Books(books) => books.run(),
+        #[cfg(feature = "lsp")]
+        Command::Lsp(lsp) => lsp.run(),
     };
     ExitCode::from(status.max(output::status()) as u8)
 }

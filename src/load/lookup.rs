@@ -46,7 +46,7 @@ impl Loading<'_> {
     }
 
     /// The unit that `use gamma`, `use gamma.regulated_hp` or `use std.d20` names.
-    pub(super) fn named_book(&self, user: &Origin, name: &str, span: Span) -> Result<Origin, Box<Problem>> {
+    pub(crate) fn named_book(&self, user: &Origin, name: &str, span: Span) -> Result<Origin, Box<Problem>> {
         let (book, part) = name.split_once('.').map_or((name, None), |(book, part)| (book, Some(part)));
         let loaded = self.loaded.books.iter().filter(|loaded| loaded.name.as_deref() == Some(book));
         let folder = (self.shelf.enclosing_book(user, book))

@@ -3,6 +3,7 @@
 mod circle;
 mod datum;
 mod definition;
+mod editing;
 mod names;
 mod operate;
 mod rules;
@@ -16,6 +17,7 @@ use std::ops::{Index, IndexMut};
 pub(crate) use circle::LoopStep;
 pub(crate) use datum::*;
 pub(crate) use definition::*;
+pub(crate) use editing::*;
 pub(crate) use names::*;
 pub(crate) use operate::*;
 pub(crate) use rules::*;
@@ -110,6 +112,8 @@ pub(crate) struct Program {
     pub suspect_names: FxHashSet<SmolStr>,
     /// Each use of a name, if they were asked for.
     pub references: Vec<(Span, Symbol)>,
+    /// What else editors need, if the references were asked for.
+    pub editing: EditingNotes,
 }
 
 /// What every declaration has.

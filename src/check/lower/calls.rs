@@ -93,6 +93,11 @@ impl Lower<'_, '_> {
         let Some(sorted) = self.sort_arguments(&definition.about.name, "parameter", &names, arguments) else {
             return Vec::new();
         };
+        for (argument, (parameter, ty)) in sorted.iter().zip(parameters) {
+            if let Some(name) = argument.and_then(|argument| argument.name.as_ref()) {
+                self.checker.report.refer_to_local(name.span, parameter.span, ty);
+            }
+        }
         let missing =
             names.iter().zip(&sorted).filter(|(_, argument)| argument.is_none()).map(|(name, _)| name).collect_vec();
         if !missing.is_empty() {

@@ -87,7 +87,7 @@ impl Lower<'_, '_> {
             }
             Clause::For(name, dice) if rolls => {
                 let dice = self.outside_chance(|this| this.expect(dice, &Type::Dice));
-                self.bind(&name.text, Type::Int);
+                self.bind_name(name, Type::Int);
                 Generator::For(dice)
             }
             Clause::For(name, list) => {
@@ -96,7 +96,7 @@ impl Lower<'_, '_> {
                     Type::Optional(inner) if inner.item().is_none() => (**inner).clone(),
                     // An optional list is one item, which the evaluator could not tell from that list's own items.
                     Type::Optional(inner) => {
-                        self.bind(&name.text, (**inner).clone());
+                        self.bind_name(name, (**inner).clone());
                         return Generator::For(Term::new(
                             list.term.span,
                             TermKind::Builtin(crate::program::Builtin::Present, vec![list.term]),
@@ -104,7 +104,7 @@ impl Lower<'_, '_> {
                     }
                     _ => self.item_type(&list),
                 };
-                self.bind(&name.text, ty);
+                self.bind_name(name, ty);
                 Generator::For(list.term)
             }
         };

@@ -11,6 +11,8 @@ mod narrow;
 mod operators;
 mod targets;
 
+#[cfg(feature = "lsp")]
+pub(crate) use built_in::BUILT_IN_FUNCTIONS;
 pub(super) use built_in::is_built_in_function;
 use narrow::Narrowing;
 use smol_str::SmolStr;
@@ -57,6 +59,8 @@ pub(super) struct Local {
     ty: Type,
     /// Whether it was read since the nearest `per_level` began.
     read: bool,
+    /// Where it is bound, unless it is built in.
+    span: Option<Span>,
 }
 
 impl<'a> Checker<'a> {
@@ -146,7 +150,7 @@ impl<'a> Lower<'_, 'a> {
             ExprKind::If { branches, otherwise } => self.branches(span, branches, otherwise, hint),
             ExprKind::Let { name, value, body } => self.scoped(|this| {
                 let value = this.expression(value, None);
-                this.bind(&name.text, value.ty);
+                this.bind_name(name, value.ty);
                 let body = this.expression(body, hint);
                 Typed::new(span, TermKind::Let(Box::new(value.term), Box::new(body.term)), body.ty)
             }),
@@ -187,7 +191,13 @@ impl<'a> Lower<'_, 'a> {
 
     /// Adds a local.
     pub fn bind(&mut self, name: &str, ty: Type) {
-        self.locals.push(Local { name: name.into(), ty, read: false });
+        self.locals.push(Local { name: name.into(), ty, read: false, span: None });
+    }
+
+    /// Adds a local that the formula names itself.
+    pub fn bind_name(&mut self, name: &Name, ty: Type) {
+        self.checker.report.refer_to_local(name.span, name.span, &ty);
+        self.locals.push(Local { name: name.text.clone(), ty, read: false, span: Some(name.span) });
     }
 
     pub fn resolver(&mut self) -> Resolver<'a, '_> {

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{Lower, Typed, built_in::is_built_in_function};
 use crate::{
     diagnostic::{Code, Problem},
-    program::{Candidates, DefinitionId, EntryId, KindId, Owner, Role, Symbol, TermKind, Type},
+    program::{Candidates, DefinitionId, EntryId, KindId, Owner, Role, Sight, Symbol, TermKind, Type},
     source::Span,
     suggest,
     syntax::{Expr, ExprKind, Name},
@@ -34,6 +34,16 @@ impl Lower<'_, '_> {
         if let Some(local) = self.local(name.span, &name.text) {
             return local;
         }
+        let sight = || Sight::Formula {
+            holder: self.holder,
+            locals: self.locals.iter().map(|local| (local.name.clone(), local.ty.clone())).collect(),
+            expected: hint.cloned(),
+            reads_sheet: self.constant.is_none(),
+            amends: self.amends.is_some(),
+        };
+        if self.checker.report.see(name, sight) {
+            return self.invalid(name.span);
+        }
         let meanings = self.meanings(&name.text, hint.and_then(Type::kind), field);
         match self.settle(name, &meanings) {
             Some(Meaning::Field(id)) => {
@@ -53,6 +63,9 @@ impl Lower<'_, '_> {
 
     pub(super) fn local(&mut self, span: Span, name: &str) -> Option<Typed> {
         let position = self.locals.iter().rposition(|local| local.name == name)?;
+        if let Some(bound_at) = self.locals[position].span {
+            self.checker.report.refer_to_local(span, bound_at, &self.locals[position].ty);
+        }
         Some(self.local_at(span, position))
     }
 

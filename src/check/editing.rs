@@ -1,0 +1,29 @@
+//! Takes the notes that editors need, where they were asked for.
+
+use super::Report;
+use crate::{
+    program::{CURSOR, LocalUse, Sight, Type},
+    source::Span,
+    syntax::Name,
+};
+
+impl Report {
+    /// Notes that the name at `span` means the local that is bound at `bound_at`.
+    pub(super) fn refer_to_local(&mut self, span: Span, bound_at: Span, ty: &Type) {
+        if self.references.is_some() {
+            self.editing.locals.push(LocalUse { span, bound_at, ty: ty.clone() });
+        }
+    }
+
+    /// Whether this name stands for an editor's cursor.
+    pub(super) fn is_cursor(&self, name: &Name) -> bool {
+        self.references.is_some() && name.text == CURSOR
+    }
+
+    /// Notes what could stand in the place of this name, if it is the cursor, and says whether it is.
+    pub(super) fn see(&mut self, name: &Name, sight: impl FnOnce() -> Sight) -> bool {
+        let is_cursor = self.is_cursor(name);
+        self.editing.sights.extend(is_cursor.then(sight));
+        is_cursor
+    }
+}

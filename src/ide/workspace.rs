@@ -1,0 +1,94 @@
+//! The open files, the picked characters, and the analyses that still hold.
+
+use std::{
+    cell::RefCell,
+    path::{Path, PathBuf},
+    rc::Rc,
+};
+
+use rustc_hash::FxHashMap;
+
+use super::{
+    analysis::{Analysis, Document},
+    overlay::Overlay,
+};
+use crate::{Files, load::Shelf, source::Origin, syntax::unit_header};
+
+/// Everything that an editor has told.
+pub(crate) struct Workspace {
+    pub(super) files: Overlay,
+    /// For each unit, the picked character and the file in which it was picked.
+    pub(super) picks: FxHashMap<Origin, (String, Origin)>,
+    analyses: RefCell<FxHashMap<Load, Rc<Analysis>>>,
+}
+
+/// A unit, and the example character that is loaded with it.
+type Load = (Origin, Option<String>);
+
+impl Workspace {
+    /// A workspace without open files.
+    pub fn new(saved: Rc<dyn Files>, roots: Vec<PathBuf>) -> Self {
+        let (buffers, picks, analyses) = Default::default();
+        Self { files: Overlay { saved, buffers, roots }, picks, analyses }
+    }
+
+    /// The one path by which a file is known, saved or not.
+    pub fn canonical(&self, path: &Path) -> PathBuf {
+        self.files.settle(path)
+    }
+
+    /// Takes the text of an open file. A bundled file stays as it is.
+    pub fn set_text(&mut self, file: &Origin, text: &str) {
+        let Origin::Disk(path) = file else { return };
+        let before = self.files.buffers.insert(path.clone(), text.into());
+        // The first line says which book a file belongs to.
+        if before.is_some_and(|before| unit_header(&before) == unit_header(text)) {
+            self.analyses.get_mut().retain(|_, analysis| analysis.is_complete() && analysis.file(file).is_none());
+        } else {
+            self.forget();
+        }
+    }
+
+    /// Goes back to what is saved in a file.
+    pub fn close(&mut self, file: &Origin) {
+        if let Origin::Disk(path) = file {
+            self.files.buffers.remove(path);
+        }
+        self.forget();
+    }
+
+    /// Forgets what was read, because saved files have changed.
+    pub fn forget(&mut self) {
+        self.analyses.get_mut().clear();
+    }
+
+    /// The text of a file.
+    pub fn text(&self, file: &Origin) -> Option<String> {
+        String::from_utf8(self.shelf().read(file).ok()?).ok()
+    }
+
+    /// The first file of the unit that a file belongs to.
+    pub fn unit_of(&self, file: &Origin) -> Origin {
+        self.shelf().unit(file).unwrap_or_else(|_| file.clone())
+    }
+
+    pub(super) fn shelf(&self) -> Shelf<'_> {
+        Shelf(&self.files)
+    }
+
+    /// A file within its checked unit.
+    pub(super) fn document(&self, file: &Origin) -> Option<Document> {
+        Document::new(self.analysis(self.unit_of(file), None)?, file)
+    }
+
+    /// A unit, checked together with the example that has this character.
+    pub(super) fn analysis(&self, unit: Origin, example: Option<&str>) -> Option<Rc<Analysis>> {
+        let load = (unit, example.map(str::to_owned));
+        if let Some(known) = self.analyses.borrow().get(&load) {
+            return Some(known.clone());
+        }
+        let analysis = Rc::new(Analysis::new(&self.files, &load.0, example)?);
+        self.analyses.borrow_mut().insert(load, analysis.clone());
+        Some(analysis)
+    }
+}

@@ -1,0 +1,37 @@
+//! A hover as Markdown or as plain text. What a book's author wrote stays text.
+
+use gen_lsp_types::{MarkupContent, MarkupKind};
+use itertools::Itertools;
+
+use super::Draw;
+use crate::{ide::Hover, text::printable};
+
+/// The contents of a hover.
+pub(super) fn hover(hover: &Hover, draw: Draw, as_markdown: bool) -> MarkupContent {
+    let lines = |text: &str| text.lines().map(printable).join("\n");
+    let code = |language, text: &str| if as_markdown { fenced(language, &lines(text)) } else { lines(text) };
+    let words = |text: &str| if as_markdown { escaped(&lines(text)) } else { lines(text) };
+    let parts = [
+        Some(code("rules", &hover.signature)),
+        hover.label.as_deref().filter(|_| hover.explanation.is_none()).map(words),
+        hover.description.as_deref().map(words),
+        hover.whose.as_ref().map(|whose| words(&format!("For {whose}:"))),
+        hover.explanation.as_ref().map(|explanation| code("text", &draw(explanation))),
+        (!hover.lines.is_empty()).then(|| code("rules", &hover.lines.join("\n"))),
+    ];
+    let kind = if as_markdown { MarkupKind::Markdown } else { MarkupKind::PlainText };
+    MarkupContent { kind, value: parts.into_iter().flatten().join("\n\n") }
+}
+
+/// A block of code, in a fence that is longer than any within.
+fn fenced(language: &str, text: &str) -> String {
+    let longest = text.split(|character| character != '`').map(str::len).max().unwrap_or_default();
+    let fence = "`".repeat(longest.max(2) + 1);
+    format!("{fence}{language}\n{text}\n{fence}")
+}
+
+/// The text with a backslash before whatever Markdown would take for a link, an image, a tag, emphasis or a heading.
+fn escaped(text: &str) -> String {
+    let escape = |character| "\\`*_[]<>#|~&".contains(character).then_some('\\').into_iter().chain([character]);
+    text.chars().flat_map(escape).collect()
+}

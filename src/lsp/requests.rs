@@ -1,0 +1,126 @@
+//! The requests about one place or one file.
+
+use gen_lsp_types::{
+    CompletionItem, CompletionItemKind, CompletionItemTextEdit, Contents, DocumentFormattingParams, Documentation,
+    Hover, InlayHint, InlayHintParams, Label, ReferenceParams, RenameParams, TextDocumentPositionParams, TextEdit,
+    Tooltip, WorkspaceEdit,
+};
+use itertools::Itertools;
+use lsp_server::ErrorCode;
+use serde_json::{Value, json};
+
+use super::{Answer, Refusal, Server, markup};
+use crate::ide::{Category, Completion, Edit};
+
+impl Server {
+    pub fn completion(&self, at: TextDocumentPositionParams) -> Answer {
+        let (file, lines) = self.read(&at.text_document.uri)?;
+        let (replaced, completions) = self.workspace.completions(&file, lines.offset(at.position)).unwrap_or_default();
+        let range = lines.range(replaced);
+        let item = |(position, completion): (usize, Completion)| CompletionItem {
+            label: completion.text.trim_end().to_owned(),
+            kind: Some(completion_kind(completion.category)),
+            detail: Some(completion.detail).filter(|detail| !detail.is_empty()),
+            documentation: completion.description.map(Documentation::String),
+            sort_text: Some(format!("{position:06}")),
+            text_edit: Some(CompletionItemTextEdit::TextEdit(TextEdit { range, new_text: completion.text })),
+            ..CompletionItem::default()
+        };
+        Ok(json!({ "isIncomplete": false, "items": completions.into_iter().enumerate().map(item).collect_vec() }))
+    }
+
+    pub fn hover(&self, at: TextDocumentPositionParams) -> Answer {
+        let (file, lines) = self.read(&at.text_document.uri)?;
+        Ok(json!(self.workspace.hover(&file, lines.offset(at.position)).map(|hover| Hover {
+            contents: Contents::MarkupContent(markup::hover(&hover, self.draw, self.editor.shows_markdown)),
+            range: Some(lines.range(hover.range)),
+        })))
+    }
+
+    pub fn inlay_hints(&self, params: InlayHintParams) -> Answer {
+        let (file, lines) = self.read(&params.text_document.uri)?;
+        let hints = self.workspace.hints(&file, lines.bytes(params.range)).into_iter().map(|hint| InlayHint {
+            position: lines.position(hint.offset),
+            label: Label::String(hint.text),
+            tooltip: Some(Tooltip::String(hint.tooltip)),
+            padding_left: Some(true),
+            padding_right: None,
+            kind: None,
+            text_edits: None,
+            data: None,
+        });
+        Ok(json!(hints.collect_vec()))
+    }
+
+    pub fn definition(&self, at: TextDocumentPositionParams) -> Answer {
+        let (file, lines) = self.read(&at.text_document.uri)?;
+        let place = self.workspace.definition(&file, lines.offset(at.position));
+        Ok(json!(place.and_then(|place| self.locator().locate(&place))))
+    }
+
+    pub fn references(&self, params: ReferenceParams) -> Answer {
+        let (at, mut locator) = (params.text_document_position_params, self.locator());
+        let (file, lines) = self.read(&at.text_document.uri)?;
+        let places = self.workspace.references(&file, lines.offset(at.position), params.context.include_declaration);
+        Ok(json!(places.iter().filter_map(|place| locator.locate(place)).collect_vec()))
+    }
+
+    pub fn highlights(&self, at: TextDocumentPositionParams) -> Answer {
+        let (file, lines) = self.read(&at.text_document.uri)?;
+        let uses = self.workspace.highlights(&file, lines.offset(at.position));
+        Ok(uses.into_iter().map(|bytes| json!({ "range": lines.range(bytes) })).collect())
+    }
+
+    pub fn prepare_rename(&self, at: TextDocumentPositionParams) -> Answer {
+        let (file, lines) = self.read(&at.text_document.uri)?;
+        let (bytes, name) = self.workspace.renamable(&file, lines.offset(at.position)).map_err(failure)?;
+        Ok(json!({ "range": lines.range(bytes), "placeholder": name }))
+    }
+
+    pub fn rename(&self, params: RenameParams) -> Answer {
+        let at = params.text_document_position_params;
+        let (file, lines) = self.read(&at.text_document.uri)?;
+        let edits = self.workspace.rename(&file, lines.offset(at.position), &params.new_name).map_err(failure)?;
+        let edit = self.workspace_edit(edits).ok_or_else(|| failure("One of the files has no address.".into()))?;
+        Ok(json!(edit))
+    }
+
+    /// One edit of the whole text; `null` for a text with syntax errors, which are shown already.
+    pub fn formatting(&self, params: DocumentFormattingParams) -> Answer {
+        let (_, lines) = self.read(&params.text_document.uri)?;
+        Ok(match crate::format(&params.text_document.uri.0, &lines.text) {
+            Ok(new_text) if new_text == lines.text => json!([]),
+            Ok(new_text) => json!([TextEdit { range: lines.range(0..lines.text.len()), new_text }]),
+            Err(_) => Value::Null,
+        })
+    }
+
+    /// All of these edits, or nothing.
+    pub fn workspace_edit(&self, edits: Vec<Edit>) -> Option<WorkspaceEdit> {
+        let mut locator = self.locator();
+        let located = edits.into_iter().map(|edit| {
+            let location = locator.locate(&edit.place)?;
+            Some((location.uri, TextEdit { range: location.range, new_text: edit.text }))
+        });
+        let changes = located.collect::<Option<Vec<_>>>()?.into_iter().into_group_map();
+        Some(WorkspaceEdit { changes: Some(changes), ..WorkspaceEdit::default() })
+    }
+}
+
+fn failure(why: String) -> Refusal {
+    Refusal(ErrorCode::RequestFailed, why)
+}
+
+fn completion_kind(category: Category) -> CompletionItemKind {
+    match category {
+        Category::Book | Category::Section => CompletionItemKind::Module,
+        Category::File => CompletionItemKind::File,
+        Category::Kind => CompletionItemKind::Class,
+        Category::Entry | Category::Character => CompletionItemKind::Value,
+        Category::Value | Category::Local => CompletionItemKind::Variable,
+        Category::Field => CompletionItemKind::Field,
+        Category::Function | Category::Test => CompletionItemKind::Function,
+        Category::Table => CompletionItemKind::Enum,
+        Category::Keyword => CompletionItemKind::Keyword,
+    }
+}
