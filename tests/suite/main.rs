@@ -5,6 +5,8 @@ mod support;
 mod bundled;
 mod docs;
 mod odds;
+#[cfg(feature = "lsp")]
+mod lsp;
 mod options;
 mod properties;
 mod roll;
