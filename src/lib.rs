@@ -31,6 +31,8 @@ mod diagnostic;
 mod dice;
 #[cfg(feature = "disk")]
 mod disk;
+#[cfg(feature = "web")]
+mod edit;
 mod eval;
 mod explain;
 mod format;

@@ -88,6 +88,12 @@ impl Character {
         Ok(())
     }
 
+    /// The lines that were set last.
+    #[cfg(feature = "web")]
+    pub(crate) fn latest_lines(&self) -> Option<&Script> {
+        self.layers.last().map(|layer| &*layer.script)
+    }
+
     pub(crate) fn add_layer(&mut self, layer: ScriptLayer) {
         self.layers.push(layer);
         self.retell();

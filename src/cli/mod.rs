@@ -15,6 +15,8 @@ mod options;
 mod output;
 mod roll;
 mod rollable;
+#[cfg(feature = "web")]
+mod serve;
 mod sheet;
 mod target;
 mod test;
@@ -49,6 +51,8 @@ enum Command {
     Fmt(fmt::Fmt),
     Odds(odds::Odds),
     Roll(roll::Roll),
+    #[cfg(feature = "web")]
+    Serve(serve::Serve),
     Books(books::Books),
     #[cfg(feature = "lsp")]
     Lsp(lsp::Lsp),
@@ -99,6 +103,8 @@ pub fn main() -> ExitCode {
         Command::Fmt(fmt) => fmt.run(),
         Command::Odds(odds) => odds.run(),
         Command::Roll(roll) => roll.run(),
+        #[cfg(feature = "web")]
+        Command::Serve(serve) => serve.run(),
         Command::Books(books) => books.run(),
         #[cfg(feature = "lsp")]
         Command::Lsp(lsp) => lsp.run(),

@@ -10,3 +10,5 @@ mod lsp;
 mod options;
 mod properties;
 mod roll;
+#[cfg(feature = "web")]
+mod serve;

@@ -51,6 +51,16 @@ impl Character {
         }
     }
 
+    /// Each entry of a choice's kind, tried at this step on a copy of the character.
+    #[cfg(feature = "web")]
+    pub(crate) fn candidates_at(&self, choice: DefinitionId, step: Step) -> Vec<(EntryId, Candidate)> {
+        let (mut copy, program) = (self.clone(), self.rulebook().program());
+        let mut evaluator = copy.evaluator();
+        let mut trials = Trials::new(&mut evaluator, &self.subject, choice, step);
+        let entries = program[choice].ty().kind().into_iter().flat_map(|kind| &program[kind].entries);
+        entries.map(|entry| (*entry, trials.entry(*entry))).collect()
+    }
+
     /// What one choice can take next. The trials are made on a copy, so that this character does not grow by them.
     pub(crate) fn options_of(&mut self, choice: DefinitionId) -> ChoiceOptions {
         let (mut options, step) = state_of(&mut self.evaluator(), choice);

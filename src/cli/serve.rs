@@ -1,0 +1,68 @@
+//! `rules serve`
+
+use std::{
+    io,
+    net::{Ipv4Addr, TcpListener},
+};
+
+use super::{
+    Status, output,
+    target::{Target, TargetOptions, has_errors},
+};
+use crate::{Error, ErrorKind, text::printable, web::serve::Opening};
+
+/// The port that is tried first, so that the address usually stays the same.
+const USUAL_PORT: u16 = 7420;
+
+/// Build and play a character in the browser
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  rules serve gamma
+  rules serve gamma --character Vivi
+  rules serve hero.rules --with house.rules --port 8000")]
+pub(super) struct Serve {
+    #[command(flatten)]
+    target: Target,
+    /// The port to listen on; 0 for any free one [default: 7420, or any free one if that is busy]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+}
+
+impl Serve {
+    pub fn run(self) -> Status {
+        let Target { target, options } = &self.target;
+        let opening = Opening { target, house_rules: &options.with, lines: &options.set, level: options.at_level };
+        let (title, session) = match self.character().and_then(|character| {
+            output::draw(character.rulebook().diagnostics());
+            Ok((character.name().unwrap_or("a new character").to_owned(), opening.session(&character)?))
+        }) {
+            Ok(opened) => opened,
+            Err(error) => return output::fail(&error, false),
+        };
+        let listen = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
+        let listener = self.port.map_or_else(|| listen(USUAL_PORT).or_else(|_| listen(0)), listen);
+        let Err(error) = listener.and_then(|listener| {
+            output::print(&format!("Serving {} at http://{}/", printable(&title), listener.local_addr()?));
+            output::print("Open that address in a browser. Save there before you stop this with Ctrl+C.");
+            crate::web::serve::serve(listener, session)
+        });
+        let port = self.port.unwrap_or(USUAL_PORT);
+        output::tell(&match error.kind() {
+            io::ErrorKind::AddrInUse => format!("error: port {port} is in use, perhaps by another `rules serve`"),
+            _ => format!("error: port {port} cannot be used: {error}"),
+        });
+        output::tell("help: Choose another with `--port N`, or take any free one with `--port 0`.");
+        Status::Errors
+    }
+
+    /// The character as its file has it. Of books with errors, one is served only if its declaration can be read.
+    fn character(&self) -> Result<crate::Character, Error> {
+        let options = TargetOptions { set: Vec::new(), at_level: None, ..self.target.options.clone() };
+        let character = Target { target: self.target.target.clone(), options }.character()?;
+        let diagnostics = character.rulebook().diagnostics();
+        if character.name().is_none() && has_errors(diagnostics) {
+            return Err(Error::new(ErrorKind::Invalid, diagnostics.iter().cloned()));
+        }
+        self.target.options.character_of(character.rulebook()).map(|_| character)
+    }
+}

@@ -1,0 +1,103 @@
+/** @file Talks to the server, one request after the other. */
+
+import { element, notify, show } from "./page.js";
+
+/**
+ * @typedef {{ pick: unknown, replaces?: unknown, from_list?: boolean }} Draft
+ * @typedef {{ level?: number | null, choice?: string | null, draft?: Draft | null }} View
+ * @typedef {{ do: string, [detail: string]: unknown }} Change
+ * @typedef {{ revision: number, view: View, title: string, unsaved: boolean, html: string }} Drawn
+ * @typedef {{ view?: View, change?: Change, focus?: string }} Deed
+ */
+
+/** What the page shows. @type {Drawn | undefined} */
+export let shown;
+
+/** What the server last answered; it is not shown if another answer is about to follow. @type {Drawn | undefined} */
+let latest;
+
+/** @type {Promise<unknown>} */
+let queue = Promise.resolve();
+let waiting = 0;
+
+/**
+ * Changes the view, the character or both, and shows the result.
+ * @param {Deed} deed
+ * @returns {Promise<string | undefined>} why it was refused, if it was
+ */
+export function send({ view, change, focus }) {
+  waiting += 1;
+  document.body.ariaBusy = "true";
+  const done = queue.then(async () => {
+    let refusal;
+    try {
+      latest = await draw({ view: latest && { ...latest.view, ...view }, change });
+    } catch (error) {
+      refusal = error instanceof Error ? error.message : String(error);
+      // The controls go back to what the character has.
+      const unchanged = (/** @type {View | undefined} */ view) => draw({ view });
+      latest = await unchanged(latest?.view)
+        .catch(() => unchanged({ level: latest?.view.level }))
+        .catch(() => latest);
+    }
+    waiting -= 1;
+    if (latest && waiting === 0) showLatest(latest, focus);
+    if (refusal) notify(refusal, "refusal");
+    if (waiting === 0) document.body.ariaBusy = "false";
+    return refusal;
+  });
+  queue = done.catch(() => undefined);
+  return done;
+}
+
+/**
+ * The markup that explains a value of the sheet.
+ * @param {string} cell
+ */
+export async function explanationOf(cell) {
+  await queue;
+  return (await ask("/explain", { level: latest?.view.level, cell })).text();
+}
+
+/** Draws the page again if a file, or another page, has changed the character. */
+export async function followTheServer() {
+  const revision = await ask("/revision")
+    .then((answer) => answer.json())
+    .catch(() => latest?.revision);
+  if (waiting === 0 && revision !== latest?.revision) await send({});
+}
+
+/**
+ * @param {Drawn} drawn
+ * @param {string | undefined} focus
+ */
+function showLatest(drawn, focus) {
+  const isChanged = shown !== undefined && shown.revision !== drawn.revision;
+  const isMoved = shown?.view.level !== drawn.view.level;
+  shown = drawn;
+  document.title = `${drawn.unsaved ? "• " : ""}${drawn.title}`;
+  show(drawn.html, isChanged ? "changed" : isMoved ? "moved" : "same", focus);
+  if (isMoved && !focus) element("builder").scrollTop = 0;
+  if (isMoved) document.querySelector("#steps :checked")?.parentElement?.scrollIntoView({ block: "nearest", inline: "center" });
+}
+
+/**
+ * @param {{ view?: View, change?: Change }} request
+ * @returns {Promise<Drawn>}
+ */
+async function draw(request) {
+  return (await ask("/sheet", request)).json();
+}
+
+/**
+ * @param {string} route
+ * @param {object} [request]
+ */
+async function ask(route, request) {
+  const posted = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(request) };
+  const answer = await fetch(route, request && posted).catch(() => undefined);
+  element("offline").hidden = answer !== undefined;
+  if (!answer) throw new Error("The server does not answer, so nothing has changed.");
+  if (!answer.ok) throw new Error(await answer.text());
+  return answer;
+}

@@ -1,0 +1,243 @@
+//! The searchable list of what a choice can take, and the form for one pick's options.
+
+use itertools::Itertools;
+use maud::{Markup, html};
+use serde_json::json;
+
+use super::{Draft, Scene, choice::Holding, prose, troubles::in_words};
+use crate::{
+    Candidate, Character, Code, Refusal, Value,
+    eval::{Frame, NOW, Step, Style},
+    program::{Datum, DefinitionId, EntryId, Part, Program, Role, Shown, Term, TermKind, Type},
+    text::shorten,
+    web::{
+        house_rule_mark,
+        serve::{Refused, changes::Change, session::Session, values},
+    },
+};
+
+/// Every entry that a choice might take at a step, those with the fewest obstacles first.
+pub(super) fn list(character: &mut Character, step: Step, choice: DefinitionId) -> Markup {
+    let (candidates, subject) = (character.candidates_at(choice, step), character.subject.clone());
+    let mut scene = Scene::new(character.evaluator(), &subject, step);
+    let (program, holdings) = (scene.evaluator.program, scene.holdings(choice));
+    let about = &program[choice].about;
+    let shows_costs =
+        candidates.iter().any(|(_, candidate)| candidate.cost.as_ref().is_some_and(|cost| *cost != Value::Int(1)));
+    let is_writable = |entry: EntryId| values::entry_named(program, &values::entry_key(program, entry)) == Some(entry);
+    let rows = candidates.iter().filter(|(entry, _)| is_writable(*entry)).sorted_by_key(|(entry, candidate)| {
+        let obstacles = candidate.reasons.iter().filter(|reason| reason.code != Code::OverBudget).count();
+        if holdings.iter().any(|holding| holding.entry == *entry && holding.own > 0) { 0 } else { obstacles }
+    });
+    html! {
+        section.overlay id={ "list-" (about.name) "-" (step) } aria-labelledby="overlay-title" data-opener={ "open-" (about.name) } {
+            header {
+                (title(program, &about.label(), step))
+                @if let Some(balance) = scene.balance(choice, step) { (balance) }
+                button #close-overlay.primary data-view=(json!({ "choice": null })) { "Done" }
+                input #search type="search" data-local placeholder="Search" aria-label={ "Search " (about.label()) } autocomplete="off";
+            }
+            div.scroller {
+                @if let Some(doc) = &about.doc { p.faint { (prose(doc)) } }
+                ul #candidates {
+                    @for (entry, candidate) in rows { (scene.row(choice, *entry, candidate, &holdings, shows_costs)) }
+                }
+                p #no-match.faint hidden { "Nothing here has those words." }
+            }
+        }
+    }
+}
+
+/// The options of a pick, with what would come of taking it.
+pub(super) fn draft(session: &mut Session, step: Step, choice: DefinitionId, draft: &Draft) -> Result<Markup, Refused> {
+    let rulebook = session.loaded.character.rulebook().clone();
+    let (program, definition) = (rulebook.program(), &rulebook.program()[choice]);
+    let name = definition.about.name.as_str();
+    let pick = values::read(&mut session.loaded.character, &draft.pick, definition.ty().innermost())?;
+    let pick = pick.and_then(|pick| pick.pick()).ok_or_else(|| Refused::invalid("Say what to choose."))?;
+    let subject = session.loaded.character.subject.clone();
+    let mut scene = Scene::new(session.loaded.character.evaluator(), &subject, step);
+    let (entry, options) = (scene.evaluator.entry_of(pick), scene.options(pick, "draft"));
+    let (label, facts) =
+        (scene.evaluator.brief(&Datum::Pick(pick), Style::Words), scene.facts(entry, Some(Datum::Pick(pick))));
+    let whole = values::canonical(&mut scene.evaluator, pick);
+    let is_complete = !scene.evaluator.arguments_of(whole).contains(&None);
+
+    let change = Change::Take { choice: name.into(), pick: draft.pick.clone(), replaces: draft.replaces.clone() };
+    let outcome = is_complete.then(|| change.edited(session, step).and_then(|version| session.try_out(&version)));
+    let (reasons, balance) = match outcome {
+        None => (Vec::new(), None),
+        Some(Err(refused)) => (vec![refused.message], None),
+        Some(Ok(mut character)) => {
+            let before = session.loaded.sheet.diagnostics.iter().map(|error| in_words(program, error)).collect_vec();
+            let errors = character.diagnostics().into_iter().filter(|diagnostic| diagnostic.is_error());
+            let reasons =
+                errors.map(|error| in_words(program, &error)).filter(|error| !before.contains(error)).collect();
+            (reasons, Scene::new(character.evaluator(), &subject, step).balance(choice, step))
+        }
+    };
+    let back = json!({ "choice": draft.from_list.then_some(name), "draft": null });
+    let after =
+        json!({ "choice": (draft.from_list && definition.ty().item().is_some()).then_some(name), "draft": null });
+    let verb = if draft.replaces.is_some() { "Change" } else { "Take" };
+    Ok(html! {
+        section.overlay id={ "draft-" (name) } aria-labelledby="overlay-title" data-opener={ "open-" (name) } {
+            header {
+                (title(program, &program[entry].about.label(), step))
+                button #close-overlay data-view=(back) { "Cancel" }
+            }
+            div.scroller {
+                @if let Some(doc) = &program[entry].about.doc { p.faint { (prose(doc)) } }
+                div #draft.fields data-shape="pick" data-entry=(values::entry_key(program, entry)) { (options) }
+                div #verdict aria-live="polite" {
+                    @if is_complete { p { b { (label) } } (facts) }
+                    @if let Some(balance) = balance { p { (definition.about.label()) " afterwards: " (balance) } }
+                    @for reason in &reasons { p.bad { (reason) } }
+                }
+                button #take-draft.primary[reasons.is_empty()] aria-disabled=(!is_complete) data-view=(after)
+                    data-change=(json!({ "do": "take", "choice": name, "replaces": draft.replaces })) {
+                    (verb) @if !reasons.is_empty() { " anyway" }
+                }
+            }
+        }
+    })
+}
+
+fn title(program: &Program, label: &str, step: Step) -> Markup {
+    html! {
+        h2 #overlay-title {
+            (label)
+            @if program.levels.is_some() { " " small { @if step == NOW { "now" } @else { "level " (step) } } }
+        }
+    }
+}
+
+impl Scene<'_> {
+    fn row(
+        &mut self,
+        choice: DefinitionId,
+        entry: EntryId,
+        candidate: &Candidate,
+        holdings: &[Holding],
+        shows_cost: bool,
+    ) -> Markup {
+        let program = self.evaluator.program;
+        let (definition, about, key) = (&program[choice], &program[entry].about, values::entry_key(program, entry));
+        let (name, is_list, label) = (definition.about.name.as_str(), definition.ty().item().is_some(), about.label());
+        let held =
+            holdings.iter().filter(|holding| holding.entry == entry && holding.own + holding.earlier > 0).collect_vec();
+        let (own, has_options) = (held.iter().map(|holding| holding.own).sum::<usize>(), !candidate.options.is_empty());
+        let is_current = !is_list && !held.is_empty() && !has_options;
+        let needs_options = candidate.options.iter().any(|option| option.required);
+        let pick = json!({ "entry": key });
+        let (take, after) =
+            (json!({ "do": "take", "choice": name, "pick": pick }), (!is_list).then(|| json!({ "choice": null })));
+        let to_draft = json!({ "draft": { "pick": pick, "from_list": true } });
+        // What is taken and only cannot be taken again needs no excuse.
+        let is_telling = |reason: &&Refusal| {
+            !is_current && (own == 0 || !matches!(reason.code, Code::TooManyCopies | Code::OverBudget))
+        };
+        let reasons = candidate.reasons.iter().filter(is_telling).collect_vec();
+        let kind = Some(program[entry].kind).filter(|kind| Some(*kind) != definition.ty().kind());
+        let book = Some(&program[about.book]).filter(|book| book.is_house_rule);
+        let is_at_most = candidate.reasons.iter().any(|reason| reason.code == Code::TooManyCopies);
+        let can_take = candidate.available && !is_current;
+        html! {
+            li.barred[!reasons.is_empty()].held[own > 0 || is_current] id={ "row-" (key) } {
+                div.about {
+                    span.title {
+                        b.name { (label) }
+                        @if let Some(kind) = kind { " " small { (program[kind].about.label()) } }
+                    }
+                    @if let Some(book) = book { " " (house_rule_mark(&book.about.label())) }
+                    @if let Some(cost) = candidate.cost.as_ref().filter(|_| shows_cost) { " " span.cost { "costs " (cost) } }
+                    @if is_list && candidate.copies > own as i64 { " " span.cost { "has " (candidate.copies) } }
+                    @if let Some(description) = &candidate.description { p { (prose(description)) } }
+                    (self.facts(entry, None))
+                }
+                div.actions {
+                    @if let Some(holding) = held.first().filter(|_| own > 0 && is_list && !has_options) {
+                        (counter(name, holding, &key, own > 1 || !is_at_most))
+                    }
+                    button.take id={ "take-" (key) } aria-disabled=(!can_take) aria-describedby={ "reasons-" (key) }
+                        data-change=[(!needs_options).then_some(&take)] data-view=[if needs_options { Some(&to_draft) } else { after.as_ref() }]
+                        aria-label={ "Take " (label) } {
+                        @if is_current { "Chosen" } @else if is_list { "+" } @else { "Take" }
+                    }
+                }
+                div.reasons id={ "reasons-" (key) } {
+                    @for (turn, holding) in held.iter().filter(|holding| has_options && is_list && holding.own > 0).enumerate() {
+                        div.actions { span { (holding.label) } (counter(name, holding, &format!("{key}-{turn}"), true)) }
+                    }
+                    @for reason in reasons.iter().take(3) { p.bad { (refusal(reason)) } }
+                    @if has_options && !needs_options {
+                        button.link id={ "options-" (key) } data-view=(to_draft) aria-label={ "Take " (label) " with options" } { "With options…" }
+                    } @else if !reasons.is_empty() {
+                        button.link.anyway id={ "anyway-" (key) } data-change=[(!needs_options).then_some(&take)]
+                            data-view=[if needs_options { Some(&to_draft) } else { after.as_ref() }] data-focus={ "take-" (key) }
+                            aria-label={ "Take " (label) " anyway" } { "Take anyway" }
+                    }
+                }
+            }
+        }
+    }
+
+    /// What the sheet's tables would show of an entry, or of this pick of it.
+    fn facts(&mut self, entry: EntryId, pick: Option<Datum>) -> Markup {
+        let (program, world, item) = (self.evaluator.program, self.world, pick.unwrap_or_else(|| entry.into()));
+        let tables = program.sections.iter().flat_map(|section| &section.parts).filter_map(|part| match part {
+            Part::Table(list, columns) if program.serves(&program.entry_type(entry), list.ty.item()?) => Some(columns),
+            _ => None,
+        });
+
+        let columns =
+            tables.flatten().filter(|column| !counts_copies(program, column)).unique_by(|column| &column.label);
+        let facts = columns.filter_map(|column| {
+            let frame = Frame { this: item.pick(), ..Frame::of_sheet(world) };
+            let run = |evaluator: &mut crate::eval::Evaluator| {
+                evaluator.run(&column.term, frame, std::slice::from_ref(&item))
+            };
+            let value = self.evaluator.ask(world, column.term.span, run).0.ok()?;
+            let is_blank = value.items().is_empty() || matches!(value, Datum::Int(0) | Datum::Bool(false));
+            let words = self.evaluator.export(&value, &column.ty).to_words(column.signed);
+            (!is_blank && !words.is_empty()).then(|| (&column.label, shorten(&words, 400).into_owned()))
+        });
+        let (sentences, figures): (Vec<_>, Vec<_>) = facts.partition(|(_, words)| words.len() > 30);
+        html! {
+            @for (_, words) in sentences { p { (words) } }
+            @if !figures.is_empty() { p.facts { @for (label, words) in figures { span { (label) " " b { (words) } } " " } } }
+        }
+    }
+}
+
+/// How many copies of a pick this step chooses, with a button for one less.
+fn counter(choice: &str, holding: &Holding, id: &str, can_be_typed: bool) -> Markup {
+    let change = |deed| json!({ "do": deed, "choice": choice, "pick": holding.sendable });
+    html! {
+        button id={ "drop-" (id) } data-change=(change("drop")) aria-label={ "Remove " (holding.label) } { "−" }
+        @if can_be_typed {
+            input id={ "count-" (id) } type="number" min="0" value=(holding.own) data-count=(change("count"))
+                aria-label={ "Copies of " (holding.label) };
+        }
+    }
+}
+
+/// Whether a column is a count that mostly says how often its entry is taken.
+fn counts_copies(program: &Program, column: &Shown) -> bool {
+    fn reads_copies(program: &Program, term: &Term) -> bool {
+        let mut found = matches!(term.kind, TermKind::Field(_, id) if matches!(program[id].role, Role::Copies));
+        term.for_each_part(|part, _| found |= reads_copies(program, part));
+        found
+    }
+    let formula = column.definition.and_then(|id| program[program[id].formula?].body.get());
+    column.ty == Type::Int && reads_copies(program, formula.map_or(&column.term, |body| &body.term))
+}
+
+fn refusal(reason: &Refusal) -> String {
+    let mut letters = reason.message.chars();
+    let message = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>();
+    let breaks = reason.breaks.as_ref().map(|other| format!("Would break {other}: ")).unwrap_or_default();
+    let facts =
+        reason.facts.as_ref().filter(|_| reason.message.starts_with("needs ")).map(|facts| format!(" ({facts})"));
+    format!("{breaks}{message}{}", facts.unwrap_or_default()).replace('`', "")
+}

@@ -1,0 +1,117 @@
+//! What the server answers to.
+
+use hyper::StatusCode;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{
+    Refused,
+    changes::Change,
+    page::{self, View},
+    session::Session,
+};
+use crate::web;
+
+/// Every route, with its method. A path that ends in `/` after a name stands for the files under it.
+const ROUTES: [(&str, &str, Route); 5] = [
+    ("GET", "/", Route::Page),
+    ("GET", "/assets/", Route::Asset(0)),
+    ("GET", "/revision", Route::Revision),
+    ("POST", "/sheet", Route::Sheet),
+    ("POST", "/explain", Route::Explain),
+];
+
+const SCRIPT: &str = "text/javascript; charset=utf-8";
+const HTML: &str = "text/html; charset=utf-8";
+
+/// The name, the media type and the parts of each asset.
+const ASSETS: [(&str, &str, &[&str]); 6] = [
+    ("live.css", "text/css; charset=utf-8", &[web::BASE_STYLE, web::sheet::STYLE, include_str!("assets/live.css")]),
+    ("live.js", SCRIPT, &[include_str!("assets/live.js")]),
+    ("editors.js", SCRIPT, &[include_str!("assets/editors.js")]),
+    ("morph.js", SCRIPT, &[include_str!("assets/morph.js")]),
+    ("page.js", SCRIPT, &[include_str!("assets/page.js")]),
+    ("session.js", SCRIPT, &[include_str!("assets/session.js")]),
+];
+
+/// What a request asks for.
+#[derive(Clone, Copy)]
+pub(super) enum Route {
+    Page,
+    /// One of [`ASSETS`], by its position.
+    Asset(usize),
+    /// A number that changes whenever the page would.
+    Revision,
+    /// Makes a change, if one is given, and draws the page's contents.
+    Sheet,
+    /// Explains a value of the sheet, and rolls it if it is dice.
+    Explain,
+}
+
+/// The body of an answer.
+pub(super) struct Reply {
+    pub media_type: &'static str,
+    pub body: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SheetRequest {
+    view: Option<View>,
+    change: Option<Change>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ExplainRequest {
+    level: Option<u16>,
+    cell: String,
+}
+
+impl Route {
+    /// The route of a method and a path.
+    pub fn of(method: &str, path: &str) -> Result<Self, Refused> {
+        let found = ROUTES.iter().find_map(|&(method, start, route)| match (route, path.strip_prefix(start)?) {
+            (Self::Asset(_), name) => Some((method, Self::Asset(ASSETS.iter().position(|asset| asset.0 == name)?))),
+            (_, rest) => rest.is_empty().then_some((method, route)),
+        });
+        match found {
+            Some((own, route)) if own == method => Ok(route),
+            Some((own, _)) => {
+                Err(Refused::new(StatusCode::METHOD_NOT_ALLOWED, format!("This address takes only {own}.")))
+            }
+            None => Err(Refused::new(StatusCode::NOT_FOUND, "There is nothing at this address. The sheet is at /.")),
+        }
+    }
+
+    /// Carries a request out.
+    pub fn answer(self, session: &mut Session, body: &[u8]) -> Result<Reply, Refused> {
+        session.follow_the_disk();
+        let (media_type, body) = match self {
+            Self::Page => (HTML, page::shell(session).into_string()),
+            Self::Asset(position) => (ASSETS[position].1, ASSETS[position].2.concat()),
+            Self::Revision => ("application/json", session.revision.to_string()),
+            Self::Sheet => {
+                let SheetRequest { view, change } = parsed(body)?;
+                let mut view = view.unwrap_or_else(|| View::at(session.first_level));
+                if let Some(change) = change {
+                    change.make(session, &mut view)?;
+                }
+                let html = page::contents(session, &mut view)?.into_string();
+                let (title, unsaved) = (&session.loaded.sheet.title, session.document.has_unsaved_changes());
+                let drawn = json!({ "revision": session.revision, "view": view, "title": title, "unsaved": unsaved, "html": html });
+                ("application/json", drawn.to_string())
+            }
+            Self::Explain => {
+                let ExplainRequest { level, cell } = parsed(body)?;
+                (HTML, page::explanation(session, level, &cell)?.into_string())
+            }
+        };
+        Ok(Reply { media_type, body })
+    }
+}
+
+fn parsed<'a, T: Deserialize<'a>>(body: &'a [u8]) -> Result<T, Refused> {
+    serde_json::from_slice(body)
+        .map_err(|error| Refused::new(StatusCode::BAD_REQUEST, format!("The request cannot be read: {error}.")))
+}
