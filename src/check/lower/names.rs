@@ -44,6 +44,15 @@ impl Lower<'_, '_> {
         if self.checker.report.see(name, sight) {
             return self.invalid(name.span);
         }
+        // Most names are a value of the sheet and nothing else, which needs no ranking.
+        let names = &self.program.names;
+        if let (&[(book, id)], Owner::Sheet) = (names.values.get(&name.text), self.holder)
+            && self.program.sees(self.book, book)
+            && names.entries.get(&name.text).is_empty()
+        {
+            self.checker.report.refer(name.span, Symbol::Definition(id));
+            return self.read_value(name.span, id);
+        }
         let meanings = self.meanings(&name.text, hint.and_then(Type::kind), field);
         match self.settle(name, &meanings) {
             Some(Meaning::Field(id)) => {

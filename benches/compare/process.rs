@@ -1,0 +1,60 @@
+//! Times whole processes, and calls in this one.
+
+use std::{
+    io::Read,
+    process::{Command, Stdio},
+    time::Instant,
+};
+
+use wait4::Wait4;
+
+/// What one command costs: the median of its runs' times, and their greatest resident memory.
+pub struct Cost {
+    pub milliseconds: f64,
+    pub megabytes: f64,
+    pub stdout: String,
+}
+
+/// The `rules` command with these arguments.
+pub fn rules(arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_rules"));
+    command.args(arguments);
+    command
+}
+
+/// Runs commands in turns, so that a busy moment hits all of them alike.
+pub fn costs<const N: usize>(runs: usize, mut commands: [Command; N]) -> [Cost; N] {
+    let mut samples = [(); N].map(|()| Vec::new());
+    for _ in 0..runs {
+        commands.iter_mut().zip(&mut samples).for_each(|(command, samples)| samples.push(cost(command)));
+    }
+    samples.map(|mut samples| {
+        let megabytes = samples.iter().map(|cost| cost.megabytes).fold(0.0, f64::max);
+        samples.sort_by(|left, right| left.milliseconds.total_cmp(&right.milliseconds));
+        Cost { megabytes, ..samples.swap_remove(runs / 2) }
+    })
+}
+
+#[expect(clippy::zombie_processes, reason = "`wait4` waits")]
+fn cost(command: &mut Command) -> Cost {
+    let (start, mut stdout) = (Instant::now(), String::new());
+    let mut child = command.stdout(Stdio::piped()).spawn().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    child.stdout.take().unwrap().read_to_string(&mut stdout).unwrap();
+    let ended = child.wait4().unwrap();
+    assert!(ended.status.success(), "{command:?} failed");
+    Cost { milliseconds: start.elapsed().as_secs_f64() * 1e3, megabytes: ended.rusage.maxrss as f64 / 1e6, stdout }
+}
+
+/// The median milliseconds of a call, which is given the number of its run. `check` sees each result, untimed.
+pub fn median<T>(runs: i64, mut call: impl FnMut(i64) -> T, check: impl Fn(i64, T)) -> f64 {
+    let time = |run| {
+        let start = Instant::now();
+        let result = std::hint::black_box(call(std::hint::black_box(run)));
+        let milliseconds = start.elapsed().as_secs_f64() * 1e3;
+        check(run, result);
+        milliseconds
+    };
+    let mut times: Vec<_> = (0..runs).map(time).collect();
+    times.sort_by(f64::total_cmp);
+    times[times.len() / 2]
+}
