@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+use smol_str::SmolStr;
 
 use super::{Error, ErrorKind, Rulebook, rulebook::in_order};
 use crate::{
@@ -11,7 +13,7 @@ use crate::{
     eval::{Evaluator, Fault, Frame, Graph, History, Outcome, ScriptLayer},
     explain::{self, Depth, Explanation},
     legality::{self, Subject},
-    program::{CharacterId, Owner, Script, ScriptLine, Term, Type},
+    program::{CharacterId, Owner, Script, ScriptLine, Term, TermKind, Type},
     sheet::{self, Cell, Sheet},
     source::{Sources, Span},
     syntax::Change,
@@ -32,7 +34,7 @@ pub struct Character {
     history: History,
     graph: Graph,
     /// The formulas that have been asked for, checked.
-    formulas: FxHashMap<Box<str>, Arc<(Term, Type)>>,
+    formulas: IndexMap<SmolStr, Arc<(Term, Type)>, FxBuildHasher>,
 }
 
 impl Character {
@@ -128,12 +130,17 @@ impl Character {
     /// # Errors
     /// The formula has an error, computing it meets one, or it waits for something that the character has not given.
     pub fn get(&mut self, formula: &str) -> Result<Value, Error> {
-        let checked = self.formula(formula)?;
-        let ((term, ty), mut evaluator) = (&*checked, self.evaluator());
-        let world = evaluator.now();
-        match evaluator.ask(world, term.span, |evaluator| evaluator.run(term, Frame::of_sheet(world), &[])).0 {
+        let position = self.check_formula(formula)?;
+        let (term, ty) = &*self.formulas[position];
+        let mut evaluator = Evaluator::new(self.rulebook.program(), &self.sources, &self.history, &mut self.graph);
+        let (world, span) = (evaluator.now(), term.span);
+        let outcome = match term.kind {
+            TermKind::Read(id) => evaluator.sheet_value(id, span),
+            _ => evaluator.ask(world, span, |evaluator| evaluator.run(term, Frame::of_sheet(world), &[])).0,
+        };
+        match outcome {
             Ok(datum) => Ok(evaluator.export(&datum, ty)),
-            Err(fault) => Err(self.failure(&fault, term.span)),
+            Err(fault) => Err(self.failure(&fault, span)),
         }
     }
 
@@ -208,13 +215,19 @@ impl Character {
 
     /// A typed formula, checked.
     pub(crate) fn formula(&mut self, text: &str) -> Result<Arc<(Term, Type)>, Error> {
-        if let Some(known) = self.formulas.get(text) {
-            return Ok(known.clone());
+        self.check_formula(text).map(|position| self.formulas[position].clone())
+    }
+
+    /// The position of a typed formula among those that are checked.
+    #[inline]
+    fn check_formula(&mut self, text: &str) -> Result<usize, Error> {
+        if let Some(known) = self.formulas.get_index_of(text) {
+            return Ok(known);
         }
         let file = self.sources.add_typed("formula", text).file;
         let checked = check::typed_formula(self.rulebook.program(), &self.sources, file, Owner::Sheet)
             .map_err(|problems| self.invalid(problems))?;
-        Ok(self.formulas.entry(text.into()).or_insert(Arc::new(checked)).clone())
+        Ok(self.formulas.insert_full(text.into(), Arc::new(checked)).0)
     }
 
     fn invalid(&self, problems: Vec<Problem>) -> Error {

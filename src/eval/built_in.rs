@@ -19,7 +19,10 @@ impl Evaluator<'_> {
     pub(super) fn built_in(&mut self, function: Builtin, arguments: &[Term], frame: Frame, span: Span) -> Outcome {
         let (mut values, mut waiting) = (SmallVec::<[Datum; 4]>::new(), Waiting::default());
         for argument in arguments {
-            values.extend(waiting.known(self.term(argument, frame))?);
+            match self.term(argument, frame) {
+                Ok(value) => values.push(value),
+                fault => _ = waiting.known(fault)?,
+            }
         }
         waiting.finish()?;
         match (function, values.as_slice()) {
@@ -80,6 +83,12 @@ impl Evaluator<'_> {
     fn extreme_of(&mut self, domain: Domain, wins: Ordering, items: &[Datum], span: Span) -> Outcome {
         self.spend(items.len(), span)?;
         let Some((first, rest)) = items.split_first() else { return Ok(Datum::None) };
+        if domain == Domain::Int {
+            let wholes = items.iter().filter_map(|item| if let Datum::Int(whole) = item { Some(*whole) } else { None });
+            return Ok(
+                if wins == Ordering::Greater { wholes.max() } else { wholes.min() }.map_or(Datum::None, Datum::Int)
+            );
+        }
         rest.iter().try_fold(first.clone(), |best, item| self.extreme(domain, wins, &best, item, span))
     }
 

@@ -30,6 +30,9 @@ const MOST_ACTIVE: usize = 4 * Limit::Chain.maximum();
 #[derive(Clone, Default)]
 pub(crate) struct Graph {
     ids: FxHashMap<Key, u32>,
+    /// The world that the sheet shows, and the nodes of its values by their definitions. Most reads are of these, and
+    /// a table is quicker than a hash.
+    sheet: (Option<WorldId>, Vec<Option<u32>>),
     nodes: Vec<Node>,
     /// The nodes being computed or checked, outermost first.
     active: Vec<Active>,
@@ -102,7 +105,9 @@ struct Active {
     node: Option<u32>,
     step: Step,
     facts: Facts,
+    /// Where it reads the node that is active after it.
     reading_at: Span,
+    latest_read: Option<u32>,
 }
 
 impl Graph {
@@ -110,9 +115,72 @@ impl Graph {
     pub fn invalidate(&mut self) {
         self.revision += 1;
     }
+
+    /// The node of a question, which is added if it is new.
+    #[inline]
+    fn node_of(&mut self, key: Key) -> u32 {
+        let nodes = &mut self.nodes;
+        let add = || {
+            let (reads, facts, verified, changed, is_active) = Default::default();
+            nodes.push(Node { key, answer: Err(Fault::Broken), reads, facts, verified, changed, is_active });
+            nodes.len() as u32 - 1
+        };
+        match key {
+            Key(world, Question::Value(id, None)) if Some(world) == self.sheet.0 => {
+                *self.sheet.1[id.0 as usize].get_or_insert_with(add)
+            }
+            _ => *self.ids.entry(key).or_insert_with(add),
+        }
+    }
+
+    /// Notes that the active node, if there is one, has read this node at `span`.
+    #[inline]
+    fn note_read(&mut self, id: u32, span: Span) {
+        let Some(reader) = self.active.last_mut() else { return };
+        let Node { facts, key, .. } = &self.nodes[id as usize];
+        reader.facts.height = reader.facts.height.max(facts.height);
+        if facts.marks != 0 && self.worlds.summary(key.0).0 == reader.step {
+            reader.facts.marks |= facts.marks;
+        }
+        if reader.latest_read != Some(id) {
+            reader.latest_read = Some(id);
+            self.reads.push((id, span));
+        }
+    }
+
+    /// The value of the sheet with this definition, if it is computed and up to date.
+    #[inline]
+    pub(super) fn ready_value(&mut self, world: WorldId, definition: DefinitionId, span: Span) -> Option<Datum> {
+        let id = (*self.sheet.1.get(definition.0 as usize)?).filter(|_| Some(world) == self.sheet.0)?;
+        let node = &self.nodes[id as usize];
+        let (Ok(Answer::Value(value)), true) = (&node.answer, node.verified > self.revision) else { return None };
+        let value = if let Datum::Int(whole) = value { Datum::Int(*whole) } else { value.clone() };
+        self.note_read(id, span);
+        Some(value)
+    }
 }
 
 impl Evaluator<'_> {
+    /// What the sheet shows.
+    #[inline]
+    pub fn now(&mut self) -> WorldId {
+        self.graph.sheet.0.unwrap_or_else(|| {
+            let world = self.at_step(if self.program.levels.is_some() { super::NOW } else { 1 });
+            self.graph.sheet = (Some(world), vec![None; self.program.definitions.len()]);
+            world
+        })
+    }
+
+    /// A value of the sheet, asked for from outside the graph.
+    #[inline]
+    pub fn sheet_value(&mut self, id: DefinitionId, span: Span) -> Outcome {
+        let key = Key(self.now(), Question::Value(id, None));
+        let node = self.graph.node_of(key);
+        if self.graph.nodes[node as usize].verified <= self.graph.revision {
+            self.refresh(node, span)?;
+        }
+        self.graph.ready_value(key.0, id, span).map_or_else(|| self.read_datum(key, span), Ok)
+    }
     /// Runs a question from outside the graph, with the work allowed to one value. Also gives the marks it met.
     pub fn ask<T>(
         &mut self,
@@ -121,7 +189,13 @@ impl Evaluator<'_> {
         question: impl FnOnce(&mut Self) -> Outcome<T>,
     ) -> (Outcome<T>, u64) {
         let (step, reads) = (self.step_of(world), self.graph.reads.len());
-        self.graph.active.push(Active { node: None, step, facts: Facts::default(), reading_at: span });
+        self.graph.active.push(Active {
+            node: None,
+            step,
+            facts: Facts::default(),
+            reading_at: span,
+            latest_read: None,
+        });
         let outcome = self.with_own_work(span, question);
         if let Some(watched) = &mut self.graph.watched {
             watched.extend(self.graph.reads[reads..].iter().map(|(id, _)| id));
@@ -187,37 +261,24 @@ impl Evaluator<'_> {
     }
 
     fn read_node(&mut self, key: Key, span: Span) -> (Outcome<Answer>, u64) {
-        let graph = &mut *self.graph;
-        let id = *graph.ids.entry(key).or_insert_with(|| {
-            let (reads, facts, verified, changed, is_active) = Default::default();
-            graph.nodes.push(Node { key, answer: Err(Fault::Broken), reads, facts, verified, changed, is_active });
-            graph.nodes.len() as u32 - 1
-        });
-        if graph.nodes[id as usize].verified <= graph.revision
+        let id = self.graph.node_of(key);
+        if self.graph.nodes[id as usize].verified <= self.graph.revision
             && let Err(fault) = self.refresh(id, span)
         {
             self.consult_character();
             return (Err(fault), u64::MAX);
         }
-        let graph = &mut *self.graph;
-        let node = &graph.nodes[id as usize];
-        if let Some(reader) = graph.active.last_mut() {
-            reader.facts.height = reader.facts.height.max(node.facts.height);
-            if node.facts.marks != 0 && graph.worlds.summary(key.0).0 == reader.step {
-                reader.facts.marks |= node.facts.marks;
-            }
-            if graph.reads.last() != Some(&(id, span)) || reader.reading_at != span {
-                graph.reads.push((id, span));
-            }
-            reader.reading_at = span;
-        }
+        self.graph.note_read(id, span);
+        let node = &self.graph.nodes[id as usize];
         (node.answer.clone(), node.facts.marks)
     }
 
     /// Brings a node up to date for a reader at `span`, unless it is waiting for that very reader.
     fn refresh(&mut self, id: u32, span: Span) -> Outcome<()> {
         let graph = &mut *self.graph;
-        let last_read = graph.active.last_mut().map(|reader| std::mem::replace(&mut reader.reading_at, span));
+        if let Some(reader) = graph.active.last_mut() {
+            reader.reading_at = span;
+        }
         if graph.nodes[id as usize].is_active {
             return Err(self.loop_through(id));
         }
@@ -227,7 +288,13 @@ impl Evaluator<'_> {
         let node = &mut graph.nodes[id as usize];
         node.is_active = true;
         let step = graph.worlds.summary(node.key.0).0;
-        graph.active.push(Active { node: Some(id), step, facts: Facts::default(), reading_at: Span::default() });
+        graph.active.push(Active {
+            node: Some(id),
+            step,
+            facts: Facts::default(),
+            reading_at: span,
+            latest_read: None,
+        });
         crate::stack::deeper(|| {
             if !self.still_holds(id) {
                 self.recompute(id, span);
@@ -235,9 +302,6 @@ impl Evaluator<'_> {
         });
         let graph = &mut *self.graph;
         graph.active.pop();
-        if let Some((reader, last_read)) = graph.active.last_mut().zip(last_read) {
-            reader.reading_at = last_read;
-        }
         let node = &mut graph.nodes[id as usize];
         (node.is_active, node.verified) = (false, graph.revision + 1);
         Ok(())
@@ -259,9 +323,6 @@ impl Evaluator<'_> {
 
     fn recompute(&mut self, id: u32, span: Span) {
         let (key, first_read) = (self.graph.nodes[id as usize].key, self.graph.reads.len());
-        if let Some(active) = self.graph.active.last_mut() {
-            active.reading_at = Span::default();
-        }
         self.total_work += NODE_WORK;
         let (recorder, place) = (self.recorder.take(), self.place_of(key).unwrap_or(span));
         let mut answer = self.with_own_work(place, |this| this.answer(key, place));
@@ -273,16 +334,17 @@ impl Evaluator<'_> {
                 answer = Err(Fault::math(limit, place));
             }
         }
-        if let (Err(Fault::Rising(problem)), Some(name)) =
-            (&answer, answer.is_err().then(|| self.name_of(key)).flatten())
+        if let Err(Fault::Rising(problem)) = &answer
+            && let Some(name) = self.name_of(key)
         {
             let note = if problem.note.is_empty() { format!("so `{name}` has no value") } else { problem.note.clone() };
             answer = Err(Fault::Error(Arc::new(Problem { note, ..(**problem).clone() })));
         }
         let graph = &mut *self.graph;
         let node = &mut graph.nodes[id as usize];
-        node.reads.clear();
-        node.reads.extend_from_slice(&graph.reads[first_read..]);
+        if node.reads[..] != graph.reads[first_read..] {
+            node.reads = SmallVec::from_slice(&graph.reads[first_read..]);
+        }
         graph.reads.truncate(first_read);
         if node.verified == 0
             || node.answer != answer

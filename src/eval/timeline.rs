@@ -39,6 +39,8 @@ type Target = (DefinitionId, Option<EntryId>);
 impl Evaluator<'_> {
     /// The history that these bodies tell, up to `at_level` if that is given.
     pub fn history_of(&mut self, layers: &[ScriptLayer], at_level: Option<Step>) -> History {
+        // The graph learns which world the sheet shows before it has any node.
+        self.now();
         let has_levels = self.program.levels.is_some();
         let mut history = History { level: 1, now: if has_levels { NOW } else { 1 }, ..History::default() };
         for layer in layers {

@@ -94,11 +94,6 @@ impl Evaluator<'_> {
         }
     }
 
-    /// What the sheet shows.
-    pub fn now(&mut self) -> WorldId {
-        self.at_step(self.history.now)
-    }
-
     /// A step with a difference in what is chosen.
     pub fn on_trial(&mut self, step: Step, trial: Trial) -> WorldId {
         self.intern_world(World { step, trial, ..World::default() })

@@ -15,7 +15,7 @@ pub(crate) const MISTYPED: MathError =
 #[inline]
 pub(crate) fn arithmetic(operator: Infix, domain: Domain, left: &Datum, right: &Datum) -> Result<Datum, MathError> {
     match (domain, left, right) {
-        (Domain::Int, Datum::Int(left), Datum::Int(right)) => whole(operator, *left, *right).map(Datum::Int),
+        (Domain::Int, Datum::Int(left), Datum::Int(right)) => whole_arithmetic(operator, *left, *right).map(Datum::Int),
         (Domain::Number, ..) => fraction(operator, left, right),
         (Domain::Dice, ..) => roll(operator, left, right).map(Datum::from),
         (Domain::List, ..) => {
@@ -48,8 +48,9 @@ pub(crate) fn order(left: &Datum, right: &Datum) -> Option<Ordering> {
     }
 }
 
+/// Applies an arithmetic operator to whole numbers.
 #[inline]
-fn whole(operator: Infix, left: i64, right: i64) -> Result<i64, MathError> {
+pub(crate) fn whole_arithmetic(operator: Infix, left: i64, right: i64) -> Result<i64, MathError> {
     let result = match operator {
         Infix::Add => left.checked_add(right),
         Infix::Subtract => left.checked_sub(right),
