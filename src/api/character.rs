@@ -135,7 +135,12 @@ impl Character {
         let mut evaluator = Evaluator::new(self.rulebook.program(), &self.sources, &self.history, &mut self.graph);
         let (world, span) = (evaluator.now(), term.span);
         let outcome = match term.kind {
-            TermKind::Read(id) => evaluator.sheet_value(id, span),
+            TermKind::Read(id)
+                if *ty == Type::Int
+                    && let Some(whole) = evaluator.read_whole(world, id, span) =>
+            {
+                return Ok(Value::Int(whole));
+            }
             _ => evaluator.ask(world, span, |evaluator| evaluator.run(term, Frame::of_sheet(world), &[])).0,
         };
         match outcome {

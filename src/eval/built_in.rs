@@ -83,12 +83,6 @@ impl Evaluator<'_> {
     fn extreme_of(&mut self, domain: Domain, wins: Ordering, items: &[Datum], span: Span) -> Outcome {
         self.spend(items.len(), span)?;
         let Some((first, rest)) = items.split_first() else { return Ok(Datum::None) };
-        if domain == Domain::Int {
-            let wholes = items.iter().filter_map(|item| if let Datum::Int(whole) = item { Some(*whole) } else { None });
-            return Ok(
-                if wins == Ordering::Greater { wholes.max() } else { wholes.min() }.map_or(Datum::None, Datum::Int)
-            );
-        }
         rest.iter().try_fold(first.clone(), |best, item| self.extreme(domain, wins, &best, item, span))
     }
 

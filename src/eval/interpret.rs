@@ -5,23 +5,20 @@ use crate::{
     diagnostic::{Code, Problem},
     dice::Dice,
     limit::Limit,
-    program::{
-        Datum, Domain, Generator, KeyRange, Layer, MISTYPED, Owner, Step, Term, TermKind, arithmetic, weight,
-        whole_arithmetic,
-    },
+    program::{Datum, Domain, Generator, KeyRange, Layer, MISTYPED, Owner, Step, Term, TermKind, arithmetic, weight},
     source::Span,
     syntax::Infix,
 };
 
 impl Evaluator<'_> {
     /// The value of a term.
-    #[inline(always)]
+    #[inline]
     pub(super) fn term(&mut self, term: &Term, frame: Frame) -> Outcome {
         self.spend(1, term.span)?;
         match &term.kind {
             _ if self.recorder.is_some() => self.recorded(term, frame),
             TermKind::Constant(Datum::Int(whole)) => Ok(Datum::Int(*whole)),
-            TermKind::Read(id) if let Some(value) = self.graph.ready_value(frame.world, *id, term.span) => Ok(value),
+            TermKind::Read(id) => self.value(frame.world, *id, None, term.span),
             _ => crate::stack::deeper(|| self.compute(term, frame)),
         }
     }
@@ -211,16 +208,6 @@ impl Evaluator<'_> {
     fn chain(&mut self, first: &Term, steps: &[Step], frame: Frame, span: Span) -> Outcome {
         let mut outcome = self.term(first, frame);
         for step in steps {
-            if let (&Ok(Datum::Int(left)), Domain::Int) = (&outcome, step.domain) {
-                outcome = match self.term(&step.operand, frame) {
-                    Ok(Datum::Int(right)) => whole_arithmetic(step.operator, left, right)
-                        .map(Datum::Int)
-                        .map_err(|error| Fault::math(error, span.to(step.operand.span))),
-                    Ok(_) => Err(Fault::math(MISTYPED, span)),
-                    fault => fault,
-                };
-                continue;
-            }
             let left = match (outcome, step.operator) {
                 (Ok(left), _) => left,
                 (Err(unknown @ Fault::Unknown(_)), operator)
@@ -254,6 +241,8 @@ impl Evaluator<'_> {
                 self.join_chances(step.operator, left, right, span)
             }
             Domain::Other => self.compare(step.operator, left, right, span).map(Datum::Bool),
+            Domain::Int => arithmetic(step.operator, Domain::Int, left, right)
+                .map_err(|error| Fault::math(error, span.to(step.operand.span))),
             domain => {
                 self.spend(4 + weight(left) + weight(right), span)?;
                 let result = arithmetic(step.operator, domain, left, right)

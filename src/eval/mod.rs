@@ -14,10 +14,12 @@ mod interpret;
 mod ledger;
 mod picks;
 mod rolling;
+mod refresh;
 mod show;
 mod stacking;
 mod timeline;
 mod trace;
+mod whole;
 mod world;
 
 pub(crate) use fault::{Awaited, Fault, Outcome};

@@ -89,8 +89,9 @@ struct Layout<'e, 'a> {
 
 impl Layout<'_, '_> {
     fn sheet_value(&mut self, id: DefinitionId) -> Cell {
-        let definition = &self.evaluator.program[id];
-        let outcome = self.evaluator.sheet_value(id, definition.about.span);
+        let (world, definition) = (self.evaluator.now(), &self.evaluator.program[id]);
+        let span = definition.about.span;
+        let (outcome, _) = self.evaluator.ask(world, span, |evaluator| evaluator.value(world, id, None, span));
         let cell = self.cell(outcome, definition.ty(), false, Position::Value(id));
         Cell { label: definition.about.label(), formula: definition.about.name.to_string(), ..cell }
     }

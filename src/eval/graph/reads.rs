@@ -67,6 +67,7 @@ impl Evaluator<'_> {
         if self.graph.nodes.len() > useful + MOST_KEPT {
             self.graph.nodes.clear();
             self.graph.ids.clear();
+            self.graph.sheet.1.fill(None);
         }
     }
 

@@ -1,0 +1,319 @@
+//! Computes a node when it is first read, and checks it again, read by read, after the character has changed.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::{
+    Evaluator, Fault, Outcome, WorldId,
+    graph::{Active, Answer, Facts, Key, Node, Question},
+};
+use crate::{
+    diagnostic::{Code, Problem},
+    limit::{Limit, Work},
+    program::{Datum, DefinitionId, LoopStep, PickId},
+    source::Span,
+};
+
+/// The steps of work that a node counts as, for the memory it takes.
+const NODE_WORK: usize = 60;
+
+/// How many nodes may wait for each other. A chain of values reaches its own limit long before.
+const MOST_ACTIVE: usize = 4 * Limit::Chain.maximum();
+
+impl Evaluator<'_> {
+    /// What the sheet shows.
+    #[inline]
+    pub fn now(&mut self) -> WorldId {
+        self.graph.sheet.0.unwrap_or_else(|| {
+            let world = self.at_step(if self.program.levels.is_some() { super::NOW } else { 1 });
+            self.graph.sheet = (Some(world), vec![None; self.program.definitions.len()]);
+            world
+        })
+    }
+
+    /// A value of the sheet, if it is a whole number.
+    #[inline(always)]
+    pub fn read_whole(&mut self, world: WorldId, definition: DefinitionId, span: Span) -> Option<i64> {
+        let id = self.graph.node_of(Key(world, Question::Value(definition, None)));
+        let node = &self.graph.nodes[id as usize];
+        if node.verified <= self.graph.revision && (node.is_active || self.refresh(id, span).is_err()) {
+            return None;
+        }
+        let Ok(Answer::Value(Datum::Int(whole))) = self.graph.nodes[id as usize].answer else { return None };
+        self.graph.note_read(id, span);
+        Some(whole)
+    }
+
+    /// Runs a question from outside the graph, with the work allowed to one value. Also gives the marks it met.
+    pub fn ask<T>(
+        &mut self,
+        world: WorldId,
+        span: Span,
+        question: impl FnOnce(&mut Self) -> Outcome<T>,
+    ) -> (Outcome<T>, u64) {
+        let (step, reads) = (self.step_of(world), self.graph.reads.len());
+        self.graph.active.push(Active {
+            node: None,
+            step,
+            facts: Facts::default(),
+            reading_at: span,
+            latest_read: None,
+        });
+        let outcome = self.with_own_work(span, question);
+        if let Some(watched) = &mut self.graph.watched {
+            watched.extend(self.graph.reads[reads..].iter().map(|(id, _)| id));
+        }
+        self.graph.reads.truncate(reads);
+        (outcome, self.graph.active.pop().map_or(0, |active| active.facts.marks))
+    }
+
+    fn with_own_work<T>(&mut self, span: Span, compute: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+        if let Err(limit) = Limit::CharacterWork.check(self.total_work) {
+            self.consult_character();
+            return Err(Fault::math(limit, span));
+        }
+        let (work, calls, locals) =
+            (std::mem::replace(&mut self.work, Work::new()), self.calls.take(), self.locals.len());
+        let outcome = compute(self);
+        self.total_work += std::mem::replace(&mut self.work, work).spent();
+        self.calls = calls;
+        self.locals.truncate(locals);
+        outcome
+    }
+
+    /// Counts steps of work for the value being computed.
+    #[inline]
+    pub(super) fn spend(&mut self, steps: usize, span: Span) -> Outcome<()> {
+        self.work.spend(steps).map_err(|limit| Fault::math(limit, span))
+    }
+
+    /// Notes that the node being computed looks at the character's history.
+    pub(super) fn consult_character(&mut self) {
+        if let Some(active) = self.graph.active.last_mut() {
+            active.facts.volatile = true;
+        }
+    }
+
+    /// Notes that the node being computed depends on entries that are chosen in its step.
+    pub(super) fn depend_on_marks(&mut self, marks: u64) {
+        if let Some(active) = self.graph.active.last_mut() {
+            active.facts.marks |= marks;
+        }
+    }
+
+    /// The answer to a question that is a value.
+    #[inline]
+    pub(super) fn read_datum(&mut self, key: Key, span: Span) -> Outcome {
+        match self.read(key, span)? {
+            Answer::Value(datum) => Ok(datum),
+            _ => Err(Fault::Broken),
+        }
+    }
+
+    /// The answer to a question. Where a world differs from another only in what the answer does not depend on, it is
+    /// that other world's answer.
+    #[inline]
+    pub(super) fn read(&mut self, key: Key, span: Span) -> Outcome<Answer> {
+        if let (_, Some((base, marks))) = self.graph.worlds.summary(key.0) {
+            let (answer, depends_on) = self.read_node(Key(base, key.1), span);
+            if depends_on & marks == 0 && !matches!(answer, Err(Fault::Error(_))) {
+                return answer;
+            }
+        }
+        self.read_node(key, span).0
+    }
+
+    fn read_node(&mut self, key: Key, span: Span) -> (Outcome<Answer>, u64) {
+        let id = self.graph.node_of(key);
+        if self.graph.nodes[id as usize].verified <= self.graph.revision
+            && let Err(fault) = self.refresh(id, span)
+        {
+            self.consult_character();
+            return (Err(fault), u64::MAX);
+        }
+        self.graph.note_read(id, span);
+        let node = &self.graph.nodes[id as usize];
+        (node.answer.clone(), node.facts.marks)
+    }
+
+    /// Brings a node up to date for a reader at `span`, unless it is waiting for that very reader.
+    fn refresh(&mut self, id: u32, span: Span) -> Outcome<()> {
+        let graph = &mut *self.graph;
+        if let Some(reader) = graph.active.last_mut() {
+            reader.reading_at = span;
+        }
+        if graph.nodes[id as usize].is_active {
+            return Err(self.loop_through(id));
+        }
+        if graph.active.len() > MOST_ACTIVE {
+            return Err(Fault::math(Limit::Chain, span));
+        }
+        let node = &mut graph.nodes[id as usize];
+        node.is_active = true;
+        let step = graph.worlds.summary(node.key.0).0;
+        graph.active.push(Active {
+            node: Some(id),
+            step,
+            facts: Facts::default(),
+            reading_at: span,
+            latest_read: None,
+        });
+        crate::stack::deeper(|| {
+            if !self.still_holds(id) {
+                self.recompute(id, span);
+            }
+        });
+        let graph = &mut *self.graph;
+        graph.active.pop();
+        let node = &mut graph.nodes[id as usize];
+        (node.is_active, node.verified) = (false, graph.revision + 1);
+        Ok(())
+    }
+
+    /// Whether all that a node read, taken in order, is as it was.
+    fn still_holds(&mut self, id: u32) -> bool {
+        let node = &self.graph.nodes[id as usize];
+        let (verified, count) = (node.verified, node.reads.len());
+        verified != 0
+            && !node.facts.volatile
+            && (0..count).all(|position| {
+                let (read, span) = self.graph.nodes[id as usize].reads[position];
+                let Node { verified: fresh, is_active, .. } = self.graph.nodes[read as usize];
+                let is_current = fresh > self.graph.revision || (!is_active && self.refresh(read, span).is_ok());
+                is_current && self.graph.nodes[read as usize].changed <= verified
+            })
+    }
+
+    fn recompute(&mut self, id: u32, span: Span) {
+        let (key, first_read) = (self.graph.nodes[id as usize].key, self.graph.reads.len());
+        self.total_work += NODE_WORK;
+        let whole = if let Key(world, Question::Value(definition, None)) = key {
+            self.whole_value(world, definition)
+        } else {
+            None
+        };
+        let facts = self.facts_so_far(key);
+        let changed = match (
+            whole.filter(|_| Limit::Chain.check(facts.height).is_ok()),
+            &mut self.graph.nodes[id as usize].answer,
+        ) {
+            (Some(whole), Ok(Answer::Value(Datum::Int(known)))) => std::mem::replace(known, whole) != whole,
+            (Some(whole), other) => {
+                *other = Ok(Answer::Value(Datum::Int(whole)));
+                true
+            }
+            (None, _) => {
+                let answer = self.answer_in_full(key, span);
+                let known = &mut self.graph.nodes[id as usize].answer;
+                std::mem::replace(known, answer) != *known
+            }
+        };
+        let (facts, graph) = (self.facts_so_far(key), &mut *self.graph);
+        let node = &mut graph.nodes[id as usize];
+        if node.reads[..] != graph.reads[first_read..] {
+            node.reads = SmallVec::from_slice(&graph.reads[first_read..]);
+        }
+        graph.reads.truncate(first_read);
+        if changed || node.verified == 0 || (node.facts.marks, node.facts.height) != (facts.marks, facts.height) {
+            node.changed = graph.revision + 1;
+        }
+        node.facts = facts;
+    }
+
+    /// What is known of the active node, whose question this is.
+    #[inline]
+    fn facts_so_far(&self, Key(_, question): Key) -> Facts {
+        let facts = self.graph.active.last().map(|active| active.facts).unwrap_or_default();
+        Facts { height: facts.height.saturating_add(matches!(question, Question::Value(..)).into()), ..facts }
+    }
+
+    #[inline(never)]
+    fn answer_in_full(&mut self, key: Key, read_at: Span) -> Outcome<Answer> {
+        let (recorder, place) = (self.recorder.take(), self.place_of(key).unwrap_or(read_at));
+        let answer = self.with_own_work(place, |this| this.answer(key, place));
+        self.recorder = recorder;
+        let within_limit = Limit::Chain.check(self.facts_so_far(key).height);
+        answer.and_then(|answer| within_limit.map(|()| answer).map_err(|limit| Fault::math(limit, place))).map_err(
+            |fault| match &fault {
+                Fault::Rising(problem) if let Some(name) = self.name_of(key) => {
+                    let note = if problem.note.is_empty() {
+                        format!("so `{name}` has no value")
+                    } else {
+                        problem.note.clone()
+                    };
+                    Fault::Error(Arc::new(Problem { note, ..(**problem).clone() }))
+                }
+                _ => fault,
+            },
+        )
+    }
+
+    fn answer(&mut self, Key(world, question): Key, span: Span) -> Outcome<Answer> {
+        match question {
+            Question::Value(id, pick) => self.compute_value(world, id, pick, false).map(Answer::Value),
+            Question::Base(id, pick) => self.compute_value(world, id, pick, true).map(Answer::Value),
+            Question::Formula(environment) => self.compute_formula(world, environment).map(Answer::Value),
+            Question::Held(entry) => self.compute_held(world, entry, span).map(Answer::held),
+            Question::HeldOfKind(kind) => self.compute_held_of_kind(world, kind, span).map(Answer::held),
+            Question::Round => self.compute_round(world, span).map(|grants| Answer::Grants(Arc::new(grants))),
+            Question::Granted => self.compute_granted(world, span).map(Answer::Grants),
+        }
+    }
+
+    /// Where the subject of a question is declared.
+    #[inline]
+    fn place_of(&self, Key(_, question): Key) -> Option<Span> {
+        match question {
+            Question::Value(id, _) | Question::Base(id, _) => Some(self.program[id].about.span),
+            Question::Held(entry) => Some(self.program[entry].about.span),
+            Question::HeldOfKind(kind) => Some(self.program[kind].about.span),
+            Question::Formula(environment) => Some(self.graph.environments[environment as usize].span(self.program)),
+            Question::Round | Question::Granted => self.program.grants.first().map(|grant| grant.clause.span),
+        }
+    }
+
+    /// The definition that a question is about.
+    fn subject_of(&self, Key(_, question): Key) -> Option<(DefinitionId, Option<PickId>)> {
+        match question {
+            Question::Value(id, pick) | Question::Base(id, pick) => Some((id, pick)),
+            Question::Formula(environment) => {
+                self.graph.environments[environment as usize].column().map(|id| (id, None))
+            }
+            _ => None,
+        }
+    }
+
+    fn name_of(&self, key: Key) -> Option<String> {
+        let (id, pick) = self.subject_of(key)?;
+        let name = &self.program[id].about.name;
+        Some(pick.map_or_else(
+            || name.to_string(),
+            |pick| format!("{}.{name}", self.program[self.entry_of(pick)].about.name),
+        ))
+    }
+
+    /// The error for reading a node that is being computed.
+    #[cold]
+    fn loop_through(&mut self, id: u32) -> Fault {
+        let active = &self.graph.active;
+        let circle = &active[active.iter().rposition(|active| active.node == Some(id)).unwrap_or_default()..];
+        let step = |active: &Active| {
+            let key = self.graph.nodes[active.node? as usize].key;
+            Some(LoopStep {
+                definition: self.subject_of(key)?.0,
+                name: self.name_of(key)?,
+                reads_at: active.reading_at,
+            })
+        };
+        let steps: Vec<_> = circle.iter().filter_map(step).collect();
+        if steps.is_empty() {
+            let span = circle.iter().map(|active| active.reading_at).max().unwrap_or_default();
+            return Fault::Error(Arc::new(Problem::error(Code::Loop, span, "This depends on itself")));
+        }
+        if steps.iter().all(|step| self.program.looping.contains(&step.definition)) {
+            return Fault::Broken;
+        }
+        Fault::Error(Arc::new(self.program.loop_problem(steps)))
+    }
+}
