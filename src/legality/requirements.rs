@@ -28,31 +28,33 @@ impl Demand {
         }
     }
 
-    /// The locals with which it first fails, if it does; and the marks of what that depends on.
-    pub fn failure(self, evaluator: &mut Evaluator, world: WorldId) -> (Outcome<Option<Vec<Datum>>>, u64) {
+    /// The locals of the first turns in which it fails, if it does; and the marks of what that depends on.
+    pub fn failure(self, evaluator: &mut Evaluator, world: WorldId) -> (Outcome<Vec<Vec<Datum>>>, u64) {
+        const MOST_TURNS_TOLD: usize = 8;
         let requirement = &evaluator.program[self.requirement];
         let (frame, parameters) = self.setting(requirement, world);
         evaluator.ask(world, requirement.clause.span, |evaluator| {
-            let mut failure = None;
+            let mut failing = Vec::new();
             let outcome = evaluator.for_each_turn(
                 &requirement.clause.generators,
                 frame,
                 &parameters,
                 &mut |evaluator, locals| {
-                    if failure.is_none() && evaluator.run(&requirement.condition, frame, locals)? == Datum::Bool(false)
+                    if failing.len() < MOST_TURNS_TOLD
+                        && evaluator.run(&requirement.condition, frame, locals)? == Datum::Bool(false)
                     {
-                        failure = Some(locals.to_vec());
+                        failing.push(locals.to_vec());
                     }
                     Ok(())
                 },
             );
-            if failure.is_some() { Ok(failure) } else { outcome.map(|()| None) }
+            if failing.is_empty() { outcome.map(|()| failing) } else { Ok(failing) }
         })
     }
 
     /// Whether it is known to fail.
     pub fn fails(self, evaluator: &mut Evaluator, world: WorldId) -> bool {
-        matches!(self.failure(evaluator, world).0, Ok(Some(_)))
+        self.failure(evaluator, world).0.is_ok_and(|failing| !failing.is_empty())
     }
 }
 
@@ -95,31 +97,41 @@ impl Judge<'_, '_> {
         heading: impl FnOnce(&mut Self) -> Problem,
     ) -> Option<u64> {
         let (failure, marks) = demand.failure(self.evaluator, world);
-        let locals = match failure {
-            Ok(None) => return Some(marks),
-            Ok(Some(locals)) => locals,
+        let failing = match failure {
+            Ok(failing) if failing.is_empty() => return Some(marks),
+            Ok(failing) => failing,
             Err(fault) => {
                 self.note_fault(&fault);
                 return Some(marks);
             }
         };
+        let (notes, numbers): (Vec<_>, Vec<_>) =
+            failing.iter().filter_map(|locals| self.word_failure(demand, world, locals)).unzip();
+        notes.first()?;
+        let [note, numbers] = [notes, numbers].map(|all| all.iter().unique().join("; "));
+        let span = self.evaluator.program[demand.requirement].condition.span;
+        let problem = heading(self).note(note).related(span, shorten(&numbers, 400));
+        self.report(problem, Some(span));
+        None
+    }
+
+    /// What a requirement says when it fails with these locals, and the values that it read.
+    fn word_failure(&mut self, demand: Demand, world: WorldId, locals: &[Datum]) -> Option<(String, String)> {
         let requirement = &self.evaluator.program[demand.requirement];
         let (frame, span) = (demand.setting(requirement, world).0, requirement.condition.span);
         let (_, traces) =
-            self.evaluator.traced(world, span, |evaluator| evaluator.run(&requirement.condition, frame, &locals));
+            self.evaluator.traced(world, span, |evaluator| evaluator.run(&requirement.condition, frame, locals));
         if traces.iter().any(|trace| self.is_in_doubt(trace)) {
             return None;
         }
         let condition = one_line(self.evaluator.sources.text(span));
         let numbers = self.numbers_in(&traces);
         let message = requirement.message.as_ref().and_then(|message| {
-            let text = self.evaluator.ask(world, message.span, |evaluator| evaluator.run(message, frame, &locals)).0;
+            let text = self.evaluator.ask(world, message.span, |evaluator| evaluator.run(message, frame, locals)).0;
             let text = text.map_err(|fault| self.note_fault(&fault)).ok()?;
             Some(self.evaluator.show(&text, Style::Words))
         });
-        let problem = heading(self).note(shorten(&message.unwrap_or_else(|| format!("needs {condition}")), 400));
-        self.report(problem.related(span, numbers), Some(span));
-        None
+        Some((shorten(&message.unwrap_or_else(|| format!("needs {condition}")), 400).into_owned(), numbers))
     }
 
     /// The values that a condition read, as "Dex.score is 12".

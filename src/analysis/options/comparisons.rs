@@ -13,7 +13,7 @@ use crate::{
 pub(super) fn failing(evaluator: &mut Evaluator, demand: Demand, world: WorldId) -> Vec<Comparison> {
     let requirement = &evaluator.program[demand.requirement];
     let mut found = Vec::new();
-    if let Ok(Some(locals)) = demand.failure(evaluator, world).0 {
+    for locals in demand.failure(evaluator, world).0.unwrap_or_default() {
         gather(evaluator, &requirement.condition, demand.setting(requirement, world).0, &locals, &mut found);
     }
     found
