@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use itertools::Itertools;
+
 use super::{Awaited, Evaluator, Fault};
 use crate::{
     program::{Datum, PickId},
@@ -105,7 +107,11 @@ impl Evaluator<'_> {
             match (style, argument) {
                 (Style::Code, _) if !in_order => text.push_str(&format!("{} = ", about.name)),
                 (Style::Words, Datum::List(list)) if !list.items.is_empty() => {
-                    self.write_items(&list.items, style, most, text);
+                    for (position, (times, item)) in list.items.iter().dedup_with_count().enumerate().take(most) {
+                        text.push_str(if position == 0 { "" } else { ", " });
+                        self.write(item, style, most, text);
+                        text.push_str(&if times > 1 { format!(" ×{times}") } else { String::new() });
+                    }
                     continue;
                 }
                 (Style::Words, Datum::Bool(true)) => {
