@@ -197,6 +197,27 @@ test("a list input grows and shrinks, with the options of its items", async (tes
   assert.match(folder.read("hero.rules"), /now \{ favourites = \[Focus\(Sword\), Cleave\] \}/);
 });
 
+test("many copies are typed, and an option's menu says what would break a rule", async (test) => {
+  const game = `${GAME}kind skill { max_copies = none; require copies >= 20 }
+skill Riding
+skill Training { option weapon: weapon; require weapon != Axe }
+feat Parry { option weapon: weapon; require weapon != Axe }
+choice skills: [skill] { budget = 50 }`;
+  const { folder, page, click, type, choose, settled } = await play(test, "hero.rules", { "game.rules": game });
+  await page.getByLabel("Level 1").check().then(settled);
+  await click("Add Skills");
+  await type("Copies of Riding", "30");
+  await click("Take Training anyway");
+  await choose("Weapon", "Sword");
+  await type("Copies", "20");
+  await click("Take", "Done", "Remove Dodge", "Add Feats", "Take Parry");
+  assert.deepEqual(await page.locator("#draft optgroup option").allTextContents(), ["Axe"]);
+  await choose("Weapon", "Sword");
+  await click("Take", "Save");
+  assert.match(folder.read("hero.rules"), /skills = \[Riding \* 30, Training\(Sword\) \* 20\]/);
+  folder.run("check", "hero.rules", "--deny-warnings");
+});
+
 test("a problem stays in view on a phone, and leads to its control", async (test) => {
   const { page, click, focused, settled } = await play(test, "hero.rules", {}, { viewport: { width: 360, height: 700 } });
   await click("Choices", "Add level 2", "Add Feats", "Take Cleave anyway", "Done", "Add level 3", "Sheet");

@@ -4,9 +4,9 @@ mod support;
 
 mod bundled;
 mod docs;
-mod odds;
 #[cfg(feature = "lsp")]
 mod lsp;
+mod odds;
 mod options;
 mod properties;
 mod roll;

@@ -226,6 +226,14 @@ fn a_file_changed_on_disk_is_followed_or_else_left_alone() {
 }
 
 #[test]
+fn a_character_renamed_on_disk_is_followed() {
+    let server = Server::start(&["hero.rules"]);
+    server.write("hero.rules", &HERO.replace("Hero", "Ann"));
+    server.change(Some(1), set("Str.base", "15"));
+    assert_eq!(server.saved(), HERO.replace("Hero", "Ann").replace("12", "15"));
+}
+
+#[test]
 fn a_broken_book_keeps_the_last_good_sheet() {
     let server = Server::start(&["hero.rules"]);
     server.write("game.rules", &GAME.replace("might = Str.base", "might = Str.bass + 100"));

@@ -61,6 +61,18 @@ impl Character {
         entries.map(|entry| (*entry, trials.entry(*entry))).collect()
     }
 
+    /// What speaks against each of these picks at this step, budgets aside.
+    #[cfg(feature = "web")]
+    pub(crate) fn obstacles_at(&self, choice: DefinitionId, step: Step, picks: &[PickId]) -> Vec<Vec<Refusal>> {
+        let mut copy = self.clone();
+        let mut evaluator = copy.evaluator();
+        let mut trials = Trials::new(&mut evaluator, &self.subject, choice, step);
+        let obstacles = |pick: &PickId| {
+            trials.try_pick(*pick).reasons.into_iter().filter(|reason| reason.code != Code::OverBudget).collect()
+        };
+        picks.iter().map(obstacles).collect()
+    }
+
     /// What one choice can take next. The trials are made on a copy, so that this character does not grow by them.
     pub(crate) fn options_of(&mut self, choice: DefinitionId) -> ChoiceOptions {
         let (mut options, step) = state_of(&mut self.evaluator(), choice);

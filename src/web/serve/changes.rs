@@ -1,5 +1,7 @@
 //! What a player can do, and the edit of the character's text that each deed is.
 
+use std::num::NonZeroU16;
+
 use serde::Deserialize;
 use serde_json::Value as Json;
 
@@ -33,10 +35,11 @@ pub(super) enum Change {
     Reset {
         input: String,
     },
-    /// Takes one more copy of a pick, or takes it in place of all this step's copies of another.
+    /// Takes one more copy of a pick or several, or takes it in place of all this step's copies of another.
     Take {
         choice: String,
         pick: Json,
+        copies: Option<NonZeroU16>,
         replaces: Option<Json>,
     },
     /// Takes out a copy that this step chose, or gives up one of an earlier step.
@@ -94,7 +97,9 @@ impl Change {
         let text = match self {
             Self::Set { input, value } => editing.set(input, Some(value))?,
             Self::Reset { input } => editing.set(input, None)?,
-            Self::Take { choice, pick, replaces } => editing.take(choice, pick, replaces.as_ref())?,
+            Self::Take { choice, pick, copies, replaces } => {
+                editing.take(choice, pick, copies.map_or(1, NonZeroU16::get), replaces.as_ref())?
+            }
             Self::Drop { choice, pick } => editing.drop(choice, pick)?,
             Self::Count { choice, pick, copies } => {
                 let (mut text, mut is_done) = editing.count(choice, pick, *copies)?;
@@ -189,7 +194,7 @@ impl Editing<'_> {
         Ok((values::canonical(evaluator, pick), values::code(evaluator, &Datum::Pick(pick), ty.innermost())))
     }
 
-    fn take(&mut self, choice: &str, sent: &Json, replaces: Option<&Json>) -> Edited {
+    fn take(&mut self, choice: &str, sent: &Json, more: u16, replaces: Option<&Json>) -> Edited {
         let (slot, ty, moment) = self.slot(choice, true)?;
         let (pick, code) = self.pick(sent, &ty)?;
         if ty.item().is_none() {
@@ -203,12 +208,12 @@ impl Editing<'_> {
             return Ok(self.text.replace_pick(moment, copy.span.range(), written_with(&copies, copy), &code));
         }
         let given_up = |copy: &Chosen| copy.until.filter(|(until, _)| *until == step)?.1;
-        Ok(match copies.iter().filter(|copy| copy.canonical == pick).find_map(given_up) {
+        Ok(match copies.iter().filter(|copy| copy.canonical == pick).find_map(given_up).filter(|_| more == 1) {
             Some(item) => {
                 let together = copies.iter().filter(|copy| given_up(copy) == Some(item)).count();
                 self.text.remove_copies(moment, item.range(), together, 1)
             }
-            None => self.text.add_copies(moment, choice, &code, 1),
+            None => self.text.add_copies(moment, choice, &code, more),
         })
     }
 

@@ -75,6 +75,7 @@ impl Session {
             Ok(character) => {
                 self.broken = errors_of(&character);
                 if self.broken.is_empty() {
+                    self.document.current.name = character.name().unwrap_or_default().into();
                     self.loaded = Loaded::new(character);
                 }
             }
@@ -130,7 +131,15 @@ impl Books {
     fn load(&self, disk: &WatchedFiles, path: &Path, version: &Version) -> Result<Character, Error> {
         let files = Overlay { disk, path, text: &version.text };
         let loader = self.house_rules.iter().fold(Loader::new(&files), Loader::with).example(&version.name);
-        loader.load(self.target.as_deref().unwrap_or(path))?.character(&version.name)
+        let rulebook = loader.load(self.target.as_deref().unwrap_or(path))?;
+        let is_in_the_file = |character: &Character| {
+            let file = character.subject.span.map(|span| &rulebook.program().sources.file(span.file).origin);
+            file == Some(&Origin::Disk(path.into()))
+        };
+        // An editor may have given the file's one character another name.
+        rulebook
+            .character(&version.name)
+            .or_else(|error| rulebook.default_character().ok().filter(is_in_the_file).ok_or(error))
     }
 }
 

@@ -60,6 +60,8 @@ document.addEventListener("keydown", (event) => {
     element("save").click();
   } else if ((shortcut === "z" || shortcut === "y") && !isText) {
     element(shortcut === "y" || event.shiftKey ? "redo" : "undo").click();
+  } else if (event.key === "Delete" && target.matches("[data-input] :is(select, [type=checkbox])")) {
+    target.closest("[data-input]")?.querySelector(":scope > .reset")?.dispatchEvent(new Event("click", { bubbles: true }));
   } else if (event.key === "Escape" && document.getElementById("close-overlay")) {
     element("close-overlay").click();
   } else if (!moveInList(target, event.key)) {
@@ -87,7 +89,7 @@ window.addEventListener("beforeunload", (event) => {
 async function act({ id, dataset }) {
   const [change, view] = [dataset.change, dataset.view].map((json) => json && JSON.parse(json));
   if (!change && !view) return;
-  if (id === "take-draft") change.pick = valueOf(element("draft"));
+  if (id === "take-draft") Object.assign(change, drafted());
   const refusal = await send({ change, view, focus: dataset.focus });
   if (change?.do === "save" && !refusal) notify(element("file").textContent ?? "", "done");
 }
@@ -101,11 +103,18 @@ function edit(control) {
   const editor = field?.querySelector("[data-shape]");
   if (control instanceof HTMLInputElement && control.validity.badInput) {
     void send({}).then(() => notify("That is not a whole number.", "refusal"));
-  } else if (control.closest("#draft")) {
-    void send({ view: { draft: { ...shown?.view.draft, pick: valueOf(element("draft")) } } });
+  } else if (control.closest("#draft, #draft-copies")) {
+    void send({ view: { draft: { ...shown?.view.draft, ...drafted() } } });
   } else if (field instanceof HTMLElement && editor instanceof HTMLElement) {
     void send({ change: { do: "set", input: field.dataset.input, value: valueOf(editor) } });
   }
+}
+
+/** The pick that the form for options holds, and how many copies of it. */
+function drafted() {
+  const copies = document.getElementById("draft-copies");
+  const isCount = copies instanceof HTMLInputElement && copies.value !== "" && copies.checkValidity();
+  return { pick: valueOf(element("draft")), ...(isCount ? { copies: copies.valueAsNumber } : {}) };
 }
 
 /**
@@ -163,6 +172,7 @@ function askForName(suggested) {
  */
 function showPane(pane) {
   document.body.dataset.pane = pane;
+  for (const tab of element("tabs").children) tab.ariaPressed = String(tab.id === `show-${pane}`);
   if (matchMedia("(max-width: 56rem)").matches) element("troubles").removeAttribute("open");
 }
 

@@ -132,7 +132,8 @@ function markChanges(isNews) {
     if (!value) continue;
     value.classList.add("changed");
     if (was) value.title = `Was ${was}`;
-    if (was && was.length < 20 && (value.textContent ?? "").length < 20) named.push(`${labelOf(value)} ${was} → ${value.textContent}`);
+    const isTelling = [was, value.textContent ?? ""].every((text) => text && text !== "?" && text.length < 20);
+    if (isTelling) named.push(`${labelOf(value)} ${was} → ${value.textContent}`);
   }
   const more = named.length > MOST_NAMED ? ` and ${named.length - MOST_NAMED} more` : "";
   if (isNews) notify(named.slice(0, MOST_NAMED).join(", ") + more, "change");

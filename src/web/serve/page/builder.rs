@@ -38,7 +38,7 @@ impl Scene<'_> {
             |slot| troubles.iter().any(|trouble| trouble.slot == Some(slot) && trouble.step == Some(step));
         let mut shelves = [Shelves::default(), Shelves::default()];
         let is_here = |id: &DefinitionId| !(program[*id].each_level && step == NOW);
-        for id in program.sheet_values().filter(is_here) {
+        for id in in_order_of_the_sheet(program).into_iter().filter(is_here) {
             let (definition, slot) = (&program[id], Slot { definition: id, entry: None });
             if definition.choice().is_some() {
                 let shelves = &mut shelves[usize::from(self.choice_matters(id) || is_troubled(slot))];
@@ -49,7 +49,7 @@ impl Scene<'_> {
                     _ => &mut shelves.list_choices,
                 };
                 shelf.push(self.choice(id));
-            } else if matches!(definition.role, Role::Input) {
+            } else {
                 let matters = definition.each_level || step == 1 || step == NOW || self.sets(slot) || is_troubled(slot);
                 let shelves = &mut shelves[usize::from(matters)];
                 let field = self.field(slot, &slot.label(program));
@@ -202,6 +202,20 @@ impl Scene<'_> {
             }
         }
     }
+}
+
+/// The sheet's inputs and choices: first those that its sections show, in that order, and then the rest.
+fn in_order_of_the_sheet(program: &Program) -> Vec<DefinitionId> {
+    let parts = program.sections.iter().flat_map(|section| &section.parts);
+    let shown = parts.flat_map(|part| match part {
+        Part::Values(values) => values.as_slice(),
+        Part::Table(list, _) => std::slice::from_ref(list),
+    });
+    let shown: Vec<_> = shown.filter_map(|shown| shown.definition).collect();
+    let is_given = |id: &DefinitionId| matches!(program[*id].role, Role::Input | Role::Choice(_));
+    let mut all: Vec<_> = program.sheet_values().filter(is_given).collect();
+    all.sort_by_cached_key(|id| shown.iter().position(|shown| shown == id).unwrap_or(usize::MAX));
+    all
 }
 
 /// Whether every character has all entries of a kind, as it has all abilities: the sheet lists them all, or nothing takes one.

@@ -132,6 +132,8 @@ impl Scene<'_> {
         let held = self.evaluator.ask(world, span, |evaluator| evaluator.held(world, kind, span)).0;
         let held: Vec<_> =
             held.iter().flat_map(|held| held.iter()).map(|one| self.evaluator.entry_of(one.pick)).collect();
+        let barred: Vec<_> =
+            offered.extract_if(.., |entry| self.barred.contains(&(asked.definition, *entry))).collect();
         let (own, rest): (Vec<_>, Vec<_>) =
             offered.iter().partition(|entry| held.contains(entry) && offered.len() > 12);
         let menu = |entries: &[EntryId]| {
@@ -148,6 +150,7 @@ impl Scene<'_> {
                         optgroup label="Taken" { (menu(&own)) }
                         optgroup label="Others" { (menu(&rest)) }
                     }
+                    @if !barred.is_empty() { optgroup label="Against the rules at present" { (menu(&barred)) } }
                 }
                 @if let Some(pick) = with_options {
                     @let whole = values::canonical(&mut self.evaluator, pick);

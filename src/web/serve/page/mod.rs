@@ -2,13 +2,16 @@
 
 mod builder;
 mod choice;
+mod draft;
 mod editor;
+mod facts;
 mod picker;
 mod roll;
 mod steps;
 mod troubles;
 
 use maud::{Markup, html};
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
@@ -17,7 +20,7 @@ use crate::{
     Depth, Number, Value,
     eval::{Evaluator, NOW, Step, WorldId},
     legality::{Judge, Subject},
-    program::DefinitionId,
+    program::{DefinitionId, EntryId},
     web::{self, sheet},
 };
 
@@ -41,6 +44,7 @@ pub(super) struct View {
 #[serde(deny_unknown_fields)]
 struct Draft {
     pick: Json,
+    copies: Option<std::num::NonZeroU16>,
     replaces: Option<Json>,
     /// Whether the choice's list comes back afterwards.
     #[serde(default)]
@@ -91,7 +95,7 @@ pub(super) fn contents(session: &mut Session, view: &mut View) -> Result<Markup,
     let choice = view.choice.as_ref().and_then(|name| Slot::named(program, name).ok()).map(|slot| slot.definition);
     let is_here = |id: &DefinitionId| program[*id].choice().is_some() && !(program[*id].each_level && step == NOW);
     let overlay = match (choice.filter(|choice| is_here(choice) && session.broken.is_empty()), &view.draft) {
-        (Some(choice), Some(draft)) => Some(picker::draft(session, step, choice, draft)?),
+        (Some(choice), Some(draft)) => Some(draft::form(session, step, choice, draft)?),
         (Some(choice), None) => Some(picker::list(&mut session.loaded.character, step, choice)),
         (None, _) => None,
     };
@@ -137,7 +141,7 @@ fn toolbar(session: &Session) -> Markup {
     let suggested = heck::ToSnakeCase::to_snake_case(document.current.name.as_str());
     html! {
         header #toolbar {
-            div #tabs role="group" aria-label="Show" {
+            div #tabs role="group" aria-label="Show" data-local {
                 button #show-build data-pane="build" { "Choices" }
                 button #show-sheet data-pane="sheet" { "Sheet" }
             }
@@ -194,6 +198,8 @@ struct Scene<'a> {
     subject: &'a Subject,
     step: Step,
     world: WorldId,
+    /// The entries with which an option of the drafted pick would break a rule.
+    barred: FxHashSet<(DefinitionId, EntryId)>,
 }
 
 /// What is left of a budget, and the budget.
@@ -204,7 +210,7 @@ struct Balance {
 
 impl<'a> Scene<'a> {
     fn new(mut evaluator: Evaluator<'a>, subject: &'a Subject, step: Step) -> Self {
-        Self { world: evaluator.at_step(step), evaluator, subject, step }
+        Self { world: evaluator.at_step(step), evaluator, subject, step, barred: FxHashSet::default() }
     }
 
     /// How a choice's budget stands at a step, if it has one that is known.

@@ -1,19 +1,15 @@
-//! The searchable list of what a choice can take, and the form for one pick's options.
+//! The searchable list of what a choice can take.
 
 use itertools::Itertools;
 use maud::{Markup, html};
 use serde_json::json;
 
-use super::{Draft, Scene, choice::Holding, prose, troubles::in_words};
+use super::{Scene, choice::Holding, prose};
 use crate::{
     Candidate, Character, Code, Refusal, Value,
-    eval::{Frame, NOW, Step, Style},
-    program::{Datum, DefinitionId, EntryId, Part, Program, Role, Shown, Term, TermKind, Type},
-    text::shorten,
-    web::{
-        house_rule_mark,
-        serve::{Refused, changes::Change, session::Session, values},
-    },
+    eval::{NOW, Step},
+    program::{DefinitionId, EntryId, Program},
+    web::{house_rule_mark, serve::values},
 };
 
 /// Every entry that a choice might take at a step, those with the fewest obstacles first.
@@ -48,62 +44,8 @@ pub(super) fn list(character: &mut Character, step: Step, choice: DefinitionId) 
     }
 }
 
-/// The options of a pick, with what would come of taking it.
-pub(super) fn draft(session: &mut Session, step: Step, choice: DefinitionId, draft: &Draft) -> Result<Markup, Refused> {
-    let rulebook = session.loaded.character.rulebook().clone();
-    let (program, definition) = (rulebook.program(), &rulebook.program()[choice]);
-    let name = definition.about.name.as_str();
-    let pick = values::read(&mut session.loaded.character, &draft.pick, definition.ty().innermost())?;
-    let pick = pick.and_then(|pick| pick.pick()).ok_or_else(|| Refused::invalid("Say what to choose."))?;
-    let subject = session.loaded.character.subject.clone();
-    let mut scene = Scene::new(session.loaded.character.evaluator(), &subject, step);
-    let (entry, options) = (scene.evaluator.entry_of(pick), scene.options(pick, "draft"));
-    let (label, facts) =
-        (scene.evaluator.brief(&Datum::Pick(pick), Style::Words), scene.facts(entry, Some(Datum::Pick(pick))));
-    let whole = values::canonical(&mut scene.evaluator, pick);
-    let is_complete = !scene.evaluator.arguments_of(whole).contains(&None);
-
-    let change = Change::Take { choice: name.into(), pick: draft.pick.clone(), replaces: draft.replaces.clone() };
-    let outcome = is_complete.then(|| change.edited(session, step).and_then(|version| session.try_out(&version)));
-    let (reasons, balance) = match outcome {
-        None => (Vec::new(), None),
-        Some(Err(refused)) => (vec![refused.message], None),
-        Some(Ok(mut character)) => {
-            let before = session.loaded.sheet.diagnostics.iter().map(|error| in_words(program, error)).collect_vec();
-            let errors = character.diagnostics().into_iter().filter(|diagnostic| diagnostic.is_error());
-            let reasons =
-                errors.map(|error| in_words(program, &error)).filter(|error| !before.contains(error)).collect();
-            (reasons, Scene::new(character.evaluator(), &subject, step).balance(choice, step))
-        }
-    };
-    let back = json!({ "choice": draft.from_list.then_some(name), "draft": null });
-    let after =
-        json!({ "choice": (draft.from_list && definition.ty().item().is_some()).then_some(name), "draft": null });
-    let verb = if draft.replaces.is_some() { "Change" } else { "Take" };
-    Ok(html! {
-        section.overlay id={ "draft-" (name) } aria-labelledby="overlay-title" data-opener={ "open-" (name) } {
-            header {
-                (title(program, &program[entry].about.label(), step))
-                button #close-overlay data-view=(back) { "Cancel" }
-            }
-            div.scroller {
-                @if let Some(doc) = &program[entry].about.doc { p.faint { (prose(doc)) } }
-                div #draft.fields data-shape="pick" data-entry=(values::entry_key(program, entry)) { (options) }
-                div #verdict aria-live="polite" {
-                    @if is_complete { p { b { (label) } } (facts) }
-                    @if let Some(balance) = balance { p { (definition.about.label()) " afterwards: " (balance) } }
-                    @for reason in &reasons { p.bad { (reason) } }
-                }
-                button #take-draft.primary[reasons.is_empty()] aria-disabled=(!is_complete) data-view=(after)
-                    data-change=(json!({ "do": "take", "choice": name, "replaces": draft.replaces })) {
-                    (verb) @if !reasons.is_empty() { " anyway" }
-                }
-            }
-        }
-    })
-}
-
-fn title(program: &Program, label: &str, step: Step) -> Markup {
+/// The heading of a list or of a pick's options.
+pub(super) fn title(program: &Program, label: &str, step: Step) -> Markup {
     html! {
         h2 #overlay-title {
             (label)
@@ -141,6 +83,11 @@ impl Scene<'_> {
         let kind = Some(program[entry].kind).filter(|kind| Some(*kind) != definition.ty().kind());
         let book = Some(&program[about.book]).filter(|book| book.is_house_rule);
         let is_at_most = candidate.reasons.iter().any(|reason| reason.code == Code::TooManyCopies);
+        // A rule may ask for several copies at once, and then bars the first alone.
+        let may_need_several = is_list
+            && !has_options
+            && reasons.iter().any(|reason| reason.code == Code::Requirement)
+            && self.is_repeatable(entry);
         let can_take = candidate.available && !is_current;
         html! {
             li.barred[!reasons.is_empty()].held[own > 0 || is_current] id={ "row-" (key) } {
@@ -158,6 +105,9 @@ impl Scene<'_> {
                 div.actions {
                     @if let Some(holding) = held.first().filter(|_| own > 0 && is_list && !has_options) {
                         (counter(name, holding, &key, own > 1 || !is_at_most))
+                    } @else if may_need_several {
+                        input id={ "count-" (key) } type="number" min="0" placeholder="0" aria-label={ "Copies of " (label) }
+                            data-count=(json!({ "do": "count", "choice": name, "pick": pick }));
                     }
                     button.take id={ "take-" (key) } aria-disabled=(!can_take) aria-describedby={ "reasons-" (key) }
                         data-change=[(!needs_options).then_some(&take)] data-view=[if needs_options { Some(&to_draft) } else { after.as_ref() }]
@@ -181,33 +131,6 @@ impl Scene<'_> {
             }
         }
     }
-
-    /// What the sheet's tables would show of an entry, or of this pick of it.
-    fn facts(&mut self, entry: EntryId, pick: Option<Datum>) -> Markup {
-        let (program, world, item) = (self.evaluator.program, self.world, pick.unwrap_or_else(|| entry.into()));
-        let tables = program.sections.iter().flat_map(|section| &section.parts).filter_map(|part| match part {
-            Part::Table(list, columns) if program.serves(&program.entry_type(entry), list.ty.item()?) => Some(columns),
-            _ => None,
-        });
-
-        let columns =
-            tables.flatten().filter(|column| !counts_copies(program, column)).unique_by(|column| &column.label);
-        let facts = columns.filter_map(|column| {
-            let frame = Frame { this: item.pick(), ..Frame::of_sheet(world) };
-            let run = |evaluator: &mut crate::eval::Evaluator| {
-                evaluator.run(&column.term, frame, std::slice::from_ref(&item))
-            };
-            let value = self.evaluator.ask(world, column.term.span, run).0.ok()?;
-            let is_blank = value.items().is_empty() || matches!(value, Datum::Int(0) | Datum::Bool(false));
-            let words = self.evaluator.export(&value, &column.ty).to_words(column.signed);
-            (!is_blank && !words.is_empty()).then(|| (&column.label, shorten(&words, 400).into_owned()))
-        });
-        let (sentences, figures): (Vec<_>, Vec<_>) = facts.partition(|(_, words)| words.len() > 30);
-        html! {
-            @for (_, words) in sentences { p { (words) } }
-            @if !figures.is_empty() { p.facts { @for (label, words) in figures { span { (label) " " b { (words) } } " " } } }
-        }
-    }
 }
 
 /// How many copies of a pick this step chooses, with a button for one less.
@@ -220,17 +143,6 @@ fn counter(choice: &str, holding: &Holding, id: &str, can_be_typed: bool) -> Mar
                 aria-label={ "Copies of " (holding.label) };
         }
     }
-}
-
-/// Whether a column is a count that mostly says how often its entry is taken.
-fn counts_copies(program: &Program, column: &Shown) -> bool {
-    fn reads_copies(program: &Program, term: &Term) -> bool {
-        let mut found = matches!(term.kind, TermKind::Field(_, id) if matches!(program[id].role, Role::Copies));
-        term.for_each_part(|part, _| found |= reads_copies(program, part));
-        found
-    }
-    let formula = column.definition.and_then(|id| program[program[id].formula?].body.get());
-    column.ty == Type::Int && reads_copies(program, formula.map_or(&column.term, |body| &body.term))
 }
 
 fn refusal(reason: &Refusal) -> String {

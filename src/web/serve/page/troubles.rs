@@ -108,17 +108,20 @@ impl Scene<'_> {
 
 /// A diagnostic in one line, with labels for the names of inputs and choices.
 pub(super) fn in_words(program: &Program, diagnostic: &Diagnostic) -> String {
-    let note = diagnostic.labels.first().map(|label| label.message.as_str()).filter(|note| !note.is_empty());
-    let facts = diagnostic.labels.get(1).filter(|_| note.is_some_and(|note| note.starts_with("needs ")));
-    let facts =
-        facts.map(|label| &label.message).filter(|facts| facts.contains(" is ")).map(|facts| format!(" ({facts})"));
-    let mut words = [diagnostic.message.as_str()].into_iter().chain(note).join(": ") + &facts.unwrap_or_default();
+    let mut words = [diagnostic.message.clone()].into_iter().chain(reason_of(diagnostic)).join(": ");
     for name in words.clone().split('`').skip(1).step_by(2) {
         if let Ok(label) = Slot::named(program, name).map(|slot| slot.label(program)) {
             words = words.replace(&format!("`{name}` ({label})"), &label).replace(&format!("`{name}`"), &label);
         }
     }
     words.replace('`', "")
+}
+
+/// The words under a diagnostic's place. A requirement without a message of its own has the character's numbers too.
+pub(super) fn reason_of(diagnostic: &Diagnostic) -> Option<String> {
+    let note = diagnostic.labels.first().map(|label| label.message.as_str()).filter(|note| !note.is_empty())?;
+    let facts = diagnostic.labels.get(1).filter(|facts| note.starts_with("needs ") && facts.message.contains(" is "));
+    Some(facts.map_or_else(|| note.into(), |facts| format!("{note} ({})", facts.message)))
 }
 
 /// The box that keeps the troubles in view.

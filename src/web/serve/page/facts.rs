@@ -1,0 +1,62 @@
+//! What a book's sheet would say about an entry, to describe it before it is taken.
+
+use itertools::Itertools;
+use maud::{Markup, html};
+
+use super::Scene;
+use crate::{
+    eval::Frame,
+    program::{Datum, EntryId, Part, Program, Role, Shown, Term, TermKind, Type},
+    text::shorten,
+};
+
+impl Scene<'_> {
+    /// Whether a character may have more than one copy of an entry's picks.
+    pub(super) fn is_repeatable(&mut self, entry: EntryId) -> bool {
+        let (program, world) = (self.evaluator.program, self.world);
+        let span = program[entry].about.span;
+        let (most, _) = self.evaluator.ask(world, span, |evaluator| {
+            let pick = evaluator.concrete(entry.into())?;
+            evaluator.value(world, program.built_in.max_copies, Some(pick), span)
+        });
+        matches!(most, Ok(Datum::None | Datum::Int(2..)))
+    }
+
+    /// What the sheet's tables would show of an entry, or of this pick of it.
+    pub(super) fn facts(&mut self, entry: EntryId, pick: Option<Datum>) -> Markup {
+        let (program, world, item) = (self.evaluator.program, self.world, pick.unwrap_or_else(|| entry.into()));
+        let tables = program.sections.iter().flat_map(|section| &section.parts).filter_map(|part| match part {
+            Part::Table(list, columns) if program.serves(&program.entry_type(entry), list.ty.item()?) => Some(columns),
+            _ => None,
+        });
+
+        let columns =
+            tables.flatten().filter(|column| !counts_copies(program, column)).unique_by(|column| &column.label);
+        let facts = columns.filter_map(|column| {
+            let frame = Frame { this: item.pick(), ..Frame::of_sheet(world) };
+            let run = |evaluator: &mut crate::eval::Evaluator| {
+                evaluator.run(&column.term, frame, std::slice::from_ref(&item))
+            };
+            let value = self.evaluator.ask(world, column.term.span, run).0.ok()?;
+            let is_blank = value.items().is_empty() || matches!(value, Datum::Int(0) | Datum::Bool(false));
+            let words = self.evaluator.export(&value, &column.ty).to_words(column.signed);
+            (!is_blank && !words.is_empty()).then(|| (&column.label, shorten(&words, 400).into_owned()))
+        });
+        let (sentences, figures): (Vec<_>, Vec<_>) = facts.partition(|(_, words)| words.len() > 30);
+        html! {
+            @for (_, words) in sentences { p { (words) } }
+            @if !figures.is_empty() { p.facts { @for (label, words) in figures { span { (label) " " b { (words) } } " " } } }
+        }
+    }
+}
+
+/// Whether a column is a count that mostly says how often its entry is taken.
+fn counts_copies(program: &Program, column: &Shown) -> bool {
+    fn reads_copies(program: &Program, term: &Term) -> bool {
+        let mut found = matches!(term.kind, TermKind::Field(_, id) if matches!(program[id].role, Role::Copies));
+        term.for_each_part(|part, _| found |= reads_copies(program, part));
+        found
+    }
+    let formula = column.definition.and_then(|id| program[program[id].formula?].body.get());
+    column.ty == Type::Int && reads_copies(program, formula.map_or(&column.term, |body| &body.term))
+}
