@@ -20,8 +20,8 @@ impl CharacterText<'_> {
         self.list_copies(moment, choice, pick, 1, true)
     }
 
-    /// Takes out, at this moment only, `fewer` of the `copies` that the item at these bytes stands for. Gives nothing if
-    /// the item is a formula for several.
+    /// Takes out, at this moment only, `fewer` of the `copies` that the item at these bytes stands for. Gives nothing
+    /// if the item is a formula for several.
     pub fn remove_copies(self, moment: Moment, item: Range<usize>, copies: usize, fewer: usize) -> Option<String> {
         self.change_item(moment, item, |splices, body, line, item| {
             let ((pick, times), left) = (repeated(item), copies.checked_sub(fewer)?);

@@ -68,7 +68,10 @@ async function play(test, target, files = {}, options = {}) {
   await settled();
   return {
     ...{ folder, address, page, settled, button, field, value, press, click },
-    type: (/** @type {string} */ label, /** @type {string} */ text) => field(label).fill(text).then(() => press("Tab")),
+    type: (/** @type {string} */ label, /** @type {string} */ text) =>
+      field(label)
+        .fill(text)
+        .then(() => press("Tab")),
     choose: (/** @type {string} */ label, /** @type {string} */ option) =>
       field(label).selectOption({ label: option }).then(settled),
     focused: () => page.evaluate(() => document.activeElement?.ariaLabel ?? document.activeElement?.textContent),
@@ -181,9 +184,13 @@ test("the keyboard alone does it, and the focus is never lost", async (test) => 
   await press("Enter");
   assert.equal(await button("Remove Focus (Axe)").count(), 0);
   assert.equal(await focused(), "Add Feats");
-  const unlabelled = await page.locator("input, select, textarea").evaluateAll((all) =>
-    all.filter((one) => !one.ariaLabel && !(/** @type {HTMLInputElement} */ (one).labels?.length)).map((one) => one.id),
-  );
+  const unlabelled = await page
+    .locator("input, select, textarea")
+    .evaluateAll((all) =>
+      all
+        .filter((one) => !one.ariaLabel && !(/** @type {HTMLInputElement} */ (one).labels?.length))
+        .map((one) => one.id),
+    );
   assert.deepEqual(unlabelled, []);
 });
 
@@ -219,10 +226,18 @@ choice skills: [skill] { budget = 50 }`;
 });
 
 test("a problem stays in view on a phone, and leads to its control", async (test) => {
-  const { page, click, focused, settled } = await play(test, "hero.rules", {}, { viewport: { width: 360, height: 700 } });
+  const { page, click, focused, settled } = await play(
+    test,
+    "hero.rules",
+    {},
+    { viewport: { width: 360, height: 700 } },
+  );
   await click("Choices", "Add level 2", "Add Feats", "Take Cleave anyway", "Done", "Add level 3", "Sheet");
   await page.getByText("1 problem").click();
-  await page.getByRole("button", { name: /cannot take Cleave at level 2/ }).click().then(settled);
+  await page
+    .getByRole("button", { name: /cannot take Cleave at level 2/ })
+    .click()
+    .then(settled);
   assert.ok(await page.getByLabel("Level 2").isChecked());
   assert.equal(await focused(), "Add Feats");
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);

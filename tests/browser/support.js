@@ -56,7 +56,10 @@ export function project(test, files = {}) {
      * @param {string[]} words
      */
     async serve(...words) {
-      const server = spawn(RULES, ["serve", ...words, "--port", "0"], { cwd: folder, stdio: ["ignore", "pipe", "inherit"] });
+      const server = spawn(RULES, ["serve", ...words, "--port", "0"], {
+        cwd: folder,
+        stdio: ["ignore", "pipe", "inherit"],
+      });
       test.after(() => void server.kill());
       const [line] = await Promise.race([once(createInterface(server.stdout), "line"), once(server, "exit")]);
       return /http:\S+/.exec(String(line))?.[0] ?? assert.fail(`rules serve gave no address: ${line}`);

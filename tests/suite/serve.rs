@@ -265,6 +265,7 @@ fn a_bad_request_is_refused_and_loses_nothing() {
         |line: &str, headers: &str| server.ask(&format!("{line} HTTP/1.1\r\nHost: {}{headers}", server.host), "").0;
     assert_eq!(["GET /hero.rules", "GET /assets/../hero.rules", "GET /assets/"].map(|line| ask(line, "")), [404; 3]);
     assert_eq!(ask("GET /sheet", ""), 405);
+    assert_eq!(ask("GET /", &format!("\r\nCookie: {}", "x".repeat(64 * 1024))), 431);
     assert_eq!(ask("POST /sheet", "\r\nContent-Type: text/plain"), 415);
     assert_eq!(ask("POST /sheet", "\r\nContent-Type: application/json\r\nContent-Length: 99999999999"), 413);
     assert_eq!(server.saved(), HERO.replace("12", "15"));

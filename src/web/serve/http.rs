@@ -79,6 +79,11 @@ pub(crate) fn serve(listener: TcpListener, session: Session) -> io::Result<Infal
 async fn answer(request: Request<Incoming>, port: u16, session: Arc<Mutex<Session>>) -> Result<Reply, Refused> {
     let (head, body) = request.into_parts();
     refuse_strangers(&head.headers, port)?;
+    // The connection stops reading soon after this limit, but not exactly at it.
+    if head.headers.iter().map(|(name, value)| name.as_str().len() + value.len()).sum::<usize>() > MOST_HEADERS {
+        let message = format!("The request's headers are past the limit of {} kB.", MOST_HEADERS / 1024);
+        return Err(Refused::new(StatusCode::REQUEST_HEADER_FIELDS_TOO_LARGE, message));
+    }
     let route = Route::of(head.method.as_str(), head.uri.path())?;
     // Another site's form cannot send this type, and its scripts may not without asking first.
     let media_type = head.headers.get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok()?.split(';').next());

@@ -6,6 +6,7 @@
 
 mod changes;
 mod document;
+mod editing;
 mod http;
 mod opening;
 mod page;

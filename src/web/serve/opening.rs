@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::{
-    changes::moment_of,
     document::{Document, Version},
+    editing::moment_of,
     session::{Books, Session},
 };
 use crate::{

@@ -94,12 +94,22 @@ impl Route {
             Self::Sheet => {
                 let SheetRequest { view, change } = parsed(body)?;
                 let mut view = view.unwrap_or_else(|| View::at(session.first_level));
-                if let Some(change) = change {
+                if let Some(change) = &change {
                     change.make(session, &mut view)?;
                 }
-                let html = page::contents(session, &mut view)?.into_string();
+                let html = match page::contents(session, &mut view) {
+                    // A change that is made is not reported as refused.
+                    Err(_) if change.is_some() => {
+                        view = View::at(view.level);
+                        page::contents(session, &mut view)
+                    }
+                    drawn => drawn,
+                };
+                let html = html?.into_string();
                 let (title, unsaved) = (&session.loaded.sheet.title, session.document.has_unsaved_changes());
-                let drawn = json!({ "revision": session.revision, "view": view, "title": title, "unsaved": unsaved, "html": html });
+                let drawn = json!({
+                    "revision": session.revision, "view": view, "title": title, "unsaved": unsaved, "html": html
+                });
                 ("application/json", drawn.to_string())
             }
             Self::Explain => {

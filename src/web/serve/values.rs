@@ -11,7 +11,7 @@ use crate::{
     Character, Value,
     edit::quoted,
     eval::{Evaluator, Style},
-    program::{Datum, DefinitionId, EntryId, Owner, PickId, Program, Role, Type},
+    program::{Datum, DefinitionId, EntryId, KindId, Owner, PickId, Program, Role, Type},
     text::shorten,
 };
 
@@ -29,7 +29,7 @@ impl Slot {
             let (entry, all) = match name.split_once('.') {
                 None => (None, program.names.values.get(name).into()),
                 Some((entry, field)) => {
-                    let entry = entry_named(program, entry)?;
+                    let entry = entry_named(program, entry, None)?;
                     (Some(entry), program.fields_named(Owner::Entry(entry), field))
                 }
             };
@@ -63,10 +63,13 @@ pub(super) fn entry_key(program: &Program, entry: EntryId) -> String {
     format!("{}::{}", program[program[entry].kind].about.name, program[entry].about.name)
 }
 
-/// The entry that a character means by `kind::Name`, or by a name that only one kind has.
-pub(super) fn entry_named(program: &Program, key: &str) -> Option<EntryId> {
+/// The entry that a character means by `kind::Name`, or by a name that only one has where this kind is needed.
+pub(super) fn entry_named(program: &Program, key: &str, needed: Option<KindId>) -> Option<EntryId> {
     let (kind, name) = key.split_once("::").map_or((None, key), |(kind, name)| (Some(kind), name));
-    let is_of_kind = |entry: EntryId| kind.is_none_or(|kind| program[program[entry].kind].about.name == kind);
+    let is_of_kind = |entry: EntryId| {
+        kind.is_none_or(|kind| program[program[entry].kind].about.name == kind)
+            && needed.is_none_or(|needed| program.descends(program[entry].kind, needed))
+    };
     let all = program.names.entries.get(name).iter().filter(|(_, entry)| is_of_kind(*entry)).copied().collect_vec();
     program.nearest(program.top(), &all).iter().map(|(_, entry)| *entry).exactly_one().ok()
 }
@@ -112,8 +115,8 @@ pub(super) fn read(character: &mut Character, sent: &Json, ty: &Type) -> Result<
             Datum::list(items).map_err(|_| wrong())?
         }
         (Json::Object(pick), Type::Entry(kind, _)) => {
-            let entry = pick.get("entry").and_then(Json::as_str).and_then(|key| entry_named(program, key));
-            let entry = entry.filter(|entry| program.descends(program[*entry].kind, *kind)).ok_or_else(wrong)?;
+            let key = pick.get("entry").and_then(Json::as_str);
+            let entry = key.and_then(|key| entry_named(program, key, Some(*kind))).ok_or_else(wrong)?;
             let argument = |option: &DefinitionId| {
                 let sent = pick.get("options").and_then(|options| options.get(program[*option].about.name.as_str()));
                 sent.map_or(Ok(None), |sent| read(character, sent, program[*option].ty()))

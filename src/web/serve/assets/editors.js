@@ -31,7 +31,10 @@ function pickOf(editor) {
   if (!entry) return null;
   // The options on the page are still those of the entry that was chosen before.
   const parts = entry === editor.dataset.entry ? partsOf(editor) : [];
-  return { entry, options: Object.fromEntries(parts.map((part) => [part.parentElement?.dataset.option, valueOf(part)])) };
+  return {
+    entry,
+    options: Object.fromEntries(parts.map((part) => [part.parentElement?.dataset.option, valueOf(part)])),
+  };
 }
 
 /**

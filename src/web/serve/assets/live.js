@@ -36,7 +36,9 @@ document.addEventListener("change", ({ target }) => {
   } else if (target instanceof HTMLInputElement && target.dataset.count) {
     const isCount = target.checkValidity() && target.valueAsNumber < 1 << 16;
     const change = isCount ? { ...JSON.parse(target.dataset.count), copies: target.valueAsNumber } : undefined;
-    void send({ change }).then(() => isCount || notify("A number of copies is a whole number up to 65,535.", "refusal"));
+    void send({ change }).then(
+      () => isCount || notify("A number of copies is a whole number up to 65,535.", "refusal"),
+    );
   } else if (target.dataset.view) {
     void act(target);
   } else {
@@ -61,7 +63,10 @@ document.addEventListener("keydown", (event) => {
   } else if ((shortcut === "z" || shortcut === "y") && !isText) {
     element(shortcut === "y" || event.shiftKey ? "redo" : "undo").click();
   } else if (event.key === "Delete" && target.matches("[data-input] :is(select, [type=checkbox])")) {
-    target.closest("[data-input]")?.querySelector(":scope > .reset")?.dispatchEvent(new Event("click", { bubbles: true }));
+    target
+      .closest("[data-input]")
+      ?.querySelector(":scope > .reset")
+      ?.dispatchEvent(new Event("click", { bubbles: true }));
   } else if (event.key === "Escape" && document.getElementById("close-overlay")) {
     element("close-overlay").click();
   } else if (!moveInList(target, event.key)) {

@@ -51,7 +51,8 @@ export function show(html, character, focus) {
 
   const opened = live.querySelector(".overlay");
   if (focus && document.getElementById(focus)) moveFocus(element(focus));
-  else if (opened && opened !== overlay) moveFocus(opened.querySelector("#search, #draft :is(input, select, textarea)"));
+  else if (opened && opened !== overlay)
+    moveFocus(opened.querySelector("#search, #draft :is(input, select, textarea)"));
   else if (!opened && overlay instanceof HTMLElement) moveFocus(document.getElementById(overlay.dataset.opener ?? ""));
   else if (focused !== document.activeElement && surroundings.includes(live)) regainFocus(focused, surroundings, turn);
 }

@@ -78,7 +78,8 @@ function showLatest(drawn, focus) {
   document.title = `${drawn.unsaved ? "• " : ""}${drawn.title}`;
   show(drawn.html, isChanged ? "changed" : isMoved ? "moved" : "same", focus);
   if (isMoved && !focus) element("builder").scrollTop = 0;
-  if (isMoved) document.querySelector("#steps :checked")?.parentElement?.scrollIntoView({ block: "nearest", inline: "center" });
+  if (isMoved)
+    document.querySelector("#steps :checked")?.parentElement?.scrollIntoView({ block: "nearest", inline: "center" });
 }
 
 /**

@@ -8,7 +8,7 @@ use crate::{
     Number,
     eval::{Frame, NOW},
     program::{Datum, DefinitionId, EntryId, KindId, Owner, Part, PickId, Program, Role, Term, TermKind, Type},
-    web::serve::{changes::copies_of, values::Slot},
+    web::serve::{editing::copies_of, values::Slot},
 };
 
 /// An input of so few entries is shown for all of them, taken or not.
@@ -158,13 +158,19 @@ impl Scene<'_> {
         let (about, slot) = (&program[id].about, |entry: &EntryId| Slot { definition: id, entry: Some(*entry) });
         let group = format!("group-{}-{matters}", id.0);
         let Owner::Kind(kind) = program[id].owner else {
-            return html! { div.fields id=(group) { @for slot in entries.iter().map(slot) { (self.field(slot, &slot.label(program))) } } };
+            return html! {
+                div.fields id=(group) {
+                    @for slot in entries.iter().map(slot) { (self.field(slot, &slot.label(program))) }
+                }
+            };
         };
         html! {
             fieldset.group id=(group) {
                 legend { (crate::words::label_with_owner(&program[kind].about.label(), &about.label())) }
                 @if let Some(doc) = &about.doc { p.faint { (prose(doc)) } }
-                div.fields.narrow { @for entry in entries { (self.field(slot(entry), &program[*entry].about.label())) } }
+                div.fields.narrow {
+                    @for entry in entries { (self.field(slot(entry), &program[*entry].about.label())) }
+                }
             }
         }
     }
@@ -196,7 +202,8 @@ impl Scene<'_> {
                 (self.editor(slot.definition, this, value.as_ref(), &id, label))
                 @if let Some(doc) = doc.filter(|_| is_wide) { p.faint { (prose(doc)) } }
                 @if is_set {
-                    button.reset id={ "reset-" (key) } tabindex="-1" data-change=(json!({ "do": "reset", "input": key }))
+                    button.reset id={ "reset-" (key) } tabindex="-1"
+                        data-change=(json!({ "do": "reset", "input": key }))
                         data-focus=(id) aria-label={ "Reset " (slot.label(program)) } title="Reset" { "↺" }
                 }
             }
@@ -218,7 +225,8 @@ fn in_order_of_the_sheet(program: &Program) -> Vec<DefinitionId> {
     all
 }
 
-/// Whether every character has all entries of a kind, as it has all abilities: the sheet lists them all, or nothing takes one.
+/// Whether every character has all entries of a kind, as it has all abilities: the sheet lists them all, or nothing
+/// takes one.
 fn is_had_by_all(program: &Program, kind: KindId) -> bool {
     let is_related = |other: KindId| program.descends(kind, other) || program.descends(other, kind);
     let mut tables = program.sections.iter().flat_map(|section| &section.parts);

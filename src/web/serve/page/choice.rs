@@ -8,7 +8,7 @@ use super::Scene;
 use crate::{
     eval::{NOW, Style},
     program::{Datum, DefinitionId, EntryId, Owner, PickId, Type},
-    web::serve::{changes::copies_of, values},
+    web::serve::{editing::copies_of, values},
 };
 
 /// The copies of one pick that a choice has at a step.
@@ -76,7 +76,8 @@ impl Scene<'_> {
             section.choice.single[!is_list] id={ "choice-" (name) } aria-label=(label) {
                 h3 title=[&definition.about.doc] { (label) }
                 @if let Some(balance) = balance { (balance) }
-                button.opener.primary[is_wanted] id={ "open-" (name) } data-view=(json!({ "choice": name, "draft": null }))
+                button.opener.primary[is_wanted] id={ "open-" (name) }
+                    data-view=(json!({ "choice": name, "draft": null }))
                     aria-label={ (verb) " " (label) } { (verb) "…" }
                 ul.picks {
                     @for holding in &holdings {
@@ -93,7 +94,11 @@ impl Scene<'_> {
                 }
                 @if is_list && earlier().next().is_some() {
                     details.earlier id={ "earlier-" (name) } {
-                        summary { (earlier().count()) @if self.step == NOW { " from the levels" } @else { " from earlier levels" } }
+                        summary {
+                            (earlier().count()) @if self.step == NOW { " from the levels" } @else {
+                                " from earlier levels"
+                            }
+                        }
                         ul.picks { @for holding in earlier() { (self.chip(id, holding, holding.earlier, false)) } }
                     }
                 }
@@ -116,7 +121,9 @@ impl Scene<'_> {
                 }
                 @if can_go {
                     button data-change=(json!({ "do": "drop", "choice": name, "pick": pick })) title=(verb)
-                        aria-label={ (verb) @if copies > 1 { " one" } " " (holding.label) } { @if copies > 1 { "−" } @else { "×" } }
+                        aria-label={ (verb) @if copies > 1 { " one" } " " (holding.label) } {
+                            @if copies > 1 { "−" } @else { "×" }
+                        }
                 }
             }
         }

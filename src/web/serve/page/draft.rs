@@ -82,7 +82,8 @@ pub(super) fn form(session: &mut Session, step: Step, choice: DefinitionId, draf
                 @if has_copies {
                     div.fields { div.field {
                         label for="draft-copies" { "Copies" }
-                        input #draft-copies type="number" min="1" max=(u16::MAX) value=(draft.copies.map_or(1, |copies| copies.get()));
+                        input #draft-copies type="number" min="1" max=(u16::MAX)
+                            value=(draft.copies.map_or(1, |copies| copies.get()));
                     } }
                 }
                 div #verdict aria-live="polite" {

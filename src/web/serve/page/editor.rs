@@ -38,7 +38,9 @@ impl Scene<'_> {
         let ty = self.evaluator.program[definition].ty();
         let value = value.filter(|value| **value != Datum::None);
         if *ty == Type::Bool && value.is_some() {
-            return html! { input id=(id) type="checkbox" data-shape="truth" checked[value == Some(&Datum::Bool(true))]; };
+            return html! {
+                input id=(id) type="checkbox" data-shape="truth" checked[value == Some(&Datum::Bool(true))];
+            };
         }
         self.control(Asked { definition, this }, ty, value, id, label)
     }
@@ -75,7 +77,9 @@ impl Scene<'_> {
             @match (allowed, ty.required()) {
                 (Some(Allowed::OneOf(all)), _) => select id=(id) aria-label=(label) data-shape="plain" {
                     option value="" { "—" }
-                    @if value.is_some_and(|value| !all.contains(value)) { option value=(written) selected { (written) } }
+                    @if value.is_some_and(|value| !all.contains(value)) {
+                        option value=(written) selected { (written) }
+                    }
                     @for one in &all {
                         option value=(self.evaluator.show(one, Style::Words)) selected[Some(one) == value] {
                             (self.evaluator.export(one, ty).to_words(false))
@@ -83,11 +87,16 @@ impl Scene<'_> {
                     }
                 },
                 (allowed, Type::Int) => {
-                    @let (low, high) = if let Some(Allowed::Between(low, high)) = allowed { (low, high) } else { (None, None) };
-                    input id=(id) aria-label=(label) data-shape="plain" type="number" value=(written) min=[low] max=[high];
+                    @let (low, high) = if let Some(Allowed::Between(low, high)) = allowed { (low, high) } else {
+                        (None, None)
+                    };
+                    input id=(id) aria-label=(label) data-shape="plain" type="number" value=(written) min=[low]
+                        max=[high];
                 },
                 // A browser drops the line break that starts a text area.
-                (_, Type::Text) if written.contains('\n') => textarea id=(id) aria-label=(label) data-shape="plain" { "\n" (written) },
+                (_, Type::Text) if written.contains('\n') => textarea id=(id) aria-label=(label) data-shape="plain" {
+                    "\n" (written)
+                },
                 _ => input id=(id) aria-label=(label) data-shape="plain" autocomplete="off" value=(written);,
             }
         }
@@ -98,7 +107,9 @@ impl Scene<'_> {
         if items.len() > MOST_ITEMS {
             let kept: serde_json::Value =
                 items.iter().map(|item| values::sendable(&mut self.evaluator, item)).collect();
-            return html! { p.faint data-shape="kept" data-value=(kept) { (items.len()) " items, to be changed in the file" } };
+            return html! {
+                p.faint data-shape="kept" data-value=(kept) { (items.len()) " items, to be changed in the file" }
+            };
         }
         html! {
             div.items data-shape="list" {
@@ -107,7 +118,9 @@ impl Scene<'_> {
                     @let own_label = format!("{label} {}", position + 1);
                     div.item.blank[item.is_none()] {
                         (self.control(asked, ty, item.filter(|item| **item != Datum::None), &own_id, &own_label))
-                        @if item.is_some() { button type="button" data-clear aria-label={ "Remove " (own_label) } { "×" } }
+                        @if item.is_some() {
+                            button type="button" data-clear aria-label={ "Remove " (own_label) } { "×" }
+                        }
                     }
                 }
             }
@@ -138,7 +151,11 @@ impl Scene<'_> {
             offered.iter().partition(|entry| held.contains(entry) && offered.len() > 12);
         let menu = |entries: &[EntryId]| {
             html! {
-                @for entry in entries { option value=(entry_key(program, *entry)) selected[Some(*entry) == chosen] { (program[*entry].about.label()) } }
+                @for entry in entries {
+                    option value=(entry_key(program, *entry)) selected[Some(*entry) == chosen] {
+                        (program[*entry].about.label())
+                    }
+                }
             }
         };
         let with_options = pick.filter(|pick| !program[self.evaluator.entry_of(*pick)].options.is_empty());

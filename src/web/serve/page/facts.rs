@@ -45,7 +45,9 @@ impl Scene<'_> {
         let (sentences, figures): (Vec<_>, Vec<_>) = facts.partition(|(_, words)| words.len() > 30);
         html! {
             @for (_, words) in sentences { p { (words) } }
-            @if !figures.is_empty() { p.facts { @for (label, words) in figures { span { (label) " " b { (words) } } " " } } }
+            @if !figures.is_empty() {
+                p.facts { @for (label, words) in figures { span { (label) " " b { (words) } } " " } }
+            }
         }
     }
 }

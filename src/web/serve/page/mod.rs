@@ -169,7 +169,10 @@ fn alerts(session: &Session) -> Markup {
         div #alerts role="alert" {
             @if document.is_outdated {
                 div #outdated {
-                    p { b { (document.name()) " has changed on disk." } " It will not be overwritten, and your changes are still here." }
+                    p {
+                        b { (document.name()) " has changed on disk." }
+                            " It will not be overwritten, and your changes are still here."
+                    }
                     p.buttons {
                         button #save-copy data-save-as={ (stem) "_copy" } { "Save mine under a new name…" }
                         button #revert data-change=(json!({ "do": "revert" })) { "Load the file from disk" }
@@ -178,9 +181,14 @@ fn alerts(session: &Session) -> Markup {
             }
             @if let Some(first) = session.broken.first() {
                 div #broken tabindex="0" {
-                    p { b { (first.place.file()) " has an error." } " The sheet stays as it was until the file is mended." }
+                    p {
+                        b { (first.place.file()) " has an error." }
+                            " The sheet stays as it was until the file is mended."
+                    }
                     @for error in session.broken.iter().take(MOST_ERRORS) { pre { (error.draw(false)) } }
-                    @if session.broken.len() > MOST_ERRORS { p { "… and " (session.broken.len() - MOST_ERRORS) " more." } }
+                    @if session.broken.len() > MOST_ERRORS {
+                        p { "… and " (session.broken.len() - MOST_ERRORS) " more." }
+                    }
                 }
             }
         }
@@ -189,7 +197,9 @@ fn alerts(session: &Session) -> Markup {
 
 /// A description, with what it has between backticks as code.
 fn prose(text: &str) -> Markup {
-    html! { @for (turn, part) in text.split('`').enumerate() { @if turn % 2 == 0 { (part) } @else { code { (part) } } } }
+    html! {
+        @for (turn, part) in text.split('`').enumerate() { @if turn % 2 == 0 { (part) } @else { code { (part) } } }
+    }
 }
 
 /// A character at the step that is being changed.
@@ -226,7 +236,9 @@ impl maud::Render for Balance {
         let over = Number::from(0).subtract(&self.left).ok().filter(|_| self.left.is_negative());
         html! {
             span.budget.over[over.is_some()].spare[self.left > Number::from(0)] {
-                @if let Some(over) = over { (over) " over " (self.budget) } @else { (self.left) " of " (self.budget) " left" }
+                @if let Some(over) = over { (over) " over " (self.budget) } @else {
+                    (self.left) " of " (self.budget) " left"
+                }
             }
         }
     }

@@ -20,18 +20,21 @@ pub(super) fn list(character: &mut Character, step: Step, choice: DefinitionId) 
     let about = &program[choice].about;
     let shows_costs =
         candidates.iter().any(|(_, candidate)| candidate.cost.as_ref().is_some_and(|cost| *cost != Value::Int(1)));
-    let is_writable = |entry: EntryId| values::entry_named(program, &values::entry_key(program, entry)) == Some(entry);
+    let is_writable =
+        |entry: EntryId| values::entry_named(program, &values::entry_key(program, entry), None) == Some(entry);
     let rows = candidates.iter().filter(|(entry, _)| is_writable(*entry)).sorted_by_key(|(entry, candidate)| {
         let obstacles = candidate.reasons.iter().filter(|reason| reason.code != Code::OverBudget).count();
         if holdings.iter().any(|holding| holding.entry == *entry && holding.own > 0) { 0 } else { obstacles }
     });
     html! {
-        section.overlay id={ "list-" (about.name) "-" (step) } aria-labelledby="overlay-title" data-opener={ "open-" (about.name) } {
+        section.overlay id={ "list-" (about.name) "-" (step) } aria-labelledby="overlay-title"
+            data-opener={ "open-" (about.name) } {
             header {
                 (title(program, &about.label(), step))
                 @if let Some(balance) = scene.balance(choice, step) { (balance) }
                 button #close-overlay.primary data-view=(json!({ "choice": null })) { "Done" }
-                input #search type="search" data-local placeholder="Search" aria-label={ "Search " (about.label()) } autocomplete="off";
+                input #search type="search" data-local placeholder="Search" aria-label={ "Search " (about.label()) }
+                    autocomplete="off";
             }
             div.scroller {
                 @if let Some(doc) = &about.doc { p.faint { (prose(doc)) } }
@@ -88,6 +91,7 @@ impl Scene<'_> {
             && !has_options
             && reasons.iter().any(|reason| reason.code == Code::Requirement)
             && self.is_repeatable(entry);
+        let with_options = held.iter().filter(|holding| has_options && is_list && holding.own > 0);
         let can_take = candidate.available && !is_current;
         html! {
             li.barred[!reasons.is_empty()].held[own > 0 || is_current] id={ "row-" (key) } {
@@ -97,7 +101,9 @@ impl Scene<'_> {
                         @if let Some(kind) = kind { " " small { (program[kind].about.label()) } }
                     }
                     @if let Some(book) = book { " " (house_rule_mark(&book.about.label())) }
-                    @if let Some(cost) = candidate.cost.as_ref().filter(|_| shows_cost) { " " span.cost { "costs " (cost) } }
+                    @if let Some(cost) = candidate.cost.as_ref().filter(|_| shows_cost) {
+                        " " span.cost { "costs " (cost) }
+                    }
                     @if is_list && candidate.copies > own as i64 { " " span.cost { "has " (candidate.copies) } }
                     @if let Some(description) = &candidate.description { p { (prose(description)) } }
                     (self.facts(entry, None))
@@ -106,25 +112,31 @@ impl Scene<'_> {
                     @if let Some(holding) = held.first().filter(|_| own > 0 && is_list && !has_options) {
                         (counter(name, holding, &key, own > 1 || !is_at_most))
                     } @else if may_need_several {
-                        input id={ "count-" (key) } type="number" min="0" placeholder="0" aria-label={ "Copies of " (label) }
+                        input id={ "count-" (key) } type="number" min="0" placeholder="0"
+                            aria-label={ "Copies of " (label) }
                             data-count=(json!({ "do": "count", "choice": name, "pick": pick }));
                     }
                     button.take id={ "take-" (key) } aria-disabled=(!can_take) aria-describedby={ "reasons-" (key) }
-                        data-change=[(!needs_options).then_some(&take)] data-view=[if needs_options { Some(&to_draft) } else { after.as_ref() }]
+                        data-change=[(!needs_options).then_some(&take)]
+                            data-view=[if needs_options { Some(&to_draft) } else { after.as_ref() }]
                         aria-label={ "Take " (label) } {
                         @if is_current { "Chosen" } @else if is_list { "+" } @else { "Take" }
                     }
                 }
                 div.reasons id={ "reasons-" (key) } {
-                    @for (turn, holding) in held.iter().filter(|holding| has_options && is_list && holding.own > 0).enumerate() {
-                        div.actions { span { (holding.label) } (counter(name, holding, &format!("{key}-{turn}"), true)) }
+                    @for (turn, holding) in with_options.enumerate() {
+                        div.actions {
+                            span { (holding.label) } (counter(name, holding, &format!("{key}-{turn}"), true))
+                        }
                     }
                     @for reason in reasons.iter().take(3) { p.bad { (refusal(reason)) } }
                     @if has_options && !needs_options {
-                        button.link id={ "options-" (key) } data-view=(to_draft) aria-label={ "Take " (label) " with options" } { "With options…" }
+                        button.link id={ "options-" (key) } data-view=(to_draft)
+                            aria-label={ "Take " (label) " with options" } { "With options…" }
                     } @else if !reasons.is_empty() {
                         button.link.anyway id={ "anyway-" (key) } data-change=[(!needs_options).then_some(&take)]
-                            data-view=[if needs_options { Some(&to_draft) } else { after.as_ref() }] data-focus={ "take-" (key) }
+                            data-view=[if needs_options { Some(&to_draft) } else { after.as_ref() }]
+                                data-focus={ "take-" (key) }
                             aria-label={ "Take " (label) " anyway" } { "Take anyway" }
                     }
                 }

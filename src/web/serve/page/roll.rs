@@ -33,7 +33,8 @@ fn chart(odds: &Odds, total: i64) -> Markup {
     let tallest = heights.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
     let as_high = odds.at_least.iter().find(|outcome| outcome.value == total);
     html! {
-        svg viewBox={ "0 0 " (bars.len()) " 100" } preserveAspectRatio="none" role="img" aria-label="The chance of each result" {
+        svg viewBox={ "0 0 " (bars.len()) " 100" } preserveAspectRatio="none" role="img"
+            aria-label="The chance of each result" {
             @for (position, (bar, height)) in bars.iter().zip(&heights).enumerate() {
                 @let height = (height / tallest * 100.0).max(1.0);
                 rect.hit[bar.iter().any(|outcome| outcome.value == total)] x={ (position) ".06" } width="0.88"
@@ -41,14 +42,20 @@ fn chart(odds: &Odds, total: i64) -> Markup {
             }
         }
         p.axis { span { (odds.min) } span { "mean " (odds.mean.to_decimal(2)) } span { (odds.max) } }
-        @if let Some(outcome) = as_high { p { "The chance of " (total) " or more is " b { (outcome.chance.to_percent()) } "." } }
+        @if let Some(outcome) = as_high {
+            p { "The chance of " (total) " or more is " b { (outcome.chance.to_percent()) } "." }
+        }
         @if odds.outcomes.len() <= MOST_BARS {
             details {
                 summary { "All odds" }
                 table {
                     tr { th { "Result" } th { "Exactly" } th { "Or more" } }
                     @for (exactly, or_more) in odds.outcomes.iter().zip(&odds.at_least) {
-                        tr { td { (exactly.value) } td { (exactly.chance.to_percent()) } td { (or_more.chance.to_percent()) } }
+                        tr {
+                            td { (exactly.value) } td { (exactly.chance.to_percent()) } td {
+                                (or_more.chance.to_percent())
+                            }
+                        }
                     }
                 }
             }

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 use serde_json::json;
 
 use super::{Scene, troubles::Trouble};
-use crate::{eval::NOW, web::serve::changes::highest_level};
+use crate::{eval::NOW, web::serve::editing::highest_level};
 
 impl Scene<'_> {
     /// The character's steps to choose from; nothing in a book without levels.
@@ -33,7 +33,9 @@ impl Scene<'_> {
                         button #add-level data-change=(json!({ "do": "add_level" })) { "Add level " (last + 1) }
                     }
                     @if last > 1 && self.step == last {
-                        button #remove-level.quiet data-change=(json!({ "do": "remove_level" })) { "Remove level " (last) }
+                        button #remove-level.quiet data-change=(json!({ "do": "remove_level" })) {
+                            "Remove level " (last)
+                        }
                     }
                 }
                 p.faint {

@@ -151,7 +151,9 @@ pub(super) fn summary(troubles: &[Trouble]) -> Markup {
                 @if errors > 0 { b.bad { (counted(errors, "problem", "problems")) } } @else { b.good { "No problems" } }
                 @if warnings > 0 { " · " (counted(warnings, "warning", "warnings")) }
                 " · "
-                @if open.is_empty() { "nothing left to choose" } @else { b.open { (counted(open.len() as i64, "open choice", "open choices")) } }
+                @if open.is_empty() { "nothing left to choose" } @else {
+                    b.open { (counted(open.len() as i64, "open choice", "open choices")) }
+                }
             }
             div.scroller { (list("problems", &problems)) (list("open", &open)) }
         }

@@ -1,0 +1,229 @@
+//! Works out which edit of the text a change at one step is.
+
+use serde_json::Value as Json;
+
+use super::{
+    Refused,
+    document::Version,
+    values::{self, Slot},
+};
+use crate::{
+    Character,
+    edit::{CharacterText, Moment},
+    eval::{Chosen, Evaluator, NOW, Step, at_step},
+    limit::Limit,
+    program::{Datum, DefinitionId, Owner, PickId, Program, TermKind, Type},
+    syntax::{RESERVED, is_name},
+    words::entry_name,
+};
+
+/// A character, its text, and the step that is being changed.
+pub(super) struct Editing<'a> {
+    pub character: &'a mut Character,
+    pub text: CharacterText<'a>,
+    pub step: Step,
+}
+
+type Edited = Result<Option<String>, Refused>;
+
+impl Editing<'_> {
+    fn slot(&self, name: &str, is_choice: bool) -> Result<(Slot, Type, Moment), Refused> {
+        let program = self.character.rulebook().program();
+        let slot = Slot::named(program, name)?;
+        let definition = &program[slot.definition];
+        if definition.choice().is_some() != is_choice {
+            return Err(Refused::invalid(format!("`{name}` is no {}.", if is_choice { "choice" } else { "input" })));
+        }
+        if definition.each_level && self.step == NOW {
+            return Err(Refused::invalid(format!("{} belongs to a level, and not to now.", slot.label(program))));
+        }
+        let is_lasting = !definition.each_level && !(is_choice && definition.ty().item().is_some());
+        Ok((slot, definition.ty().clone(), moment_of(program, self.step, is_lasting)))
+    }
+
+    /// Sets an input to what the page sent, or resets it. A value that it would have anyway is not written.
+    pub fn set(&mut self, input: &str, sent: Option<&Json>) -> Edited {
+        let (slot, ty, moment) = self.slot(input, false)?;
+        let value = sent.map_or(Ok(None), |sent| values::read(self.character, sent, &ty))?;
+        let evaluator = &mut self.character.evaluator();
+        let anyway = without_a_line(evaluator, slot, self.step).map(|value| values::code(evaluator, &value, &ty));
+        let code = value.map(|value| values::code(evaluator, &value, &ty)).filter(|code| Some(code) != anyway.as_ref());
+        Ok(self.text.set(moment, &slot.code(evaluator.program), code.as_deref()))
+    }
+
+    /// A pick that the page sent, in its canonical form and as code.
+    fn pick(&mut self, sent: &Json, ty: &Type) -> Result<(PickId, String), Refused> {
+        let pick = values::read(self.character, sent, ty.innermost())?.and_then(|pick| pick.pick());
+        let (pick, evaluator) =
+            (pick.ok_or_else(|| Refused::invalid("Say what to choose."))?, &mut self.character.evaluator());
+        Ok((values::canonical(evaluator, pick), values::code(evaluator, &Datum::Pick(pick), ty.innermost())))
+    }
+
+    /// Takes copies of a pick, or puts it in the place of another. One that this step gave up is kept after all.
+    pub fn take(&mut self, choice: &str, sent: &Json, more: u16, replaces: Option<&Json>) -> Edited {
+        let (slot, ty, moment) = self.slot(choice, true)?;
+        let (pick, code) = self.pick(sent, &ty)?;
+        if ty.item().is_none() {
+            return Ok(self.text.set(moment, choice, Some(&code)));
+        }
+        let replaced = replaces.map(|replaced| self.pick(replaced, &ty)).transpose()?;
+        let (copies, step) =
+            (copies_of(&self.character.evaluator(), slot.definition).copied().collect::<Vec<_>>(), self.step);
+        if let Some((replaced, _)) = replaced {
+            let copy = own_copy(&copies, replaced, step)?.ok_or_else(|| not_there(step))?;
+            return Ok(self.text.replace_pick(moment, copy.span.range(), written_with(&copies, copy), &code));
+        }
+        let given_up = |copy: &Chosen| copy.until.filter(|(until, _)| *until == step)?.1;
+        Ok(match copies.iter().filter(|copy| copy.canonical == pick).find_map(given_up).filter(|_| more == 1) {
+            Some(item) => {
+                let together = copies.iter().filter(|copy| given_up(copy) == Some(item)).count();
+                self.text.remove_copies(moment, item.range(), together, 1)
+            }
+            None => self.text.add_copies(moment, choice, &code, more),
+        })
+    }
+
+    /// Takes out a copy that this step chose, or else gives one up.
+    pub fn drop(&mut self, choice: &str, sent: &Json) -> Edited {
+        let (slot, ty, moment) = self.slot(choice, true)?;
+        let (pick, code) = self.pick(sent, &ty)?;
+        let (copies, step) =
+            (copies_of(&self.character.evaluator(), slot.definition).copied().collect::<Vec<_>>(), self.step);
+        let is_held = copies.iter().any(|copy| copy.canonical == pick && copy.is_held_at(step));
+        Ok(match (own_copy(&copies, pick, step)?, &ty) {
+            (Some(copy), Type::List(_)) => {
+                (self.text.remove_copies(moment, copy.span.range(), written_with(&copies, copy), 1))
+                    .or_else(|| self.text.give_up_copy(moment, choice, &code))
+            }
+            (Some(_), _) => self.text.set(moment, choice, None),
+            (None, Type::List(_)) if is_held => self.text.give_up_copy(moment, choice, &code),
+            (None, Type::Optional(_)) if is_held => self.text.set(moment, choice, Some("none")),
+            (None, _) => return Err(not_there(step)),
+        })
+    }
+
+    /// One edit towards a number of copies, and whether it is the last.
+    pub fn count(&mut self, choice: &str, sent: &Json, wanted: u16) -> Result<(Option<String>, bool), Refused> {
+        let (slot, ty, moment) = self.slot(choice, true)?;
+        if ty.item().is_none() {
+            return Err(Refused::invalid(format!("`{choice}` holds one pick.")));
+        }
+        let ((pick, code), step) = (self.pick(sent, &ty)?, self.step);
+        let copies = copies_of(&self.character.evaluator(), slot.definition).copied().collect::<Vec<_>>();
+        let own =
+            copies.iter().filter(|copy| copy.canonical == pick && copy.step() == step && copy.is_held_at(step)).count();
+        Ok(match own.checked_sub(wanted.into()) {
+            Some(0) => (Some(self.text.text.into()), true),
+            None => (self.text.add_copies(moment, choice, &code, wanted - own as u16), true),
+            Some(too_many) => {
+                let copy = own_copy(&copies, pick, step)?.ok_or_else(|| not_there(step))?;
+                let written = written_with(&copies, copy);
+                (
+                    self.text.remove_copies(moment, copy.span.range(), written, too_many.min(written)),
+                    too_many <= written,
+                )
+            }
+        })
+    }
+
+    /// Adds a level, at which each choice of one pick a level starts as it was at the level before.
+    pub fn add_level(&mut self) -> Edited {
+        let evaluator = &mut self.character.evaluator();
+        let (program, last) = (evaluator.program, evaluator.history.level);
+        if highest_level(program).is_none_or(|highest| i64::from(last) >= highest) {
+            return Err(Refused::invalid("These books have no higher level."));
+        }
+        let mut text = self.text.add_level(last + 1);
+        for copy in evaluator.history.chosen.iter().filter(|copy| copy.from == last) {
+            let choice = &program[copy.choice];
+            if choice.each_level && matches!(choice.ty(), Type::Entry(..)) {
+                let code = values::code(evaluator, &Datum::Pick(copy.pick), choice.ty());
+                let moment = Moment::Level(last + 1);
+                text = text.and_then(|text| self.text.with_text(&text).set(moment, &choice.about.name, Some(&code)));
+            }
+        }
+        Ok(text)
+    }
+
+    /// Changes the label. The name follows it only in a new file, since others may know a saved character by its name.
+    pub fn rename(&self, label: &str, is_new: bool) -> Result<Version, Refused> {
+        if label.is_empty() || label.chars().count() > 200 {
+            return Err(Refused::invalid("A name has from 1 to 200 letters."));
+        }
+        let made = entry_name(label);
+        let is_free =
+            !RESERVED.contains(&made.as_str()) && !self.character.rulebook().characters().contains(&made.as_str());
+        let name = if is_new && is_name(&made) && is_free { made.as_str() } else { self.text.name };
+        Ok(Version { text: self.text.rename(name, label).ok_or_else(by_formula)?, name: name.into() })
+    }
+}
+
+/// The latest copy of a pick that this step chose. One that a later step gives up has to stay.
+fn own_copy(copies: &[Chosen], pick: PickId, step: Step) -> Result<Option<&Chosen>, Refused> {
+    let own = || copies.iter().filter(|copy| copy.canonical == pick && copy.step() == step && copy.is_held_at(step));
+    let given_up = |copy: &Chosen| copy.until.and_then(|(until, line)| line.map(|_| until));
+    match (own().rfind(|copy| given_up(copy).is_none()), own().find_map(given_up)) {
+        (None, Some(until)) => {
+            Err(Refused::invalid(format!("This is given up {}. Take that back first.", at_step(until))))
+        }
+        (copy, _) => Ok(copy),
+    }
+}
+
+/// How many copies the item that chose this one stands for, at its step.
+fn written_with(copies: &[Chosen], copy: &Chosen) -> usize {
+    copies.iter().filter(|other| other.span == copy.span && other.from == copy.from).count()
+}
+
+fn not_there(step: Step) -> Refused {
+    Refused::invalid(format!("That was not chosen {}.", at_step(step)))
+}
+
+/// What an input is at a step that does not set it, if that is the same whatever else changes.
+fn without_a_line(evaluator: &Evaluator, slot: Slot, step: Step) -> Option<Datum> {
+    let (program, history) = (evaluator.program, evaluator.history);
+    let definition = &program[slot.definition];
+    let before = history.step_before(step).filter(|_| !definition.each_level);
+    if let Some(set) = before.and_then(|before| history.input(slot.definition, slot.entry, before, false)) {
+        return set.value.clone().ok();
+    }
+    match (program.formula_for(slot.definition, slot.entry.map_or(Owner::Sheet, Owner::Entry)), definition.ty()) {
+        (Some((_, formula)), _) => match &program[formula].body.get()?.term.kind {
+            TermKind::Constant(value) => Some(value.clone()),
+            _ => None,
+        },
+        (None, Type::Optional(_)) => Some(Datum::None),
+        (None, Type::List(_)) => Some(Datum::empty_list()),
+        (None, _) => None,
+    }
+}
+
+/// The moment in the text of a step. `is_lasting` says that level 1's line may stand outside any block.
+pub(super) fn moment_of(program: &Program, step: Step, is_lasting: bool) -> Moment {
+    match step {
+        _ if program.levels.is_none() => Moment::Start,
+        NOW => Moment::Now,
+        1 if is_lasting => Moment::Start,
+        level => Moment::Level(level),
+    }
+}
+
+/// The highest level that the books allow, if they have levels.
+pub(super) fn highest_level(program: &Program) -> Option<i64> {
+    let most = Limit::Levels.maximum() as i64;
+    program.levels.as_ref().map(|levels| levels.last.unwrap_or(most).min(most))
+}
+
+/// Every copy that a choice ever took.
+pub(super) fn copies_of<'a>(
+    evaluator: &Evaluator<'a>,
+    choice: DefinitionId,
+) -> impl Iterator<Item = &'a Chosen> + use<'a> {
+    let history = evaluator.history;
+    history.by_choice.get(&choice).into_iter().flatten().map(|position| &history.chosen[*position])
+}
+
+/// The refusal of an edit that gives no text.
+pub(super) fn by_formula() -> Refused {
+    Refused::invalid("The character's file writes this in a way that only an editor can change.")
+}
