@@ -4,6 +4,8 @@ pub(crate) mod atomic;
 mod books;
 mod check;
 mod codes;
+#[cfg(feature = "web")]
+mod doc;
 mod eval;
 mod explain;
 mod fix;
@@ -53,6 +55,7 @@ enum Command {
     Roll(roll::Roll),
     #[cfg(feature = "web")]
     Serve(serve::Serve),
+    Doc(doc::Doc),
     Books(books::Books),
     #[cfg(feature = "lsp")]
     Lsp(lsp::Lsp),
@@ -105,6 +108,7 @@ pub fn main() -> ExitCode {
         Command::Roll(roll) => roll.run(),
         #[cfg(feature = "web")]
         Command::Serve(serve) => serve.run(),
+        Command::Doc(doc) => doc.run(),
         Command::Books(books) => books.run(),
         #[cfg(feature = "lsp")]
         Command::Lsp(lsp) => lsp.run(),

@@ -52,6 +52,12 @@ impl Evaluator<'_> {
 
     /// How many times a pick is taken; for a bare entry, all of its picks together.
     pub fn copies(&mut self, world: WorldId, pick: PickId, span: Span) -> Outcome<i64> {
+        if self.is_printed(world)
+            && let Some((_, copies)) =
+                self.world(world).printed_copies.filter(|(entry, _)| *entry == self.entry_of(pick))
+        {
+            return Ok(copies);
+        }
         let canonical = (!self.is_bare(pick)).then(|| self.canonical(pick)).transpose()?;
         let held = self.held(world, Owner::Entry(self.entry_of(pick)), span)?;
         Ok(held

@@ -68,7 +68,10 @@ impl Evaluator<'_> {
     #[inline]
     pub fn value(&mut self, world: WorldId, id: DefinitionId, pick: Option<PickId>, span: Span) -> Outcome {
         let Some(pick) = pick else {
-            self.demand_character(world, span)?;
+            let is_plain = || matches!(self.program[id].role, Role::Value) && self.program[id].effects().is_empty();
+            if !(self.is_printed(world) && is_plain()) {
+                self.demand_character(world, span)?;
+            }
             self.lead(|| Lead::Value { world, definition: id, pick, base: false });
             return self.read_datum(Key(world, Question::Value(id, None)), span);
         };
@@ -93,7 +96,7 @@ impl Evaluator<'_> {
 
     /// `base(…)` of a value.
     pub(super) fn base_value(&mut self, world: WorldId, id: DefinitionId, pick: Option<PickId>, span: Span) -> Outcome {
-        if self.program[id].effects().is_empty() {
+        if self.program[id].effects().is_empty() || self.is_printed(world) {
             return self.value(world, id, pick, span);
         }
         self.demand_character(world, span)?;
@@ -110,7 +113,7 @@ impl Evaluator<'_> {
         pick: Option<PickId>,
         base: bool,
     ) -> Outcome {
-        if self.program[id].effects().is_empty() {
+        if self.program[id].effects().is_empty() || self.is_printed(world) {
             return self.start(world, id, pick).1;
         }
         self.fill_ledger(world, id, pick, base, &mut Ledger::default())

@@ -22,6 +22,10 @@ pub(super) struct World {
     /// While grants are being found: the round whose picks are taken.
     pub round: Option<usize>,
     pub trial: Trial,
+    /// Whether values are as a book prints them: without a character, and before any effect.
+    pub printed: bool,
+    /// Where they are, the one entry whose copies are known.
+    pub printed_copies: Option<(EntryId, i64)>,
 }
 
 /// A difference in what is chosen, for which a requirement is asked. Picks are in their canonical form.
@@ -102,6 +106,19 @@ impl Evaluator<'_> {
     /// The world without a character.
     pub(super) fn without_character(&mut self) -> WorldId {
         self.intern_world(World { constant: true, ..World::default() })
+    }
+
+    /// The world in which values are as a book prints them, perhaps for so many copies of one entry. What needs a
+    /// character has no value there.
+    #[cfg(feature = "web")]
+    pub fn as_printed(&mut self, printed_copies: Option<(EntryId, i64)>) -> WorldId {
+        self.intern_world(World { constant: true, printed: true, printed_copies, ..World::default() })
+    }
+
+    /// Whether values are as a book prints them in this world.
+    #[inline]
+    pub(super) fn is_printed(&self, world: WorldId) -> bool {
+        self.step_of(world) == 0 && self.world(world).printed
     }
 
     /// The step of a world.

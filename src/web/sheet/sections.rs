@@ -39,7 +39,7 @@ fn tiles(values: &[Cell], next_control: &mut impl FnMut() -> Markup) -> Markup {
         dl.tiles {
             @for cell in values {
                 @let size = match cell.text.width() {
-                    width if width <= WIDEST_FIGURE => "figure",
+                    width if width <= WIDEST_FIGURE && is_figure(cell) => "figure",
                     width if width <= WIDEST_PHRASE => "phrase",
                     _ => "prose",
                 };

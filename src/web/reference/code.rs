@@ -1,0 +1,75 @@
+//! Formulas as they are written, with a link on each name.
+
+use maud::{Markup, html};
+
+use super::Reference;
+use crate::{
+    program::{DefinitionId, FormulaId, Layer, Owner, Symbol, Term, TermKind},
+    source::Span,
+};
+
+impl Reference<'_> {
+    /// A declaration's label, as a link.
+    pub(super) fn link(&self, symbol: Symbol) -> Markup {
+        self.linked(symbol, &self.program.about(symbol).label())
+    }
+
+    /// Words as a link to a declaration, if the reference shows that.
+    pub(super) fn linked(&self, symbol: Symbol, words: &str) -> Markup {
+        html! { @if let Some(address) = self.addresses.of(symbol) { a href=(address) { (words) } } @else { (words) } }
+    }
+
+    /// A piece of a file.
+    pub(super) fn code(&self, span: Span) -> Markup {
+        let first = self.names.partition_point(|(name, _)| (name.file, name.start) < (span.file, span.start));
+        let names = self.names[first..].iter().take_while(|(name, _)| name.file == span.file && name.start < span.end);
+        let text = |start, end| self.program.sources.text(Span { start, end, ..span });
+        let (mut pieces, mut done) = (Vec::new(), span.start);
+        for (name, symbol) in names {
+            if name.start >= done && name.end <= span.end {
+                pieces.push(html! { (text(done, name.start)) (self.linked(*symbol, text(name.start, name.end))) });
+                done = name.end;
+            }
+        }
+        html! { code { @for piece in pieces { (piece) } (text(done, span.end)) } }
+    }
+
+    /// The term of a formula.
+    pub(super) fn term(&self, formula: FormulaId) -> Option<&Term> {
+        self.program[formula].body.get().map(|body| &body.term)
+    }
+
+    /// A formula; for a column of an unnamed table, that column.
+    pub(super) fn formula(&self, id: DefinitionId, formula: FormulaId) -> Markup {
+        match self.term(formula).map(|term| &term.kind) {
+            Some(TermKind::Match(key, cases)) => self.column(id, key, cases),
+            Some(TermKind::KindDefault(_)) => html! { "as its kind says" },
+            _ => self.code(self.program[formula].span),
+        }
+    }
+
+    /// The formula that counts for `holder`, and under an amendment the formulas that came before it.
+    pub(super) fn formulas(&self, id: DefinitionId, holder: Owner) -> Markup {
+        let under = |(layer, _): &(Layer, _)| self.program.formula_under(id, holder, *layer);
+        let layers = std::iter::successors(self.program.formula_for(id, holder), under);
+        html! {
+            @for (position, (_, formula)) in layers.enumerate() {
+                @let book = self.program[formula].book;
+                div.earlier[position > 0] {
+                    @if position > 0 { "before that: " }
+                    (self.formula(id, formula))
+                    @if book != self.book_of(holder).max(self.program[id].about.book) { (self.mark(book)) }
+                }
+            }
+        }
+    }
+
+    /// The book that declares a holder.
+    pub(super) fn book_of(&self, holder: Owner) -> crate::program::BookId {
+        match holder {
+            Owner::Entry(entry) => self.program[entry].about.book,
+            Owner::Kind(kind) => self.program[kind].about.book,
+            Owner::Sheet | Owner::EveryKind => Default::default(),
+        }
+    }
+}

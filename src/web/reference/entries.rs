@@ -1,0 +1,93 @@
+//! One entry: its fields, its table by copies, and what it requires and does.
+
+use maud::{Markup, html};
+
+use super::{Reference, definitions::role_in_words, fact, printed::is_blank};
+use crate::program::{Datum, DefinitionId, EntryId, FormulaId, Owner, Role, Symbol, TermKind};
+
+impl Reference<'_> {
+    pub(super) fn entry(&self, id: EntryId) -> Markup {
+        let (entry, fields) = (&self.program[id], self.fields(Owner::Entry(id)));
+        let progression = self.progression(id, &fields);
+        let content = html! {
+            @if let Some(removal) = entry.removed { p.removed { "Removed: nobody may take it." (self.mark(self.book_at(removal))) } }
+            @if let Some(replacement) = entry.replaced { p { "Rewritten." (self.mark(self.book_at(replacement))) } }
+            dl {
+                @for &field in &fields {
+                    @let in_table = progression.as_ref().is_some_and(|table| table.has(field));
+                    (fact(&self.program[field].about.label(), self.field(id, field, in_table)))
+                }
+                (self.clauses(Owner::Entry(id)))
+            }
+            @if let Some(progression) = &progression { (self.progression_table(id, progression)) }
+        };
+        self.article(Symbol::Entry(id), content)
+    }
+
+    /// The fields that a book can set.
+    pub(super) fn fields(&self, holder: Owner) -> Vec<DefinitionId> {
+        let mut fields = self.program.fields_of(holder);
+        fields.retain(|field| matches!(self.program[*field].role, Role::Value | Role::Input | Role::Option));
+        fields
+    }
+
+    /// The formula that an entry itself gives for a field, before any amendment of its kind.
+    pub(super) fn own_formula(&self, entry: EntryId, field: DefinitionId) -> Option<FormulaId> {
+        let (definition, holder) = (&self.program[field], Owner::Entry(entry));
+        let amended = definition.amendments().iter().rfind(|(owner, _)| *owner == holder).map(|(_, formula)| *formula);
+        let given = || definition.extras.as_ref()?.overrides.get(&holder).copied();
+        let own = amended.or_else(given).or(definition.formula.filter(|_| definition.owner == holder));
+        own.filter(|formula| !matches!(self.term(*formula).map(|term| &term.kind), Some(TermKind::KindDefault(_))))
+    }
+
+    /// The mark of the house rule that gave an entry's field its formula.
+    pub(super) fn field_mark(&self, entry: EntryId, field: DefinitionId) -> Markup {
+        let book = self.program.formula_for(field, Owner::Entry(entry)).map(|(_, formula)| self.program[formula].book);
+        html! { @if let Some(book) = book.filter(|book| *book != self.program[entry].about.book) { (self.mark(book)) } }
+    }
+
+    /// What there is to say of one field. What all entries of the kind share is said there.
+    fn field(&self, entry: EntryId, field: DefinitionId, in_table: bool) -> Markup {
+        let (definition, holder) = (&self.program[field], Owner::Entry(entry));
+        let own = self.own_formula(entry, field);
+        if !matches!(definition.role, Role::Value) {
+            let is_own = own.is_some() || definition.owner == holder;
+            return html! { @if is_own { (role_in_words(&definition.role)) ": " (self.given(field, holder)) } };
+        }
+        let Some((layer, formula)) = self.program.formula_for(field, holder) else { return html! {} };
+        let kind = self.term(formula).map(|term| &term.kind);
+        let is_literal = matches!(
+            kind,
+            Some(
+                TermKind::Constant(_)
+                    | TermKind::List(_)
+                    | TermKind::Pick(..)
+                    | TermKind::Dice(..)
+                    | TermKind::Negate(..)
+            )
+        );
+        let is_default = |value: &Datum| {
+            let default = self.program.kind_default(field, holder).and_then(|formula| self.term(formula));
+            definition.private
+                || is_blank(value)
+                || *value == Datum::Int(0)
+                || default.is_some_and(|term| layer == 0 && matches!(term.kind, TermKind::Constant(_)))
+        };
+        match self.field_value(entry, field, None) {
+            Some(value) if own.is_none() && is_default(&value) => html! {},
+            Some(value) => {
+                let is_unlimited = field == self.program.built_in.max_copies && value == Datum::None;
+                html! {
+                    @if is_unlimited { "no limit" } @else { (self.value(&value, self.is_signed(entry, field))) }
+                    @if own.is_some() && (layer > 0 || !is_literal) {
+                        div.earlier { (self.formulas(field, holder)) }
+                    } @else {
+                        (self.field_mark(entry, field))
+                    }
+                }
+            }
+            None if own.is_none() || (in_table && layer == 0 && matches!(kind, Some(TermKind::Match(..)))) => html! {},
+            None => self.formulas(field, holder),
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! Writes a reference into a folder that may hold other people's files.
+//!
+//! Each file ends with a seal: a checksum of its name and its text. Only a file whose seal is whole is ever replaced
+//! or deleted, so one that was edited, or copied under another name, is safe.
+
+use std::{
+    fs,
+    io::{self, ErrorKind, Write},
+    path::{Path, PathBuf},
+};
+
+use super::File;
+
+/// Why a reference was not written.
+pub(crate) enum Refusal {
+    /// This file is in the way, and is not known to be a reference's. Nothing was written.
+    Foreign(PathBuf),
+    Unwritable(PathBuf, io::Error),
+}
+
+/// Writes the files, and deletes the pages of an earlier reference that this one does not have.
+pub(crate) fn write(folder: &Path, files: &[File]) -> Result<(), Refusal> {
+    let at = |path: &Path| {
+        let path = path.to_owned();
+        move |error| Refusal::Unwritable(path, error)
+    };
+    if folder.exists() && !folder.is_dir() {
+        return Err(at(folder)(ErrorKind::NotADirectory.into()));
+    }
+    fs::create_dir_all(folder).map_err(at(folder))?;
+    let is_there = |file: &&File| folder.join(&file.name).symlink_metadata().is_ok();
+    if let Some(file) = files.iter().filter(is_there).find(|file| !is_sealed(folder, &file.name)) {
+        return Err(Refusal::Foreign(folder.join(&file.name)));
+    }
+    for file in files {
+        let (path, text) = (folder.join(&file.name), file.text.clone() + &seal(&file.name, &file.text));
+        let written = match is_there(&file) {
+            true => crate::cli::atomic::replace(&path, text.as_bytes()),
+            false => fs::File::create_new(&path).and_then(|mut new| new.write_all(text.as_bytes())),
+        };
+        written.map_err(at(&path))?;
+    }
+    for found in fs::read_dir(folder).map_err(at(folder))?.flatten() {
+        let name = found.file_name().to_string_lossy().into_owned();
+        if name.ends_with(".html") && files.iter().all(|file| file.name != name) && is_sealed(folder, &name) {
+            fs::remove_file(found.path()).map_err(at(&found.path()))?;
+        }
+    }
+    Ok(())
+}
+
+/// The last line of a file.
+fn seal(name: &str, text: &str) -> String {
+    let (open, close) = if name.ends_with(".html") { ("<!--", "-->") } else { ("/*", "*/") };
+    let checksum = crc32fast::hash([name, text].concat().as_bytes());
+    format!("\n{open} Written by `rules doc`, {checksum:08x} {close}\n")
+}
+
+/// Whether this is a plain file, just as a reference was written.
+fn is_sealed(folder: &Path, name: &str) -> bool {
+    let path = folder.join(name);
+    let is_whole = |text: String| {
+        let halves = text.len().checked_sub(seal(name, "").len()).and_then(|end| text.split_at_checked(end));
+        halves.is_some_and(|(text, last_line)| last_line == seal(name, text))
+    };
+    path.symlink_metadata().is_ok_and(|found| found.is_file()) && fs::read_to_string(path).is_ok_and(is_whole)
+}

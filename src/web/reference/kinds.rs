@@ -1,0 +1,141 @@
+//! The page of a kind: a sortable table of its entries, each entry in full, and the rules that they share.
+
+use itertools::Itertools;
+use maud::{Markup, html};
+
+use super::{Reference, description, fact, printed::is_blank, with_commas};
+use crate::program::{Datum, DefinitionId, EntryId, KindId, Owner, Role, Symbol, TermKind};
+
+/// The most fields that the table of a kind shows.
+const MOST_COLUMNS: usize = 12;
+/// A field whose lists are longer than this on average is left to the entries' own articles.
+const LONGEST_LISTS: usize = 3;
+
+/// A field, with its value for each entry where that needs no character.
+type Column = (DefinitionId, Vec<Option<Datum>>);
+
+impl Reference<'_> {
+    pub(super) fn kind(&self, id: KindId) -> Markup {
+        let (program, kind, holder) = (self.program, &self.program[id], Owner::Kind(id));
+        let entries = program.ids().filter(|entry: &EntryId| program.descends(program[*entry].kind, id)).collect_vec();
+        let (own_fields, inherited): (Vec<_>, Vec<_>) =
+            self.fields(holder).into_iter().partition(|field| program[*field].owner == holder);
+        let formula = |field, holder| program.formula_for(field, holder).map(|(_, formula)| formula);
+        let parents = |field: DefinitionId| {
+            kind.parent.map_or(program[field].formula, |parent| formula(field, Owner::Kind(parent)))
+        };
+        let shared = html! {
+            @for field in inherited.into_iter().filter(|field| formula(*field, holder) != parents(*field)) {
+                (fact(&program[field].about.label(), self.formulas(field, holder)))
+            }
+            (self.clauses(holder))
+        };
+        let has_rules = !shared.0.is_empty() || !own_fields.is_empty();
+        let children = self.addresses.children(Some(id)).iter().map(|child| self.link(Symbol::Kind(*child)));
+        html! {
+            h1 { (kind.about.label()) (self.mark(kind.about.book)) }
+            (description(&kind.about))
+            dl {
+                (fact("A kind of", with_commas(kind.parent.map(|parent| self.link(Symbol::Kind(parent))))))
+                (fact("Its kinds", with_commas(children)))
+                (fact("Chosen in", with_commas(self.choices_of(id))))
+                @if has_rules { (fact("Rules", html! { a href="#shared-rules" { "What all its entries share" } })) }
+            }
+            @if entries.is_empty() { p { "No loaded book has an entry of this kind." } } @else { (self.catalogue(id, &entries)) }
+            @let own = entries.iter().filter(|entry| program[**entry].kind == id).collect_vec();
+            @if !own.is_empty() { h2 { "Entries" } }
+            @for entry in own { (self.entry(*entry)) }
+            @if has_rules {
+                h2 #shared-rules { "What all its entries share" }
+                @if !shared.0.is_empty() { article { dl { (shared) } } }
+                @for field in own_fields { (self.definition(field)) }
+            }
+        }
+    }
+
+    fn choices_of(&self, kind: KindId) -> impl Iterator<Item = Markup> {
+        let takes_it = move |id: &DefinitionId| {
+            let choice = &self.program[*id];
+            choice.choice().and(choice.ty().kind()).is_some_and(|taken| self.program.descends(kind, taken))
+        };
+        self.program.ids().filter(takes_it).map(|id| self.link(Symbol::Definition(id)))
+    }
+
+    fn catalogue(&self, kind: KindId, entries: &[EntryId]) -> Markup {
+        let (program, columns) = (self.program, self.columns(kind, entries));
+        let has_kinds = entries.iter().any(|entry| program[*entry].kind != kind);
+        let has_descriptions = columns.len() < 5 && entries.iter().any(|entry| program[*entry].about.doc.is_some());
+        html! {
+            div.rows { table.sortable {
+                thead { tr {
+                    th scope="col" { "Name" }
+                    @if has_kinds { th scope="col" { "Kind" } }
+                    @for (field, _) in &columns { th scope="col" { (program[*field].about.label()) } }
+                    @if has_descriptions { th scope="col" { "Description" } }
+                } }
+                tbody { @for (row, &id) in entries.iter().enumerate() { @let entry = &program[id]; tr {
+                    th scope="row" {
+                        @if entry.removed.is_some() { del { (self.link(Symbol::Entry(id))) } } @else { (self.link(Symbol::Entry(id))) }
+                        (self.mark(entry.removed.or(entry.replaced).map_or(entry.about.book, |span| self.book_at(span))))
+                    }
+                    @if has_kinds { td { (self.link(Symbol::Kind(entry.kind))) } }
+                    @for (field, values) in &columns { (self.catalogue_cell(id, *field, values[row].as_ref())) }
+                    @if has_descriptions { td.prose { (description(&entry.about)) } }
+                } } }
+            } }
+        }
+    }
+
+    fn catalogue_cell(&self, entry: EntryId, field: DefinitionId, value: Option<&Datum>) -> Markup {
+        let Some(value) = value else {
+            return html! { td.varies data-order="" { (self.linked(Symbol::Entry(entry), "varies")) } };
+        };
+        let is_blank = is_blank(value);
+        let order = match value {
+            _ if is_blank => Some(String::new()),
+            Datum::Dice(dice) => dice.mean(&mut crate::limit::Work::new()).ok().map(|mean| mean.to_f64().to_string()),
+            _ => value.number().map(|number| number.to_f64().to_string()),
+        };
+        let is_prose = order.is_none() && self.words(value, false).len() > 24;
+        html! {
+            td.prose[is_prose].amended[!self.field_mark(entry, field).0.is_empty()] data-order=[order] {
+                @if !is_blank { (self.value(value, self.is_signed(entry, field))) }
+            }
+        }
+    }
+
+    /// The fields that tell the entries apart, those that the entries give themselves before the others.
+    fn columns(&self, kind: KindId, entries: &[EntryId]) -> Vec<Column> {
+        let program = self.program;
+        let is_public = |field: &DefinitionId| matches!(program[*field].role, Role::Value) && !program[*field].private;
+        let column = |field| (field, entries.iter().map(|entry| self.field_value(*entry, field, None)).collect_vec());
+        let is_telling = |(field, values): &Column| {
+            let known = || values.iter().flatten();
+            let filled = known().filter(|value| !is_blank(value)).count();
+            let is_given = entries.iter().any(|entry| self.own_formula(*entry, *field).is_some());
+            known().count() * 2 >= values.len()
+                && filled * 8 >= values.len()
+                && (is_given || !values.iter().all_equal())
+                && *field != program.built_in.max_copies
+                && known().map(Datum::size).sum::<usize>() <= LONGEST_LISTS * values.len()
+        };
+        let mut columns =
+            self.fields(Owner::Kind(kind)).into_iter().filter(is_public).map(column).filter(is_telling).collect_vec();
+        let is_stated = |field: DefinitionId| {
+            program[field]
+                .formula
+                .and_then(|formula| self.term(formula))
+                .is_none_or(|term| matches!(term.kind, TermKind::Constant(_)))
+        };
+        // A field that only repeats another adds nothing.
+        columns.sort_by_key(|(field, _)| !is_stated(*field));
+        let distinct = columns
+            .into_iter()
+            .unique_by(|(field, values)| (entries.len() < 4).then_some(*field).ok_or(values.clone()));
+        let is_labelled = |field: DefinitionId| is_stated(field) || program[field].about.label.is_some();
+        let by_weight = distinct.sorted_by_cached_key(|(field, values)| {
+            (!is_labelled(*field), std::cmp::Reverse(values.iter().flatten().filter(|value| !is_blank(value)).count()))
+        });
+        by_weight.take(MOST_COLUMNS).sorted_by_key(|(field, _)| *field).collect()
+    }
+}

@@ -1,0 +1,86 @@
+//! Values as a book prints them: for no character, and before any effect.
+
+use indexmap::IndexMap;
+use maud::{Markup, html};
+
+use super::{Reference, with_commas};
+use crate::{
+    eval::{Frame, Style},
+    program::{Datum, DefinitionId, EntryId, Owner, Symbol, Term, TermKind, Type},
+};
+
+/// How many different items of a list are shown.
+const MOST_ITEMS: usize = 300;
+
+impl Reference<'_> {
+    /// A field of an entry, perhaps with so many copies of it; nothing if it needs a character.
+    pub(super) fn field_value(&self, entry: EntryId, field: DefinitionId, copies: Option<i64>) -> Option<Datum> {
+        let (mut evaluator, span) = (self.evaluator.borrow_mut(), self.program[field].about.span);
+        let world = evaluator.as_printed(copies.map(|copies| (entry, copies)));
+        evaluator.ask(world, span, |evaluator| evaluator.value(world, field, Some(entry.into()), span)).0.ok()
+    }
+
+    /// The value of a term without locals, perhaps in an entry with so many copies; nothing if it needs a character.
+    pub(super) fn term_value(&self, term: &Term, copies: Option<(EntryId, i64)>) -> Option<Datum> {
+        let mut evaluator = self.evaluator.borrow_mut();
+        let frame =
+            Frame { this: copies.map(|(entry, _)| entry.into()), ..Frame::of_sheet(evaluator.as_printed(copies)) };
+        evaluator.ask(frame.world, term.span, |evaluator| evaluator.run(term, frame, &[])).0.ok()
+    }
+
+    /// A cell of a table: its value, or else its formula.
+    pub(super) fn cell(&self, term: &Term) -> Markup {
+        let value = self.term_value(term, None).filter(|_| !matches!(term.kind, TermKind::KindDefault(_)));
+        match (value, &term.kind) {
+            (_, TermKind::RollOn(table)) => self.link(Symbol::Table(*table)),
+            (Some(value), _) => self.value(&value, self.is_written_signed(term)),
+            (None, _) => self.code(term.span),
+        }
+    }
+
+    /// Whether the book writes an entry's field with a plus sign.
+    pub(super) fn is_signed(&self, entry: EntryId, field: DefinitionId) -> bool {
+        let formula = self.program.formula_under(field, Owner::Entry(entry), 1);
+        formula.and_then(|(_, formula)| self.term(formula)).is_some_and(|term| self.is_written_signed(term))
+    }
+
+    fn is_written_signed(&self, term: &Term) -> bool {
+        match &term.kind {
+            TermKind::Match(_, cases) => cases.iter().any(|(_, cell)| self.is_written_signed(cell)),
+            _ => self.program.sources.text(term.span).starts_with('+'),
+        }
+    }
+
+    /// A value in words, with a link on each entry.
+    pub(super) fn value(&self, value: &Datum, signed: bool) -> Markup {
+        match value {
+            Datum::Pick(pick) => {
+                let mut evaluator = self.evaluator.borrow_mut();
+                self.linked(Symbol::Entry(evaluator.entry_of(*pick)), &evaluator.show(value, Style::Words))
+            }
+            Datum::List(list) if matches!(list.items.first(), Some(Datum::Pick(_))) => {
+                let mut counts = IndexMap::<_, usize>::new();
+                list.items.iter().for_each(|item| *counts.entry(item).or_default() += 1);
+                let items = counts.iter().take(MOST_ITEMS);
+                let items =
+                    items.map(|(item, count)| html! { (self.value(item, signed)) @if *count > 1 { " ×" (count) } });
+                html! { (with_commas(items)) @if counts.len() > MOST_ITEMS { " and " (counts.len() - MOST_ITEMS) " more" } }
+            }
+            _ => html! { (crate::text::shorten(&self.words(value, signed), 5000)) },
+        }
+    }
+
+    /// A value in words.
+    pub(super) fn words(&self, value: &Datum, signed: bool) -> String {
+        self.evaluator.borrow_mut().export(value, &Type::Nothing).to_words(signed)
+    }
+}
+
+/// Whether a value says nothing: `none`, `false`, an empty list or an empty text.
+pub(super) fn is_blank(value: &Datum) -> bool {
+    match value {
+        Datum::Text(text) => text.is_empty(),
+        Datum::Bool(truth) => !truth,
+        other => other.items().is_empty(),
+    }
+}
