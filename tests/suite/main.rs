@@ -4,11 +4,16 @@ mod support;
 
 mod bundled;
 mod docs;
+#[cfg(feature = "web")]
+mod html_sheet;
+mod odds;
 #[cfg(feature = "lsp")]
 mod lsp;
 mod odds;
 mod options;
 mod properties;
+#[cfg(feature = "web")]
+mod reference;
 mod roll;
 #[cfg(feature = "web")]
 mod serve;

@@ -11,7 +11,7 @@ const WIDEST_FIGURE: usize = 7;
 /// The widest text that stays on one line.
 const WIDEST_PHRASE: usize = 16;
 /// The widest table, in characters, that fits a phone as a table.
-const WIDEST_NARROW_TABLE: usize = 44;
+const WIDEST_NARROW_TABLE: usize = 48;
 
 /// Every section that shows something, as a card.
 pub(crate) fn sections(sheet: &Sheet) -> Markup {
@@ -82,7 +82,7 @@ fn table(label: &str, columns: &[String], rows: &[Row], next_control: &mut impl 
                 tbody {
                     @for row in rows {
                         tr {
-                            th scope="row" { (row.label) @if row.count > 1 { " ×" (row.count) } }
+                            th scope="row" { (row_label(row)) }
                             @for (cell, class) in row.cells.iter().zip(&classes) {
                                 td.(class).blank[is_blank(cell)] data-label=(cell.label) { (next_control()) }
                             }
@@ -92,6 +92,12 @@ fn table(label: &str, columns: &[String], rows: &[Row], next_control: &mut impl 
             }
         }
     }
+}
+
+/// A row's label, with a pick's arguments and its count in lighter type.
+fn row_label(row: &Row) -> Markup {
+    let (name, arguments) = row.label.split_at(row.label.find(" (").unwrap_or(row.label.len()));
+    html! { (name) span { (arguments) @if row.count > 1 { " ×" (row.count) } } }
 }
 
 fn is_figure(cell: &Cell) -> bool {
