@@ -26,9 +26,13 @@ impl Lower<'_, '_> {
             (_, Some(ty @ Type::Optional(_))) if cell.is_empty() => Typed::constant(span, Datum::None, ty.clone()),
             (_, Some(ty @ Type::List(_))) if cell.is_empty() => Typed::constant(span, Datum::empty_list(), ty.clone()),
             _ if cell.is_empty() => {
-                let help =
-                    "Fill it in. If it may be empty, give the header an optional type, as in `| damage: Dice? |`.";
-                self.fail(Problem::error(Code::MissingField, span, "This cell is empty").help(help))
+                let problem = Problem::error(Code::MissingField, span, "This cell is empty");
+                let has_dash = self.source(span).contains(['-', '–', '—']);
+                let problem = if has_dash { problem.note("a lone dash counts as empty") } else { problem };
+                let ty = expected.map_or_else(|| "Int".into(), |ty| self.program.type_name(ty));
+                self.fail(problem.help(format!(
+                    "Fill it in. If it may be empty, end the column's header with an optional type, such as `: {ty}?`."
+                )))
             }
             (CellRef::Written(written), _) => match &written.content {
                 Content::Formula(formula) => self.expression(formula, expected),

@@ -4,6 +4,7 @@ mod support;
 
 mod bundled;
 mod docs;
+mod first_mistakes;
 #[cfg(feature = "web")]
 mod html_sheet;
 mod odds;

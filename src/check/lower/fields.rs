@@ -46,8 +46,9 @@ impl Lower<'_, '_> {
             _ => return self.no_fields(&owner, name),
         };
         match field {
-            Some(_) if owner.ty.is_optional() && !optional => {
-                self.fail(self.maybe_none(owner.term.span, Some(&name.text)))
+            Some(field) if owner.ty.is_optional() && !optional => {
+                let ty = field.map_or_else(|(_, ty)| ty, |id| self.checker.type_of(id));
+                self.fail(self.maybe_none(owner.term.span, Some(&name.text), &ty))
             }
             Some(Ok(id)) => self.read_field(span, owner, id),
             Some(Err((built_in, ty))) => {

@@ -119,7 +119,7 @@ impl Lower<'_, '_> {
         let problem = match &list.ty {
             Type::List(item) => return (**item).clone(),
             Type::Invalid | Type::Nothing => return list.ty.clone(),
-            Type::Optional(inner) if inner.item().is_some() => self.maybe_none(span, None),
+            Type::Optional(inner) if inner.item().is_some() => self.maybe_none(span, None, inner),
             Type::Dice => {
                 problem.help("A roll is named only inside `roll(…)` or `chance(…)`: `roll(r + 1 for r in d20)`.")
             }

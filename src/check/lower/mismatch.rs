@@ -23,7 +23,7 @@ impl Lower<'_, '_> {
     pub fn mismatch(&self, typed: &Typed, needed: &Type) -> Problem {
         let (span, found, program) = (typed.term.span, &typed.ty, self.program);
         if found.is_optional() && *found.required() != Type::Nothing && program.serves(found.required(), needed) {
-            return self.maybe_none(span, None);
+            return self.maybe_none(span, None, found);
         }
         if *found.innermost() == Type::Number && *needed.innermost() == Type::Int && found.depth() == needed.depth() {
             return self.needs_rounding(&typed.term, found.depth() == 0 && !found.is_optional());
@@ -84,10 +84,20 @@ impl Lower<'_, '_> {
         problem.help(help)
     }
 
-    /// The error for using something that may be `none`, perhaps to read its `field`.
-    pub fn maybe_none(&self, span: Span, field: Option<&str>) -> Problem {
+    /// The error for using something that may be `none`, perhaps to read its `field`. `ty` is the type of what is used.
+    pub fn maybe_none(&self, span: Span, field: Option<&str>, ty: &Type) -> Problem {
         let text = self.quote(span);
-        let fallback = field.map_or_else(|| format!("({text} ?? 0)"), |field| format!("({text}?.{field} ?? 0)"));
+        let instead = match ty.required() {
+            Type::Bool => "false",
+            Type::Text => "\"\"",
+            Type::List(_) => "[]",
+            Type::Entry(kind, _) => {
+                self.program[*kind].entries.first().map_or("…", |entry| &self.program[*entry].about.name)
+            }
+            _ => "0",
+        };
+        let field = field.map(|field| format!("?.{field}")).unwrap_or_default();
+        let fallback = format!("({text}{field} ?? {instead})");
         Problem::error(Code::MaybeNone, span, format!("`{text}` may be `none`"))
             .note("there may be nothing here")
             .help(format!("Say what counts then, as in `{fallback}`, or ask first: `if {text} != none then … else …`."))

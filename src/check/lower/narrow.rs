@@ -28,6 +28,8 @@ impl Lower<'_, '_> {
     pub fn assume(&mut self, condition: &Term, truth: bool) {
         match &condition.kind {
             TermKind::Not(inner) => self.assume(inner, !truth),
+            // `if armor then armor.weight` is one mistake, which is reported at the condition.
+            TermKind::Broken if truth => self.learn(condition, None),
             TermKind::IsKind(subject, kind) if truth => self.learn(subject, Some(Type::Entry(*kind, None))),
             TermKind::Chain(first, steps) => {
                 let [step, ..] = steps.as_slice() else { return };

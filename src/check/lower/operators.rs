@@ -101,7 +101,8 @@ impl Lower<'_, '_> {
         let usable = |ty: &Type| *ty.required() != Type::Nothing;
         if usable(left) && usable(&right.ty) && self.operation(operator, left.required(), right.ty.required()).is_some()
         {
-            return self.maybe_none(if left.is_optional() { left_span } else { right.term.span }, None);
+            let (span, ty) = if left.is_optional() { (left_span, left) } else { (right.term.span, &right.ty) };
+            return self.maybe_none(span, None, ty);
         }
         let help = match (left, &right.ty) {
             (Type::Int | Type::Number, Type::Number) | (Type::Dice, Type::Number) if operator != Infix::Divide && (operator == Infix::Power || matches!(operator, Infix::Add | Infix::Subtract)) => {
@@ -214,9 +215,11 @@ impl Lower<'_, '_> {
             Problem::error(Code::TypeMismatch, span, format!("This compares {left_words} with {right_words}"));
         match common {
             Some(common) if equality || is_ordered(&common) => None,
-            Some(common) if is_ordered(common.required()) && !inner.contains(&&Type::Nothing) => {
-                Some(self.maybe_none(if left.ty.is_optional() { left.term.span } else { right.term.span }, None))
-            }
+            Some(common) if is_ordered(common.required()) && !inner.contains(&&Type::Nothing) => Some(self.maybe_none(
+                if left.ty.is_optional() { left.term.span } else { right.term.span },
+                None,
+                &common,
+            )),
             Some(_) => Some(problem.help("Only numbers, texts and entries have an order.")),
             None => {
                 let (odd, other) = if matches!(left.ty, Type::Entry(..) | Type::List(_)) && right.ty != Type::Text {

@@ -43,7 +43,7 @@ impl Lower<'_, '_> {
             }
             TermKind::Broken => return None,
             _ => {
-                self.no_target(&typed);
+                self.no_target(&typed, of_effect);
                 return None;
             }
         };
@@ -73,7 +73,7 @@ impl Lower<'_, '_> {
         owner
     }
 
-    fn no_target(&mut self, typed: &Typed) {
+    fn no_target(&mut self, typed: &Typed, of_effect: bool) {
         let text = self.quote(typed.term.span);
         let help = match typed.ty {
             Type::Entry(kind, _) => {
@@ -83,9 +83,11 @@ impl Lower<'_, '_> {
                     .into_iter()
                     .map(|field| &self.program[field]);
                 let own = fields.filter(|field| field.owner != crate::program::Owner::EveryKind && !field.private);
+                let own = own.filter(|field| of_effect || matches!(field.role, crate::program::Role::Input));
                 let names = own.take(4).map(|field| format!("{text}.{}", field.about.name)).collect::<Vec<_>>();
                 format!(
-                    "It is an entry. Name one of its fields{}{}.",
+                    "It is an entry. Name one of its {}{}{}.",
+                    if of_effect { "fields" } else { "inputs" },
                     if names.is_empty() { "" } else { ": " },
                     crate::suggest::listing(names, "or")
                 )
