@@ -7,7 +7,6 @@ mod docs;
 mod first_mistakes;
 #[cfg(feature = "web")]
 mod html_sheet;
-mod odds;
 #[cfg(feature = "lsp")]
 mod lsp;
 mod odds;

@@ -92,7 +92,7 @@ impl Lower<'_, '_> {
             Type::Text => "\"\"",
             Type::List(_) => "[]",
             Type::Entry(kind, _) => {
-                self.program[*kind].entries.first().map_or("…", |entry| &self.program[*entry].about.name)
+                self.program[*kind].entries.first().map_or("…", |entry| self.program[*entry].about.name.as_str())
             }
             _ => "0",
         };

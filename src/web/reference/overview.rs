@@ -10,8 +10,8 @@ impl Reference<'_> {
     pub(super) fn overview(&self) -> Markup {
         let program = self.program;
         let books = program.ids::<BookId>().filter(|book| *book != BookId(0) && *book != program.top());
-        let (house_rules, games): (Vec<_>, Vec<_>) = books.partition(|book| program[*book].is_house_rule);
-        let (game, libraries): (Vec<_>, Vec<_>) =
+        let (house_rules, games): (Vec<BookId>, Vec<BookId>) = books.partition(|book| program[*book].is_house_rule);
+        let (game, libraries): (Vec<BookId>, Vec<BookId>) =
             games.into_iter().partition(|book| program[*book].about.label() == self.title);
         html! {
             h1 { (self.title) }

@@ -1,0 +1,139 @@
+/** @file The sheet as one file, and the reference, opened from disk. */
+
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+
+import { open, project } from "./support.js";
+
+const GAME = `book game "A game"
+bonus Morale
+kind talent
+talent Brave { defense += 1 as Morale }
+talent Bold { defense += 3 as Morale }
+choice talents: [talent]
+defense = 10
+kind spell { cost: Int?; damage: Dice }
+entries spell {
+  | name     | cost | damage |
+  | Wildfire | 100  | 2d6    |
+  | Éclair   |      | 10d4   |
+  | Fire     | 9    | d20    |
+  | Quake    | -20  | 3      |
+}
+section Combat { show defense }
+character Ada { talents = [Brave, Bold] }
+`;
+
+const MARKUP = "</title></script><script>alert(1)</script><img src=x onerror=alert(2)>'&amp;";
+const MARKED_UP_GAME = `## ${MARKUP}
+book game "${MARKUP}"
+## ${MARKUP}
+kind thing "${MARKUP}" { note "${MARKUP}": Text }
+## ${MARKUP}
+thing Odd "${MARKUP}" { note = "${MARKUP}"; power += 1 }
+choice things: [thing]
+## ${MARKUP}
+power "${MARKUP}" = 1
+section All "${MARKUP}" { show power; show things: note }
+character Ada "${MARKUP}" { things = [Odd] }
+`;
+
+/**
+ * Opens the sheet that these words ask for.
+ * @param {import("./support.js").Test} context
+ * @param {string} game the text of game.rules
+ * @param {string[]} words
+ */
+function openSheet(context, game, words = ["game.rules"]) {
+  const files = project(context, { "game.rules": game });
+  files.write("sheet.html", files.run("sheet", ...words, "--format", "html"));
+  return open(context, pathToFileURL(join(files.folder, "sheet.html")).href);
+}
+
+/**
+ * Opens one page of a game's reference.
+ * @param {import("./support.js").Test} context
+ * @param {string} game
+ * @param {string} name
+ */
+function openReference(context, game, name) {
+  const files = project(context, { "game.rules": game });
+  files.run("doc", "game.rules", "-o", "out");
+  return open(context, pathToFileURL(join(files.folder, "out", name)).href);
+}
+
+test("the keyboard opens and closes an explanation, which has the bonus that did not count", async (context) => {
+  const page = await openSheet(context, GAME);
+  const panel = page.getByRole("dialog", { name: "Defense" });
+  assert.equal(await panel.isVisible(), false);
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("Enter");
+  await panel.waitFor();
+  assert.equal(await panel.getByRole("heading").innerText(), "Defense = 13");
+  assert.match(await panel.locator(".idle").innerText(), /Brave.*does not count/);
+  await page.keyboard.press("Tab");
+  assert.equal(await page.locator(":focus").innerText(), "Close");
+  await page.keyboard.press("Escape");
+  await panel.waitFor({ state: "hidden" });
+  assert.equal(await page.locator(":focus").innerText(), "13");
+});
+
+test("a label with a script tag stays text on the sheet", async (context) => {
+  const page = await openSheet(context, MARKED_UP_GAME);
+  assert.equal(await page.title(), MARKUP);
+  for (const place of ["h1", ".card h2", "dt", "tbody th", "td"]) {
+    assert.equal(await page.locator(place).textContent(), MARKUP);
+  }
+  await page.getByRole("button", { name: "2", exact: true }).click();
+  assert.equal(await page.getByRole("dialog").locator("strong").textContent(), MARKUP);
+  assert.equal(await page.locator("script, img").count(), 0);
+});
+
+test("Gamma's level 20 example fits a phone's width, and prints on two pages", async (context) => {
+  const page = await openSheet(context, "", ["gamma", "--character", "Yuna"]);
+  await page.setViewportSize({ width: 360, height: 740 });
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+  for (const format of ["A4", "Letter"]) {
+    const pages = (await page.pdf({ format })).toString("latin1").match(/\/Type \/Page\b/g)?.length;
+    assert.ok(pages === 1 || pages === 2, `${pages} pages of ${format}`);
+  }
+});
+
+test("a label with a script tag stays text in the reference and its search", async (context) => {
+  const page = await openReference(context, MARKED_UP_GAME, "index.html");
+  assert.equal(await page.locator("h1").textContent(), MARKUP);
+  for (const name of ["values.html", "kind-thing.html"]) {
+    await page.goto(new URL(name, page.url()).href);
+    await page.getByRole("searchbox").fill("alert");
+    assert.equal(await page.locator("h3").first().textContent(), MARKUP);
+    assert.ok((await page.getByRole("search").getByRole("link").first().textContent())?.startsWith(MARKUP));
+    assert.equal(await page.locator("script:not([src]), img").count(), 0);
+  }
+});
+
+test("the search ranks an exact label first, ignores accents, and works by keyboard", async (context) => {
+  const page = await openReference(context, GAME, "index.html");
+  const results = page.getByRole("search").getByRole("link");
+  await page.keyboard.type("/fire");
+  assert.deepEqual(await results.allTextContents(), ["Fire Spell", "Wildfire Spell"]);
+  await page.getByRole("searchbox").fill("nothing like it");
+  assert.equal(await page.getByRole("status").innerText(), "Nothing found");
+  await page.getByRole("searchbox").fill("ECLAIR");
+  await page.keyboard.press("ArrowDown");
+  await page.keyboard.press("Enter");
+  assert.equal(await page.locator("article:target h3").innerText(), "Éclair");
+});
+
+test("a table sorts numbers by size and dice by their mean, with empty cells last", async (context) => {
+  const page = await openReference(context, GAME, "kind-spell.html");
+  const sortedBy = async (/** @type {string} */ name) => {
+    await page.getByRole("button", { name }).press("Enter");
+    return page.locator(".sortable tbody th").allInnerTexts();
+  };
+  assert.deepEqual(await sortedBy("Cost"), ["Quake", "Fire", "Wildfire", "Éclair"]);
+  assert.deepEqual(await sortedBy("Cost"), ["Wildfire", "Fire", "Quake", "Éclair"]);
+  assert.deepEqual(await sortedBy("Damage"), ["Quake", "Wildfire", "Fire", "Éclair"]);
+  assert.deepEqual(await sortedBy("Name"), ["Éclair", "Fire", "Quake", "Wildfire"]);
+});
