@@ -73,7 +73,6 @@ test("the keyboard opens and closes an explanation, which has the bonus that did
   await panel.waitFor();
   assert.equal(await panel.getByRole("heading").innerText(), "Defense = 13");
   assert.match(await panel.locator(".idle").innerText(), /Brave.*does not count/);
-  await page.keyboard.press("Tab");
   assert.equal(await page.locator(":focus").innerText(), "Close");
   await page.keyboard.press("Escape");
   await panel.waitFor({ state: "hidden" });

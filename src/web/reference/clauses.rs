@@ -1,27 +1,27 @@
 //! Requirements, grants and effects.
 
 use maud::{Markup, html};
+use rustc_hash::FxHashMap;
 
 use super::{Reference, fact};
-use crate::program::{Clause, Generator, Owner};
+use crate::program::{Clause, Generator, Owner, Program};
+
+/// The requirements, the grants and the effects that each owner declares, also those that were removed.
+pub(super) type ClausesByOwner<'a> = FxHashMap<Owner, [Vec<&'a Clause>; 3]>;
+
+pub(super) fn by_owner(program: &Program) -> ClausesByOwner<'_> {
+    let all = (program.requirements.iter().map(|requirement| (0, &requirement.clause)))
+        .chain(program.grants.iter().map(|grant| (1, &grant.clause)))
+        .chain(program.effects.iter().map(|effect| (2, &effect.clause)));
+    let mut by_owner = ClausesByOwner::default();
+    all.for_each(|(sort, clause)| by_owner.entry(clause.owner).or_default()[sort].push(clause));
+    by_owner
+}
 
 impl Reference<'_> {
     /// The requirements, grants and effects that an entry or a kind itself declares, as lines of a list of facts.
     pub(super) fn clauses(&self, owner: Owner) -> Markup {
-        let program = self.program;
-        let is_own = |clause: &&Clause| clause.owner == owner;
-        let [requirements, grants, effects]: [Vec<_>; 3] = match owner {
-            Owner::Entry(entry) => [
-                program[entry].requirements.iter().map(|id| &program[*id].clause).filter(is_own).collect(),
-                program[entry].grants.iter().map(|id| &program[*id].clause).filter(is_own).collect(),
-                program[entry].effects.iter().map(|id| &program[*id].clause).filter(is_own).collect(),
-            ],
-            _ => [
-                program.requirements.iter().map(|requirement| &requirement.clause).filter(is_own).collect(),
-                program.grants.iter().map(|grant| &grant.clause).filter(is_own).collect(),
-                program.effects.iter().map(|effect| &effect.clause).filter(is_own).collect(),
-            ],
-        };
+        let Some([requirements, grants, effects]) = self.clauses.get(&owner) else { return html! {} };
         html! {
             @for (label, clauses) in [("Requires", requirements), ("Grants", grants), ("Effects", effects)] {
                 (fact(label, html! { @for clause in clauses { div { (self.clause(clause, self.book_of(owner))) } } }))

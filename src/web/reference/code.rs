@@ -50,18 +50,28 @@ impl Reference<'_> {
 
     /// The formula that counts for `holder`, and under an amendment the formulas that came before it.
     pub(super) fn formulas(&self, id: DefinitionId, holder: Owner) -> Markup {
-        let under = |(layer, _): &(Layer, _)| self.program.formula_under(id, holder, *layer);
-        let layers = std::iter::successors(self.program.formula_for(id, holder), under);
         html! {
-            @for (position, (_, formula)) in layers.enumerate() {
-                @let book = self.program[formula].book;
-                div.earlier[position > 0] {
-                    @if position > 0 { "before that: " }
-                    (self.formula(id, formula))
-                    @if book != self.book_of(holder).max(self.program[id].about.book) { (self.mark(book)) }
-                }
+            @if let Some((layer, formula)) = self.program.formula_for(id, holder) {
+                div { (self.marked_formula(id, holder, formula)) }
+                (self.earlier_formulas(id, holder, layer))
             }
         }
+    }
+
+    /// The formulas that the one of this layer amends, the latest first.
+    pub(super) fn earlier_formulas(&self, id: DefinitionId, holder: Owner, layer: Layer) -> Markup {
+        let under = |layer| self.program.formula_under(id, holder, layer);
+        html! {
+            @for (_, formula) in std::iter::successors(under(layer), |(layer, _)| under(*layer)) {
+                div.earlier { "before that: " (self.marked_formula(id, holder, formula)) }
+            }
+        }
+    }
+
+    fn marked_formula(&self, id: DefinitionId, holder: Owner, formula: FormulaId) -> Markup {
+        let book = self.program[formula].book;
+        let is_added = book != self.book_of(holder).max(self.program[id].about.book);
+        html! { (self.formula(id, formula)) @if is_added { (self.mark(book)) } }
     }
 
     /// The book that declares a holder.

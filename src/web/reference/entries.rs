@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::{Reference, definitions::role_in_words, fact, printed::is_blank};
-use crate::program::{Datum, DefinitionId, EntryId, FormulaId, Owner, Role, Symbol, TermKind};
+use crate::program::{Datum, DefinitionId, EntryId, FormulaId, Owner, Role, Symbol, Term, TermKind};
 
 impl Reference<'_> {
     pub(super) fn entry(&self, id: EntryId) -> Markup {
@@ -56,38 +56,36 @@ impl Reference<'_> {
         }
         let Some((layer, formula)) = self.program.formula_for(field, holder) else { return html! {} };
         let kind = self.term(formula).map(|term| &term.kind);
-        let is_literal = matches!(
-            kind,
-            Some(
-                TermKind::Constant(_)
-                    | TermKind::List(_)
-                    | TermKind::Pick(..)
-                    | TermKind::Dice(..)
-                    | TermKind::Negate(..)
-            )
-        );
         let is_default = |value: &Datum| {
             let default = self.program.kind_default(field, holder).and_then(|formula| self.term(formula));
             definition.private
                 || is_blank(value)
                 || *value == Datum::Int(0)
-                || default.is_some_and(|term| layer == 0 && matches!(term.kind, TermKind::Constant(_)))
+                || default
+                    .is_some_and(|term| layer == 0 && matches!(term.kind, TermKind::Constant(_) | TermKind::All(_)))
         };
         match self.field_value(entry, field, None) {
             Some(value) if own.is_none() && is_default(&value) => html! {},
             Some(value) => {
+                let (words, mark) = (self.words(&value, false), self.field_mark(entry, field));
+                let adds_to_value =
+                    |formula: &FormulaId| self.term(*formula).is_some_and(|term| !self.spells_out(term, &words));
                 let is_unlimited = field == self.program.built_in.max_copies && value == Datum::None;
                 html! {
                     @if is_unlimited { "no limit" } @else { (self.value(&value, self.is_signed(entry, field))) }
-                    @if own.is_some() && (layer > 0 || !is_literal) {
-                        div.earlier { (self.formulas(field, holder)) }
-                    } @else {
-                        (self.field_mark(entry, field))
-                    }
+                    (mark)
+                    @if let Some(own) = own.filter(adds_to_value) { div.earlier { (self.formula(field, own)) } }
+                    @if own == Some(formula) { (self.earlier_formulas(field, holder, layer)) }
                 }
             }
             None if own.is_none() || (in_table && layer == 0 && matches!(kind, Some(TermKind::Match(..)))) => html! {},
             None => self.formulas(field, holder),
         }
+    }
+
+    /// Whether a formula is no more than its value, which has these words.
+    fn spells_out(&self, term: &Term, words: &str) -> bool {
+        matches!(term.kind, TermKind::Constant(_) | TermKind::List(_) | TermKind::Pick(..) | TermKind::Negate(..))
+            || [words, words.strip_prefix('1').unwrap_or(words)].contains(&self.program.sources.text(term.span))
     }
 }

@@ -83,6 +83,8 @@ impl Reference<'_> {
                     @if has_descriptions { td.prose { (description(&entry.about)) } }
                 } } }
             } }
+            @let is_amended = |(field, _): &Column| entries.iter().any(|entry| !self.field_mark(*entry, *field).0.is_empty());
+            @if columns.iter().any(is_amended) { p { small { "* A house rule sets this. The entry says which." } } }
         }
     }
 
@@ -113,9 +115,9 @@ impl Reference<'_> {
             let known = || values.iter().flatten();
             let filled = known().filter(|value| !is_blank(value)).count();
             let is_given = entries.iter().any(|entry| self.own_formula(*entry, *field).is_some());
-            known().count() * 2 >= values.len()
+            known().count() * 3 >= values.len() * 2
                 && filled * 8 >= values.len()
-                && (is_given || !values.iter().all_equal())
+                && (is_given || !known().all_equal())
                 && *field != program.built_in.max_copies
                 && known().map(Datum::size).sum::<usize>() <= LONGEST_LISTS * values.len()
         };

@@ -50,6 +50,7 @@ pub(crate) fn files(rulebook: &Rulebook) -> Vec<File> {
         title: game().unwrap_or_else(|| program[rulebook.0.root].about.label()),
         addresses: Addresses::new(program),
         mentions: Mentions::new(program),
+        clauses: clauses::by_owner(program),
         names: program.references.iter().copied().sorted_by_key(|(span, _)| *span).collect(),
         evaluator: RefCell::new(blank.evaluator()),
     };
@@ -76,6 +77,7 @@ struct Reference<'a> {
     title: String,
     addresses: Addresses,
     mentions: Mentions,
+    clauses: clauses::ClausesByOwner<'a>,
     /// Each use of a name, by its place.
     names: Vec<(Span, Symbol)>,
     evaluator: RefCell<Evaluator<'a>>,
