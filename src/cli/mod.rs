@@ -55,6 +55,7 @@ enum Command {
     Roll(roll::Roll),
     #[cfg(feature = "web")]
     Serve(serve::Serve),
+    #[cfg(feature = "web")]
     Doc(doc::Doc),
     Books(books::Books),
     #[cfg(feature = "lsp")]
@@ -108,6 +109,7 @@ pub fn main() -> ExitCode {
         Command::Roll(roll) => roll.run(),
         #[cfg(feature = "web")]
         Command::Serve(serve) => serve.run(),
+        #[cfg(feature = "web")]
         Command::Doc(doc) => doc.run(),
         Command::Books(books) => books.run(),
         #[cfg(feature = "lsp")]

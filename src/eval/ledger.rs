@@ -68,8 +68,7 @@ impl Evaluator<'_> {
     #[inline]
     pub fn value(&mut self, world: WorldId, id: DefinitionId, pick: Option<PickId>, span: Span) -> Outcome {
         let Some(pick) = pick else {
-            let is_plain = || matches!(self.program[id].role, Role::Value) && self.program[id].effects().is_empty();
-            if !(self.is_printed(world) && is_plain()) {
+            if !(self.is_printed(world) && self.can_print(world, id)) {
                 self.demand_character(world, span)?;
             }
             self.lead(|| Lead::Value { world, definition: id, pick, base: false });

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::{Evaluator, Step};
-use crate::program::{Datum, DefinitionId, EntryId, PickId};
+use crate::program::{Datum, DefinitionId, EffectId, EntryId, Owner, PickId, Role};
 
 /// A world, by its number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,6 +26,8 @@ pub(super) struct World {
     pub printed: bool,
     /// Where they are, the one entry whose copies are known.
     pub printed_copies: Option<(EntryId, i64)>,
+    /// Where they are, whether a value of the sheet that only single entries change counts as it is without them.
+    pub before_bonuses: bool,
 }
 
 /// A difference in what is chosen, for which a requirement is asked. Picks are in their canonical form.
@@ -111,14 +113,24 @@ impl Evaluator<'_> {
     /// The world in which values are as a book prints them, perhaps for so many copies of one entry. What needs a
     /// character has no value there.
     #[cfg(feature = "web")]
-    pub fn as_printed(&mut self, printed_copies: Option<(EntryId, i64)>) -> WorldId {
-        self.intern_world(World { constant: true, printed: true, printed_copies, ..World::default() })
+    pub fn as_printed(&mut self, printed_copies: Option<(EntryId, i64)>, before_bonuses: bool) -> WorldId {
+        self.intern_world(World { constant: true, printed: true, printed_copies, before_bonuses, ..World::default() })
     }
 
     /// Whether values are as a book prints them in this world.
     #[inline]
     pub(super) fn is_printed(&self, world: WorldId) -> bool {
         self.step_of(world) == 0 && self.world(world).printed
+    }
+
+    /// Whether a book can print a value of the sheet in this world.
+    pub(super) fn can_print(&self, world: WorldId, id: DefinitionId) -> bool {
+        let program = self.program;
+        let may_be_left_out = |effect: &EffectId| match program[*effect].clause.owner {
+            Owner::Entry(entry) => self.world(world).before_bonuses && program[entry].kind != program.built_in.rule,
+            _ => false,
+        };
+        matches!(program[id].role, Role::Value) && program[id].effects().iter().all(may_be_left_out)
     }
 
     /// The step of a world.

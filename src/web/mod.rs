@@ -1,7 +1,7 @@
 //! Pages for a browser. Their templates escape all that they are given, and their assets are part of the binary.
 
-pub(crate) mod serve;
 pub(crate) mod reference;
+pub(crate) mod serve;
 pub(crate) mod sheet;
 
 use maud::{DOCTYPE, Markup, html};

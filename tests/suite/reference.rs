@@ -98,6 +98,16 @@ fn a_kind_has_a_table_of_its_entries_before_any_effect() {
 }
 
 #[test]
+fn a_number_that_only_bonuses_change_is_given_and_said_to_be_before_them() {
+    let game = "surcharge = 0\nmight = 0\nkind curse { might += 1 }\ncurse Hex { surcharge += 1 }
+kind spell { tier: Int; cost = 3 * tier + surcharge; force = tier + might }
+spell Fire { tier = 1 }\nspell Fira { tier = 2 }";
+    let pages = reference(&Project::new().file("game.rules", game), "game.rules");
+    let table = "Name Tier Cost, before bonuses Fire 1 3 Fira 2 6 Entries";
+    assert_says(&pages["kind-spell.html"], &[table, "Cost 6 before bonuses What all"]);
+}
+
+#[test]
 fn links_lead_both_ways() {
     let pages = reference(&project(), "game.rules");
     assert!(pages["kind-class.html"].contains("<a href=\"kind-spell.html#Fira\">Fira</a>"));

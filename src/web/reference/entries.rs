@@ -78,6 +78,11 @@ impl Reference<'_> {
                     @if own == Some(formula) { (self.earlier_formulas(field, holder, layer)) }
                 }
             }
+            None if own.is_none()
+                && let Some(value) = self.number_before_bonuses(entry, field).filter(|value| !is_default(value)) =>
+            {
+                html! { (self.value(&value, false)) small { " before bonuses" } (self.field_mark(entry, field)) }
+            }
             None if own.is_none() || (in_table && layer == 0 && matches!(kind, Some(TermKind::Match(..)))) => html! {},
             None => self.formulas(field, holder),
         }

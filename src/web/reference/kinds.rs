@@ -70,7 +70,9 @@ impl Reference<'_> {
                 thead { tr {
                     th scope="col" { "Name" }
                     @if has_kinds { th scope="col" { "Kind" } }
-                    @for (field, _) in &columns { th scope="col" { (program[*field].about.label()) } }
+                    @for (field, _) in &columns { th scope="col" {
+                        (program[*field].about.label()) @if self.always_needs_character(*field, entries) { ", before bonuses" }
+                    } }
                     @if has_descriptions { th scope="col" { "Description" } }
                 } }
                 tbody { @for (row, &id) in entries.iter().enumerate() { @let entry = &program[id]; tr {
@@ -106,11 +108,22 @@ impl Reference<'_> {
         }
     }
 
+    fn always_needs_character(&self, field: DefinitionId, entries: &[EntryId]) -> bool {
+        entries.iter().all(|entry| self.field_value(*entry, field, None).is_none())
+    }
+
     /// The fields that tell the entries apart, those that the entries give themselves before the others.
     fn columns(&self, kind: KindId, entries: &[EntryId]) -> Vec<Column> {
         let program = self.program;
         let is_public = |field: &DefinitionId| matches!(program[*field].role, Role::Value) && !program[*field].private;
-        let column = |field| (field, entries.iter().map(|entry| self.field_value(*entry, field, None)).collect_vec());
+        let column = |field| {
+            let is_before_bonuses = self.always_needs_character(field, entries);
+            let value = |entry: &EntryId| match is_before_bonuses {
+                true => self.number_before_bonuses(*entry, field),
+                false => self.field_value(*entry, field, None),
+            };
+            (field, entries.iter().map(value).collect_vec())
+        };
         let is_telling = |(field, values): &Column| {
             let known = || values.iter().flatten();
             let filled = known().filter(|value| !is_blank(value)).count();

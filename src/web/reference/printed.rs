@@ -16,15 +16,25 @@ impl Reference<'_> {
     /// A field of an entry, perhaps with so many copies of it; nothing if it needs a character.
     pub(super) fn field_value(&self, entry: EntryId, field: DefinitionId, copies: Option<i64>) -> Option<Datum> {
         let (mut evaluator, span) = (self.evaluator.borrow_mut(), self.program[field].about.span);
-        let world = evaluator.as_printed(copies.map(|copies| (entry, copies)));
+        let world = evaluator.as_printed(copies.map(|copies| (entry, copies)), false);
         evaluator.ask(world, span, |evaluator| evaluator.value(world, field, Some(entry.into()), span)).0.ok()
+    }
+
+    /// A number that needs a character only for what single entries add to the sheet, as it is without those.
+    pub(super) fn number_before_bonuses(&self, entry: EntryId, field: DefinitionId) -> Option<Datum> {
+        let (mut evaluator, span) = (self.evaluator.borrow_mut(), self.program[field].about.span);
+        let world = evaluator.as_printed(None, true);
+        let value = evaluator.ask(world, span, |evaluator| evaluator.value(world, field, Some(entry.into()), span)).0;
+        value.ok().filter(|value| value.number().is_some())
     }
 
     /// The value of a term without locals, perhaps in an entry with so many copies; nothing if it needs a character.
     pub(super) fn term_value(&self, term: &Term, copies: Option<(EntryId, i64)>) -> Option<Datum> {
         let mut evaluator = self.evaluator.borrow_mut();
-        let frame =
-            Frame { this: copies.map(|(entry, _)| entry.into()), ..Frame::of_sheet(evaluator.as_printed(copies)) };
+        let frame = Frame {
+            this: copies.map(|(entry, _)| entry.into()),
+            ..Frame::of_sheet(evaluator.as_printed(copies, false))
+        };
         evaluator.ask(frame.world, term.span, |evaluator| evaluator.run(term, frame, &[])).0.ok()
     }
 
