@@ -35,7 +35,6 @@ pub fn costs<const N: usize>(runs: usize, mut commands: [Command; N]) -> [Cost; 
     })
 }
 
-#[expect(clippy::zombie_processes, reason = "`wait4` waits")]
 fn cost(command: &mut Command) -> Cost {
     let (start, mut stdout) = (Instant::now(), String::new());
     let mut child = command.stdout(Stdio::piped()).spawn().unwrap_or_else(|error| panic!("{command:?}: {error}"));

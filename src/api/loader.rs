@@ -45,7 +45,9 @@ impl<'a> Loader<'a> {
     /// # Errors
     /// The target or a house rule is not there.
     pub fn load(&self, target: impl AsRef<Path>) -> Result<Rulebook, Error> {
-        let (named, first) = Loading::new(self.files).target(target.as_ref()).map_err(not_found)?;
+        let (named, first) = Loading::new(self.files)
+            .target(target.as_ref())
+            .map_err(|missing| Error::new(ErrorKind::NotFound, [*missing]))?;
         self.load_unit(named, &first)
     }
 
@@ -62,7 +64,7 @@ impl<'a> Loader<'a> {
             .filter(|found| shelf.is_folder(found) && !shelf.rule_files(found, false).is_empty());
         let named = folder
             .map_or_else(|| Loading::new(self.files).target(path).map(|(named, _)| named), Ok)
-            .map_err(not_found)?;
+            .map_err(|missing| Error::new(ErrorKind::NotFound, [*missing]))?;
         let files = if shelf.is_folder(&named) { shelf.rule_files(&named, false) } else { vec![named.clone()] };
         let units = files.into_iter().map(|file| shelf.unit(&file).unwrap_or(file)).unique().collect_vec();
         Ok(units.into_iter().map(move |first| self.load_unit(named.clone(), &first)))
@@ -93,14 +95,11 @@ impl<'a> Loader<'a> {
             None => examples.iter().flat_map(|file| characters_in(Shelf(self.files), file)).collect(),
         };
         for house_rules in &self.house_rules {
-            let (_, first) = loading.target(house_rules).map_err(not_found)?;
+            let (_, first) =
+                loading.target(house_rules).map_err(|missing| Error::new(ErrorKind::NotFound, [*missing]))?;
             loading.on_top(&first);
         }
         let is_whole_book = book_folder(first).is_some_and(|folder| folder == named);
         Ok(Rulebook::new(loading.finish(), root, named, is_whole_book, others, self.references))
     }
-}
-
-fn not_found(diagnostic: Box<crate::diagnostic::Diagnostic>) -> Error {
-    Error::new(ErrorKind::NotFound, [*diagnostic])
 }

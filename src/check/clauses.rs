@@ -261,7 +261,8 @@ impl Clauses {
                 own.filter(|(effect, _)| same_entry(effect)).map(|(effect, _)| &effect.clause).collect_vec()
             }
         };
-        dropped.iter().map(|clause| clause.removed.get_or_init(|| at.span)).count()
+        dropped.iter().for_each(|clause| _ = clause.removed.set(at.span));
+        dropped.len()
     }
 
     /// Puts the clauses into the program, indexed by their targets and by the entries that have them.

@@ -30,10 +30,13 @@ struct Event<'s> {
     step: Step,
     layer: usize,
     line: &'s ScriptLine,
-    /// The line's value; for a choice, that of each of its items.
-    values: Arc<Vec<(Span, Outcome)>>,
+    values: Values,
 }
 
+/// A line's value; for a choice, that of each of its items.
+type Values = Arc<Vec<(Span, Outcome)>>;
+
+/// An input or a choice, with its entry.
 type Target = (DefinitionId, Option<EntryId>);
 
 impl Evaluator<'_> {
@@ -144,12 +147,7 @@ impl Evaluator<'_> {
         Some(step..=step)
     }
 
-    fn line_values(
-        &mut self,
-        line: &ScriptLine,
-        locals: &[Datum],
-        history: &mut History,
-    ) -> Option<(Target, Arc<Vec<(Span, Outcome)>>)> {
+    fn line_values(&mut self, line: &ScriptLine, locals: &[Datum], history: &mut History) -> Option<(Target, Values)> {
         let Some(locals) = locals.get(..line.lets) else {
             (history.broken, history.has_lost_lines) = (true, true);
             return None;

@@ -25,7 +25,7 @@ impl Program {
             let about = &self[step.definition].about;
             (about.book == Default::default(), about.book, about.span, step.name.clone())
         };
-        let first = steps.iter().position_min_by_key(|step| declared(step)).unwrap_or_default();
+        let first = steps.iter().map(declared).position_min().unwrap_or_default();
         steps.rotate_left(first);
         let (first, about) = (&steps[0], &self[steps[0].definition].about);
         let shown = steps.iter().take(MOST_SHOWN).map(|step| step.name.as_str());

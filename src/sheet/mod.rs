@@ -102,14 +102,14 @@ impl Layout<'_, '_> {
             program::Part::Values(all) => Some(Part::Values { values: self.cells(all, id, part, None) }),
             program::Part::Table(list, columns) => self.table(list, columns, id, part),
         });
-        let joined = parts.coalesce(|part, next| match (part, next) {
-            (Part::Values { mut values }, Part::Values { values: more }) => {
-                values.extend(more);
-                Ok(Part::Values { values })
+        let mut joined = Vec::new();
+        for part in parts {
+            match (joined.last_mut(), part) {
+                (Some(Part::Values { values }), Part::Values { values: more }) => values.extend(more),
+                (_, part) => joined.push(part),
             }
-            apart => Err(apart),
-        });
-        Section { name: section.about.name.to_string(), label: section.about.label(), parts: joined.collect() }
+        }
+        Section { name: section.about.name.to_string(), label: section.about.label(), parts: joined }
     }
 
     fn table(&mut self, list: &Shown, columns: &[Shown], section: SectionId, part: usize) -> Option<Part> {

@@ -28,9 +28,12 @@ pub(super) struct Bodies<'a> {
     /// How many generations of child kinds each kind has.
     pub depth_below: FxHashMap<KindId, usize>,
     /// The declaration or the `replace` of each entry, and then its amendments.
-    entries: BTreeMap<EntryId, Vec<(BookId, Mode, &'a [Member])>>,
+    entries: BTreeMap<EntryId, Vec<EntryBody<'a>>>,
     tables: Vec<EntryTable<'a>>,
 }
+
+/// The body of an entry, with the book that gives it and how.
+type EntryBody<'a> = (BookId, Mode, &'a [Member]);
 
 /// The body of a kind or of an `amend kind`.
 pub(super) struct KindBody<'a> {
