@@ -1,6 +1,7 @@
 //! Why a value is what it is. An explanation runs the evaluator's own formulas and ledgers again, with a recorder.
 
 mod effects;
+mod levels;
 mod origins;
 #[cfg(feature = "cli")]
 pub(crate) mod outline;
@@ -143,19 +144,7 @@ impl Explainer<'_, '_> {
                 node
             }
             Lead::Levels { closure, frame, locals, worlds } => {
-                let mut node = self.leaf("Level by level".into(), &trace.outcome, &Type::Nothing);
-                node.formula = Some(one_line(self.evaluator.sources.text(closure.body.span)));
-                for &world in worlds.iter().filter(|_| !repeated) {
-                    let (span, frame) = (closure.body.span, Frame { world, ..*frame });
-                    let (outcome, traces) =
-                        self.evaluator.traced(world, span, |evaluator| evaluator.run(&closure.body, frame, locals));
-                    let level =
-                        self.formula_node(span, &outcome, &Type::Nothing, &traces, world, depth.saturating_sub(1));
-                    node.inputs
-                        .push(Explanation { label: format!("Level {}", self.evaluator.step_of(world)), ..level });
-                }
-                self.locate(&mut node, trace.span, Default::default());
-                node
+                self.levels(trace, closure, *frame, locals, if repeated { &[] } else { worlds }, depth)
             }
             Lead::Has { world, pick } => {
                 let label = format!(
