@@ -16,6 +16,7 @@ pub(crate) fn nearest<'a>(written: &str, candidates: impl IntoIterator<Item = &'
         let other = (candidate.len().abs_diff(written.len()) <= 16).then(|| fold(candidate))?;
         let distance = strsim::osa_distance(&folded, &other);
         let abbreviates = length.min(other.len()) >= 3 && (other.starts_with(&folded) || folded.starts_with(&other));
+        let abbreviates = abbreviates || (length >= 4 && other.ends_with(&folded));
         let rank = if distance <= most { distance } else { abbreviates.then_some(10 + distance)? };
         Some((rank, strsim::osa_distance(written, candidate), candidate))
     };
@@ -31,6 +32,15 @@ pub(crate) fn same_but_for_case(written: &str, meant: &str) -> bool {
 pub(crate) fn did_you_mean(problem: Problem, span: Span, written: &str, meant: &str) -> Problem {
     let remark = if written.to_lowercase() == meant.to_lowercase() { " Capital and small letters differ." } else { "" };
     problem.help(format!("Did you mean `{meant}`?{remark}")).likely_fix(span, meant)
+}
+
+/// A sentence that lists all the names there are.
+pub(crate) fn there_are(names: &[impl AsRef<str>]) -> String {
+    match names {
+        [] => "None is declared yet.".into(),
+        [only] => format!("There is only `{}`.", only.as_ref()),
+        _ => format!("There are {}.", listing(names, "and")),
+    }
 }
 
 /// Names in backticks, as "`a`, `b` and `c`"; a long list is cut short.

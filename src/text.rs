@@ -1,6 +1,13 @@
-//! Makes text from a stranger's file safe and short enough to show.
+//! Makes text from a stranger's file comparable, and safe and short enough to show.
 
 use std::borrow::Cow;
+
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
+/// The text with each accent joined to its letter, so that `é` is the same however a keyboard or a PDF gave it.
+pub(crate) fn composed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() || is_nfc(text) { text.into() } else { text.nfc().collect() }
+}
 
 /// The text with a visible stand-in for each character that could steer a terminal or hide from the reader.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {

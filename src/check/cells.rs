@@ -9,11 +9,9 @@ use super::{
 use crate::{
     diagnostic::{Code, Problem},
     program::{Datum, EntryId, KindId, Owner, Type},
-    source::Span,
     spreadsheet::{self, CellError, RawCell, column_key},
     suggest,
     syntax::{Content, parse_expression},
-    text::shorten,
     words::entry_name,
 };
 
@@ -26,7 +24,7 @@ impl Lower<'_, '_> {
             (_, Some(ty @ Type::Optional(_))) if cell.is_empty() => Typed::constant(span, Datum::None, ty.clone()),
             (_, Some(ty @ Type::List(_))) if cell.is_empty() => Typed::constant(span, Datum::empty_list(), ty.clone()),
             _ if cell.is_empty() => {
-                let problem = Problem::error(Code::MissingField, span, "This cell is empty");
+                let problem = Problem::error(Code::MissingField, span, format!("{} is empty", cell.described()));
                 let has_dash = self.source(span).contains(['-', '–', '—']);
                 let problem = if has_dash { problem.note("a lone dash counts as empty") } else { problem };
                 let ty = expected.map_or_else(|| "Int".into(), |ty| self.program.type_name(ty));
@@ -68,8 +66,10 @@ impl Lower<'_, '_> {
         if let Some(ty) = types.iter().find(|ty| read(ty) == cells.len()) {
             return ty.clone();
         }
+        let figures = cells.iter().filter(|(text, _)| spreadsheet::is_figures(text)).count();
+        let otherwise = if figures * 2 >= cells.len() { Type::Number } else { Type::Text };
         let counts = types.iter().take(3).map(|ty| (read(ty), ty)).rev().max_by_key(|(count, _)| *count);
-        counts.filter(|(count, _)| count * 2 >= cells.len()).map_or(Type::Text, |(_, ty)| ty.clone())
+        counts.filter(|(count, _)| count * 2 >= cells.len()).map_or(otherwise, |(_, ty)| ty.clone())
     }
 
     /// Reads the text of a spreadsheet's cell as a value of type `ty`.
@@ -81,11 +81,14 @@ impl Lower<'_, '_> {
             Type::Optional(inner) => self.saved_value(text, separator, inner),
             Type::List(item) => {
                 let inside = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(text);
+                if matches!(item.required(), Type::Int | Type::Number) {
+                    spreadsheet::check_list_of_numbers(inside, separator, *item.required() == Type::Number)?;
+                }
                 let items = spreadsheet::split_list(inside)
                     .into_iter()
                     .map(|text| self.saved_value(text.trim(), separator, item));
                 Datum::list(items.try_collect()?)
-                    .map_err(|limit| refusal(format!("it is past the limit of {limit}"), "Shorten it."))
+                    .map_err(|limit| CellError::new(text, &format!("is past the limit of {limit}"), "Shorten it."))
             }
             Type::Int => spreadsheet::read_int(text, separator).map(Datum::Int),
             Type::Number => spreadsheet::read_number(text, separator).map(Datum::from),
@@ -108,7 +111,9 @@ impl Lower<'_, '_> {
             checker.lower(Default::default(), Owner::Sheet).expression(&expression, None).term.folded()
         });
         let dice = dice.flatten().filter(|dice| matches!(dice, Datum::Dice(_)));
-        dice.ok_or_else(|| refusal("it is not a roll of dice", "Write dice such as `2d6 + 1`, or a whole number."))
+        dice.ok_or_else(|| {
+            CellError::new(text, "is not a roll of dice", "Write dice such as `2d6 + 1`, or a whole number.")
+        })
     }
 
     fn saved_entry(&mut self, text: &str, kind: KindId) -> Result<EntryId, CellError> {
@@ -120,40 +125,37 @@ impl Lower<'_, '_> {
         let named = program.names.entries.get(&entry_name(text)).iter().map(|(_, entry)| *entry);
         let mut found = named.filter(of_kind).map(with_book).collect_vec();
         if found.is_empty() {
-            let key = column_key(text);
-            let goes_by = |entry: &EntryId| {
-                [&*program[*entry].about.name, &program[*entry].about.label()]
-                    .iter()
-                    .any(|name| column_key(name) == key)
+            let keys = |entry: EntryId| {
+                let about = &program[entry].about;
+                [column_key(&about.name), column_key(&about.label())].into_iter().dedup().map(move |key| (key, entry))
             };
-            found = program.ids().filter(of_kind).filter(goes_by).map(with_book).collect();
+            let by_words = || program.ids().flat_map(keys).into_group_map().into_iter().collect();
+            let called = self.checker.entries_by_words.get_or_init(by_words).get(&column_key(text));
+            found = called.into_iter().flatten().copied().filter(of_kind).map(with_book).collect();
         }
         let noun = &program[kind].about.name;
         match program.nearest(self.book, &found)[..] {
             [(_, entry)] => Ok(entry),
             [] => {
                 let known = self.resolver().entry_names(kind);
+                self.checker.report.searched += known.len();
                 let help = match suggest::nearest(&entry_name(text), known.iter().copied()) {
                     Some(meant) => format!("Did you mean `{meant}`?"),
-                    None => format!("There are {}.", suggest::listing(known, "and")),
+                    None if !self.checker.report.worth_suggesting() => "Write the name or the label of one.".into(),
+                    None => suggest::there_are(&known),
                 };
-                Err(refusal(format!("there is no such {noun}"), help))
+                Err(CellError::new(text, &format!("is not the name of any {noun}"), help))
             }
             ref several => {
                 let names = suggest::listing(several.iter().map(|(_, entry)| &program[*entry].about.name), "or");
-                Err(refusal(format!("it could be {names}"), "Write the name exactly."))
+                Err(CellError::new(text, &format!("could be {names}"), "Write the name exactly."))
             }
         }
     }
 }
 
-fn refusal(cause: impl Into<String>, help: impl Into<String>) -> CellError {
-    CellError { cause: cause.into(), help: help.into() }
-}
-
 /// The error for a spreadsheet's cell, which names its row and column as the spreadsheet does.
 pub(super) fn cell_problem(cell: &RawCell, error: CellError) -> Problem {
-    let (text, span): (_, Span) = (shorten(&cell.text, 40), cell.span);
-    let message = format!("`{text}` in row {}, column {} cannot be read: {}", cell.row, cell.column, error.cause);
-    Problem::error(Code::Cell, span, message).help(error.help)
+    let message = format!("In row {}, column {}, {}", cell.row, cell.column, error.cause);
+    Problem::error(Code::Cell, cell.span, message).help(error.help)
 }

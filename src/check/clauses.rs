@@ -39,12 +39,9 @@ impl<'a> Checker<'a> {
         }
         for removal in &clauses.removals {
             if clauses.remove(removal, self.program) == 0 && !self.program[removal.at.book].incomplete {
-                let what = if removal.target.is_some() { "effect on this" } else { "requirement" };
-                let problem = Problem::warning(
-                    Code::NotAllowed,
-                    removal.at.span,
-                    format!("There is no earlier {what} here to remove"),
-                );
+                let what = if removal.target.is_some() { "effect on this value" } else { "requirement" };
+                let problem =
+                    Problem::warning(Code::NotAllowed, removal.at.span, format!("There is no {what} to remove"));
                 self.report.add(problem.help("`remove` drops only what this very kind, entry or choice declares."));
             }
         }

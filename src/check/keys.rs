@@ -67,7 +67,7 @@ impl Lower<'_, '_> {
         let span = cell.span();
         if cell.is_empty() {
             self.fail(
-                Problem::error(Code::MissingField, span, "This key is missing")
+                Problem::error(Code::MissingField, span, format!("{} has no key", cell.described()))
                     .help("Write a value, or a range such as `3..4`."),
             );
             return None;

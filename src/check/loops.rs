@@ -13,6 +13,9 @@ use crate::{
     syntax::Operation,
 };
 
+/// How many values and fields of entries the search starts from.
+const MOST_STARTS: usize = 500_000;
+
 /// A value of the sheet or a field of an entry; with `base`, before its bonuses.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Node {
@@ -47,7 +50,8 @@ pub(super) fn report_loops(
     let functions =
         program.ids().filter(is_function).map(|definition| Node { definition, holder: Owner::Sheet, base: false });
     find_circles(functions, |node, reads| node.calls(program, reads), &mut found);
-    find_circles(starts(program), |node, reads| node.reads(program, reads), &mut found);
+    // A loop among more values than these is still found, by the character that meets it.
+    find_circles(starts(program).take(MOST_STARTS), |node, reads| node.reads(program, reads), &mut found);
     for circle in type_loops.iter().filter(|circle| !circle.iter().any(|id| looping.contains(id))) {
         let about = &program[circle[0]].about;
         let problem =

@@ -11,6 +11,9 @@ use crate::{
     suggest::listing,
 };
 
+/// The search ends after so many. Each of many entries may lack each of many fields.
+const MOST_LACKS: usize = 200_000;
+
 /// Where a lack is best mended.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Mend {
@@ -34,7 +37,11 @@ pub(super) fn report_missing_fields(program: &Program, pending: &Pending, report
     };
     let demanded = program.ids().map(demanded).collect_vec();
     let mut lacks = IndexMap::<Mend, (Vec<EntryId>, Vec<DefinitionId>)>::new();
+    let mut lacking = 0;
     for entry in program.ids::<EntryId>().filter(|entry| program[*entry].removed.is_none()) {
+        if lacking > MOST_LACKS {
+            break;
+        }
         for &field in &demanded[program[entry].kind.0 as usize] {
             let excuses = |owner| [None, Some(field)].iter().any(|meant| pending.excused.contains(&(owner, *meant)));
             if is_given(program, field, entry) || program.owners(Owner::Entry(entry)).any(excuses) {
@@ -50,6 +57,7 @@ pub(super) fn report_missing_fields(program: &Program, pending: &Pending, report
                 (None, None) => Mend::Entry(program[entry].replaced.unwrap_or(about.span)),
             };
             let (entries, fields) = lacks.entry(mend).or_default();
+            lacking += 1;
             entries.push(entry);
             fields.push(field);
         }

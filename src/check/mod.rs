@@ -5,6 +5,7 @@ mod cells;
 mod clauses;
 mod declare;
 mod editing;
+mod follow_on;
 mod formulas;
 mod keys;
 mod loops;
@@ -26,7 +27,7 @@ use pending::{Pending, PendingFormula};
 use crate::{
     diagnostic::Problem,
     load::Loaded,
-    program::{DefinitionId, Owner, Program, Script, Symbol, Term, Type},
+    program::{DefinitionId, EntryId, Owner, Program, Script, Symbol, Term, Type},
     source::{FileId, Sources, Span},
     syntax,
 };
@@ -55,6 +56,7 @@ pub(crate) fn check(loaded: &Loaded, references: bool) -> (Program, Vec<Problem>
     program.looping = loops::report_loops(&program, &type_loops, &mut report);
     amendments::report_clashes(&program, &pending.claims, &mut report);
     missing::report_missing_fields(&program, &pending, &mut report);
+    follow_on::merge_hiding(&mut report.problems);
     program.references = report.references.unwrap_or_default();
     program.editing = report.editing;
     (program, report.problems)
@@ -94,6 +96,8 @@ pub(crate) fn typed_lines(program: &Program, sources: &Sources, files: &[FileId]
 struct Report {
     problems: Vec<Problem>,
     references: Option<Vec<(Span, Symbol)>>,
+    /// How many names have been compared with misspelt ones.
+    searched: usize,
     editing: crate::program::EditingNotes,
 }
 
@@ -111,7 +115,7 @@ impl Report {
 
     /// Whether to search for what a name was meant to be. A search reads every name, so only the first few get one.
     fn worth_suggesting(&self) -> bool {
-        self.problems.len() < 200
+        self.problems.len() < 200 && self.searched < 300_000
     }
 
     fn into_result<T>(self, checked: T) -> Result<T, Vec<Problem>> {
@@ -132,12 +136,14 @@ struct Checker<'a> {
     inferring: indexmap::IndexSet<DefinitionId, rustc_hash::FxBuildHasher>,
     /// Definitions whose types depend on each other.
     type_loops: Vec<Vec<DefinitionId>>,
+    /// The entries by what a spreadsheet may call them, once that is needed.
+    entries_by_words: std::cell::OnceCell<rustc_hash::FxHashMap<String, Vec<EntryId>>>,
     report: Report,
 }
 
 impl<'a> Checker<'a> {
     fn new(program: &'a Program, sources: &'a Sources) -> Self {
-        let (formulas, tables, checked_tables, inferring, type_loops, report) = Default::default();
-        Self { program, sources, formulas, tables, checked_tables, inferring, type_loops, report }
+        let (formulas, tables, checked_tables, inferring, type_loops, entries_by_words, report) = Default::default();
+        Self { program, sources, formulas, tables, checked_tables, inferring, type_loops, entries_by_words, report }
     }
 }

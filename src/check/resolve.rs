@@ -65,7 +65,7 @@ impl Resolver<'_, '_> {
 
     /// The kind with this name.
     pub fn kind(&mut self, name: &Name) -> Option<KindId> {
-        let help = format!("Declare it first: `kind {}`.", name.text);
+        let help = format!("To make a new kind, write `kind {} {{ … }}` with its fields.", name.text);
         self.require(&self.program.names.kinds, name, Symbol::Kind, "kind", &help)
     }
 
@@ -136,9 +136,16 @@ impl Resolver<'_, '_> {
             match program.nearest(self.book, all).first() {
                 Some((_, other)) => {
                     let other = with_article(&format!("`{}`", program[program[*other].kind].about.name));
-                    self.report.add(problem.help(format!("`{}` is {other}.", name.text)));
+                    self.report.add(problem.help(format!(
+                        "`{}` is {other}, not {}.",
+                        name.text,
+                        with_article(&format!("`{noun}`"))
+                    )));
                 }
-                None => self.unknown(problem, name, self.entry_names(kind)),
+                None => {
+                    let help = format!("To make a new one, write `{noun} {}`.", name.text);
+                    self.unknown(problem.help(help), name, self.entry_names(kind));
+                }
             }
             None
         })
@@ -161,21 +168,30 @@ impl Resolver<'_, '_> {
         let mut fields = program.fields_of(holder);
         fields.retain(|field| program.sees(self.book, program[*field].about.book) && !program[*field].private);
         let names = fields.iter().map(|field| program[*field].about.name.as_str());
-        let subject = match holder {
-            Owner::Entry(entry) => with_article(&format!("`{}`", program[program[entry].kind].about.name)),
-            Owner::Kind(kind) => with_article(&format!("`{}`", program[kind].about.name)),
-            Owner::Sheet | Owner::EveryKind => "an entry".into(),
+        let kind = match holder {
+            Owner::Entry(entry) => Some(program[entry].kind),
+            Owner::Kind(kind) => Some(kind),
+            Owner::Sheet | Owner::EveryKind => None,
         };
+        let subject = with_article(&kind.map_or("entry".into(), |kind| format!("`{}`", program[kind].about.name)));
         let message = format!("A{} has no field `{}`", &subject[1..], name.text);
         let mut declared = fields.clone();
-        declared.sort_by_key(|field| program[*field].owner == Owner::EveryKind);
-        let listing = suggest::listing(declared.iter().map(|field| &program[*field].about.name), "and");
+        declared.retain(|field| program[*field].owner != Owner::EveryKind);
+        let has = match suggest::listing(declared.iter().map(|field| &program[*field].about.name), "and") {
+            none if none.is_empty() => "It has no fields of its own.".to_owned(),
+            listing => format!("It has {listing}."),
+        };
+        let more = match kind.map(|kind| &program[kind].about) {
+            Some(kind) if kind.book == self.book => format!(" A new field is declared in `kind {}`.", kind.name),
+            Some(kind) => format!(" A new field is declared in `amend kind {} {{ … }}`.", kind.name),
+            None => String::new(),
+        };
         let problem = Problem::error(Code::UnknownField, name.span, message);
         if let Some(help) = help.filter(|_| !self.is_excused(name)) {
             self.report.add(problem.help(help));
             return None;
         }
-        self.unknown(problem.help(format!("It has {listing}.")), name, names.clone());
+        self.unknown(problem.help(has + &more), name, names.clone());
         let meant = suggest::nearest(&name.text, names)?;
         fields.into_iter().find(|field| program[*field].about.name == meant)
     }
@@ -198,6 +214,7 @@ impl Resolver<'_, '_> {
             return self.report.add(problem);
         }
         let known = known.into_iter().unique().collect_vec();
+        self.report.searched += known.len();
         let meant = suggest::nearest(&name.text, known.iter().copied());
         let by_case = known.iter().filter(|known| suggest::same_but_for_case(&name.text, known)).count();
         let in_spreadsheet = self.program.sources.iter().any(|(id, file)| {
@@ -213,7 +230,10 @@ impl Resolver<'_, '_> {
             (Some(meant), Some(advice)) => {
                 problem.help(format!("Did you mean `{meant}`?\n{advice}")).likely_fix(name.span, meant)
             }
-            (None, Some(advice)) => problem.help(advice),
+            (None, Some(advice)) => {
+                let help = std::iter::once(advice).chain(problem.help.clone()).join("\n");
+                problem.help(help)
+            }
             (None, None) => problem,
         };
         self.report.add(problem);
@@ -227,8 +247,9 @@ impl Resolver<'_, '_> {
         let books = books.filter(|book| book.contains('.') || !self.program[self.book].is_house_rule).collect_vec();
         let first = books.first()?;
         let verb = if books.len() == 1 { "has" } else { "have" };
+        let line = if books.len() == 1 { "the line" } else { "a line such as" };
         let holders = suggest::listing(&books, "and");
-        Some(format!("{holders} {verb} `{}`. To build on it, add the line `use {first}` at the top.", name.text))
+        Some(format!("{holders} {verb} `{}`. If you mean that, add {line} `use {first}` at the top.", name.text))
     }
 
     /// The names of a namespace that this book sees.
@@ -252,7 +273,9 @@ impl Resolver<'_, '_> {
             let problem = Problem::warning(Code::Hides, name.span, message)
                 .note("this is a new, separate declaration")
                 .related(about.span, "that book goes on using its own");
-            self.report.add(problem.help(format!("To change the book's rule, {amendment}. Else choose another name.")));
+            self.report.add(problem.help(format!(
+                "To change the book's rule, {amendment}. If this is something new, choose another name."
+            )));
         }
         about.book != self.book
     }

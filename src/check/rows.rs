@@ -82,6 +82,14 @@ impl CellRef<'_> {
         }
     }
 
+    /// "This cell", or for a spreadsheet's, its row and column.
+    pub fn described(&self) -> String {
+        match self {
+            Self::Written(_) => "This cell".into(),
+            Self::Saved(cell, _) => format!("The cell in row {}, column {}", cell.row, cell.column),
+        }
+    }
+
     /// Whether it holds nothing, or a lone dash.
     pub fn is_empty(&self) -> bool {
         match self {

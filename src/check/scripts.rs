@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::{Checker, Pending, declare::needs_levels, lower::Lower};
+use super::{Checker, Pending, declare::needs_levels, follow_on::character_without_book, lower::Lower};
 use crate::{
     diagnostic::{Code, Problem},
     program::{
         BookId, Expectation, Owner, Role, Script, ScriptLine, Setting, Symbol, Term, TermKind, Test, Type, When,
     },
     source::Span,
-    syntax::{Change, Expr, Line, LineKind},
+    syntax::{Change, Expr, ExprKind, Line, LineKind, Name},
 };
 
 /// A script in the making.
@@ -25,7 +25,13 @@ impl<'a> Checker<'a> {
         let program = self.program;
         let characters = program.characters.iter().zip(&pending.characters);
         let scripts = characters
-            .map(|(character, body)| self.draft(character.about.book, body, When::Outside, false).script)
+            .map(|(character, body)| match character_without_book(program, character, body) {
+                Some(problem) => {
+                    self.report.add(problem);
+                    Script { broken: true, has_lost_lines: true, ..Script::default() }
+                }
+                None => self.draft(character.about.book, body, When::Outside, false).script,
+            })
             .collect();
         let tests = pending.tests.iter().map(|test| {
             let errors = self.report.problems.len();
@@ -144,6 +150,11 @@ impl Lower<'_, '_> {
     }
 
     fn setting(&mut self, written: &Expr, change: Change, value: &Expr) -> Option<Setting> {
+        if let ExprKind::Name(text) = &written.kind
+            && self.sets_unknown_name(&Name { text: text.clone(), span: written.span })
+        {
+            return None;
+        }
         let target = self.target(written, false)?;
         let (definition, text) = (&self.program[target.definition], self.quote(written.span));
         let refusal = match (&definition.role, change, target.ty.required()) {
@@ -192,7 +203,10 @@ impl Lower<'_, '_> {
             .map(|field| format!("{whose}.{}", field.about.name));
         match crate::suggest::listing(inputs, "or") {
             inputs if inputs.is_empty() => {
-                "A character sets only what is declared with `input` or `choice`.".to_owned()
+                format!(
+                    "A character sets only inputs and choices. To add to this for every character of the file, write an \
+                     effect outside the character: `rule Gift {{ {written} += 1 }}`."
+                )
             }
             inputs => format!("It can set {inputs}."),
         }

@@ -45,7 +45,9 @@ impl<'a> Checker<'a> {
     }
 
     fn declaration(&self, table: TableId) -> Option<usize> {
-        self.tables.iter().position(|pending| pending.table == table)
+        // No table is declared before those with lower numbers, so it stands at its number or after it.
+        let after = self.tables.get(table.position()..)?;
+        after.iter().position(|pending| pending.table == table).map(|offset| table.position() + offset)
     }
 
     /// Checks the keys of every table.
@@ -96,12 +98,15 @@ impl<'a> Checker<'a> {
             .into_iter()
             .map(|(cell, formula)| (needs_hint(cell), cell, formula))
             .sorted_by_key(|(late, ..)| *late);
+        let (reported, spans) =
+            (self.report.problems.len(), cells.clone().map(|(_, cell, _)| cell.span()).collect_vec());
         for (late, cell, formula) in cells {
             let Some(source) = self.formulas[formula.position()].take() else { continue };
             let own = self.check_pending(formula, &source, Some(&ty.widened()).filter(|_| late && ty.kind().is_some()));
             let typed = Typed::new(cell.span(), TermKind::Broken, own);
             ty = self.lower(pending.book, Owner::Sheet).unite(&ty, &typed, "cells of this column");
         }
+        super::follow_on::merge_bare_words(&mut self.report.problems, reported, &spans, self.sources);
         ty
     }
 }

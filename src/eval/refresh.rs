@@ -82,6 +82,24 @@ impl Evaluator<'_> {
         outcome
     }
 
+    /// Counts the copies that a sheet makes of a value as work of the character.
+    pub fn count_copies(&mut self, value: &Datum, span: Span) -> Outcome<()> {
+        self.total_work += value.bytes() / 2;
+        Limit::CharacterWork.check(self.total_work).map_err(|limit| Fault::math(limit, span))?;
+        // A label may be of any length, and a list may hold its entry a million times.
+        for item in value.items().iter().filter(|_| matches!(value, Datum::List(_))) {
+            match item {
+                Datum::List(_) => self.count_copies(item, span)?,
+                Datum::Pick(pick) => {
+                    let about = &self.program[self.entry_of(*pick)].about;
+                    self.total_work += about.name.len() + about.label.as_ref().map_or(0, |label| label.len());
+                }
+                _ => {}
+            }
+        }
+        Limit::CharacterWork.check(self.total_work).map_err(|limit| Fault::math(limit, span))
+    }
+
     /// Counts steps of work for the value being computed.
     #[inline]
     pub(super) fn spend(&mut self, steps: usize, span: Span) -> Outcome<()> {
@@ -233,6 +251,9 @@ impl Evaluator<'_> {
         let (recorder, place) = (self.recorder.take(), self.place_of(key).unwrap_or(read_at));
         let answer = self.with_own_work(place, |this| this.answer(key, place));
         self.recorder = recorder;
+        if let Ok(Answer::Value(value)) = &answer {
+            self.total_work += value.own_bytes() / 8;
+        }
         let within_limit = Limit::Chain.check(self.facts_so_far(key).height);
         answer.and_then(|answer| within_limit.map(|()| answer).map_err(|limit| Fault::math(limit, place))).map_err(
             |fault| match &fault {

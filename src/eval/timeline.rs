@@ -196,7 +196,12 @@ impl Evaluator<'_> {
                         again.line.span,
                         format!("`{}` is set twice{when}", definition.about.name),
                     );
-                    problems.push(problem.related(first.line.span, "the first time").help("Keep one of the two."));
+                    problems.push(
+                        problem
+                            .note("the second time")
+                            .related(first.line.span, "the first time")
+                            .help("Keep one of the two."),
+                    );
                 }
                 twice
             });
@@ -258,6 +263,7 @@ impl Evaluator<'_> {
     fn nothing_to_give_up(&mut self, item: &Datum, from: DefinitionId, span: Span) -> Problem {
         let (item, from) = (self.brief(item, Style::Words), &self.program[from].about.name);
         Problem::error(Code::NotAllowed, span, format!("There is no {item} in `{from}` to give up"))
+            .help("`-=` takes away what was chosen earlier. To add something, write `+=`.")
     }
 
     fn choose_all(&mut self, events: &[Event], history: &mut History) {

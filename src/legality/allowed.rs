@@ -122,6 +122,9 @@ impl Judge<'_, '_> {
     pub fn judge_copies(&mut self, world: WorldId, copy: &Chosen) {
         let (program, history) = (self.evaluator.program, self.evaluator.history);
         let max_copies = program.built_in.max_copies;
+        if program.suspect_names.contains("max_copies") {
+            return;
+        }
         let most = match self
             .evaluator
             .ask(world, copy.span, |evaluator| evaluator.value(world, max_copies, Some(copy.pick), copy.span))

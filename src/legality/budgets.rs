@@ -28,8 +28,9 @@ impl Judge<'_, '_> {
             {
                 let (about, left) = (&program[choice].about, budget.subtract(&spent).unwrap_or(spent));
                 let message = format!("{} has {left} of {budget} left to spend on `{}`", self.subject.name, about.name);
+                let help = format!("Write `{0} = […]`. `rules options` lists what can be chosen.", about.name);
                 self.report(
-                    Problem::warning(Code::OpenChoice, self.subject.span.unwrap_or(about.span), message),
+                    Problem::warning(Code::OpenChoice, self.subject.span.unwrap_or(about.span), message).help(help),
                     Some(about.span),
                 );
             }
@@ -70,6 +71,11 @@ impl Judge<'_, '_> {
         {
             problem = problem.related(program[formula].span, "the budget");
         }
-        self.report(problem, None);
+        let later = if program.levels.is_some() && !program[choice].each_level {
+            ", or choose it at a later level"
+        } else {
+            ""
+        };
+        self.report(problem.help(format!("Leave something out{later}.")), None);
     }
 }

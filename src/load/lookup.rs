@@ -41,6 +41,11 @@ impl Loading<'_> {
             let help = format!("A bundled book is named without quotes: `use {name}`.");
             Box::new(problem.help(help).likely_fix(path.span, name))
         })?;
+        if super::read::has_ending(&path.text, &["csv", "tsv"]) {
+            let problem = Problem::error(Code::File, path.span, "`use` loads rule files, and this is a CSV file");
+            let help = format!("Say what its rows are, as in `entries spell from \"{}\"`.", path.text);
+            return Err(Box::new(problem.help(help)));
+        }
         let readable = self.shelf.unit(&origin).and_then(|first| self.shelf.read(&first).map(|_| first));
         readable.map_err(|error| Box::new(unreadable(path.span, &path.text, &error)))
     }

@@ -140,7 +140,9 @@ impl<'a> Loading<'a> {
                 .note(format!("this leads back to {}", self.shelf.name(used)))
                 .help("Remove one `use`. What two books both need can stand in a third, which both use.");
             let steps = self.open[start..self.open.len() - 1].iter();
-            Err(Box::new(steps.fold(problem, |problem, (_, span)| problem.related(*span, "which says this"))))
+            Err(Box::new(
+                steps.fold(problem, |problem, (_, span)| problem.related(*span, "this leads to the other book")),
+            ))
         } else if let Err(limit) = Limit::Nesting.check(self.open.len()) {
             let message = format!("These books use each other past the limit of {limit}");
             Err(Box::new(Problem::error(Code::Limit, span, message)))

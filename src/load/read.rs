@@ -10,6 +10,9 @@ use crate::{
     syntax::{File, ItemKind, Member, MemberKind, Rows, Text},
 };
 
+/// How the names of spreadsheets' own files end.
+const WORKBOOK_ENDINGS: [&str; 5] = ["xlsx", "xlsm", "xls", "ods", "numbers"];
+
 impl Loading<'_> {
     /// Reads a file as text. What goes wrong is reported at `named_at`, or else at the file's start.
     pub(super) fn read(&mut self, origin: &Origin, named_at: Option<Span>) -> Option<FileId> {
@@ -42,6 +45,10 @@ impl Loading<'_> {
     fn read_rows(&mut self, origin: &Origin, rows: &Rows) {
         let Rows::From(path) = rows else { return };
         match self.file_beside(origin, path) {
+            Ok(_) if has_ending(&path.text, &WORKBOOK_ENDINGS) => self.loaded.problems.push(
+                Problem::error(Code::File, path.span, format!("\"{}\" is a workbook, not a CSV file", path.text))
+                    .help("In the spreadsheet, save the sheet as \"CSV UTF-8\", and name that file here."),
+            ),
             Err(problem) => self.loaded.problems.push(*problem),
             Ok(found) => {
                 let known = self.loaded.sources.iter().find(|(_, file)| file.origin == found).map(|(id, _)| id);
@@ -58,16 +65,25 @@ impl Loading<'_> {
         self.shelf.beside(origin, &path.text).map_err(|error| {
             let problem = unreadable(path.span, &path.text, &error);
             let folder = origin.folders_above().next().unwrap_or(Origin::Typed);
+            // The file is looked for in the folder that the path names, or else in the one that it starts from.
+            let (way, file) = path.text.split_at(path.text.rfind(['/', '\\']).map_or(0, |slash| slash + 1));
+            let (way, folder) = self.shelf.beside(origin, way).map_or(("", folder), |named| (way, named));
             let neighbours = self.shelf.list(&folder);
             let names = neighbours.iter().filter_map(|file| file.path().file_name()?.to_str());
-            let with_ending = format!("{}.rules", path.text);
-            let completed = names.clone().find(|name| *name == with_ending);
-            Box::new(match completed.or_else(|| crate::suggest::nearest(&path.text, names)) {
-                Some(name) => {
-                    problem.help(format!("Did you mean \"{name}\"?")).likely_fix(path.span, format!("\"{name}\""))
-                }
-                None => problem.help("A path starts from the folder of the file that names it."),
-            })
+            let with_ending = format!("{file}.rules");
+            let completed = names.clone().find(|name| *name == with_ending || *name == file);
+            Box::new(
+                match completed
+                    .or_else(|| crate::suggest::nearest(file, names))
+                    .map(|name| format!("{way}{name}"))
+                    .filter(|name| *name != path.text)
+                {
+                    Some(name) => {
+                        problem.help(format!("Did you mean \"{name}\"?")).likely_fix(path.span, format!("\"{name}\""))
+                    }
+                    None => problem.help("A path starts from the folder of the file that names it."),
+                },
+            )
         })
     }
 }
@@ -118,4 +134,9 @@ pub(super) fn unreadable(span: Span, name: &str, error: &io::Error) -> Problem {
         _ => format!("\"{name}\" cannot be read: {error}"),
     };
     Problem::error(Code::File, span, message)
+}
+
+/// Whether a path has one of these endings, in any letter case.
+pub(super) fn has_ending(path: &str, endings: &[&str]) -> bool {
+    path.rsplit_once('.').is_some_and(|(_, own)| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
 }

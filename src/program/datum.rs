@@ -28,6 +28,8 @@ pub(crate) struct List {
     pub items: Vec<Datum>,
     /// The number of items, those of inner lists counted one by one.
     size: usize,
+    /// See [`Datum::bytes`].
+    bytes: usize,
 }
 
 impl Datum {
@@ -35,12 +37,15 @@ impl Datum {
     pub fn list(items: Vec<Self>) -> Result<Self, Limit> {
         let size = items.iter().map(Self::size).sum();
         Limit::ListItems.check(size)?;
-        Ok(Self::List(Arc::new(List { items, size })))
+        let bytes = items.iter().map(Self::bytes).fold(0, usize::saturating_add);
+        // The items may share one long text, but whoever shows the list has to copy each.
+        Limit::ValueWork.check(bytes / 32)?;
+        Ok(Self::List(Arc::new(List { items, size, bytes })))
     }
 
     /// The list without items.
     pub fn empty_list() -> Self {
-        Self::List(Arc::new(List { items: Vec::new(), size: 0 }))
+        Self::List(Arc::new(List { items: Vec::new(), size: 0, bytes: 0 }))
     }
 
     /// A text.
@@ -51,6 +56,27 @@ impl Datum {
     /// How many single values this is made of; at least 1.
     pub fn size(&self) -> usize {
         if let Self::List(list) = self { list.size.max(1) } else { 1 }
+    }
+
+    /// About how much memory a copy of this takes that shares nothing with it.
+    pub fn bytes(&self) -> usize {
+        64 + match self {
+            Self::None | Self::Bool(_) | Self::Int(_) => 0,
+            Self::Number(number) => 8 * number.weight(),
+            Self::Text(text) => text.len(),
+            Self::Dice(dice) => 8 * dice.size(),
+            Self::Pick(_) => 64,
+            Self::List(list) => list.bytes,
+        }
+    }
+
+    /// Those bytes, if this is a list or a text that nothing else holds.
+    pub fn own_bytes(&self) -> usize {
+        match self {
+            Self::List(list) if Arc::strong_count(list) == 1 => list.bytes,
+            Self::Text(text) if Arc::strong_count(text) == 1 => text.len(),
+            _ => 0,
+        }
     }
 
     /// What a `for` runs over: a list's items, nothing for `none`, and else the value alone.

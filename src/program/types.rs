@@ -141,7 +141,7 @@ impl Program {
             Type::Dice => "a roll of dice".into(),
             Type::Entry(..) => with_article(&format!("`{}`", self.type_name(ty))),
             Type::List(item) if **item == Type::Nothing => "an empty list".into(),
-            Type::List(_) => format!("a list ({})", self.type_name(ty)),
+            Type::List(item) => format!("a list of `{}`", self.type_name(item)),
             Type::Optional(inner) if **inner == Type::Nothing => "`none`".into(),
             Type::Optional(inner) => format!("{} or `none`", self.type_in_words(inner)),
             Type::Nothing | Type::Invalid => "nothing".into(),

@@ -12,6 +12,7 @@ use crate::{
     eval::{Evaluator, Fault, Frame, Outcome},
     explain::{Depth, Explanation, explain},
     program::{self, Datum, DefinitionId, SectionId, Shown, Term, TermKind, Type},
+    source::Span,
     value::Value,
     words::{label_of, one_line},
 };
@@ -92,7 +93,7 @@ impl Layout<'_, '_> {
         let (world, definition) = (self.evaluator.now(), &self.evaluator.program[id]);
         let span = definition.about.span;
         let (outcome, _) = self.evaluator.ask(world, span, |evaluator| evaluator.value(world, id, None, span));
-        let cell = self.cell(outcome, definition.ty(), false, Position::Value(id));
+        let cell = self.cell(outcome, span, definition.ty(), false, Position::Value(id));
         Cell { label: definition.about.label(), formula: definition.about.name.to_string(), ..cell }
     }
 
@@ -169,10 +170,15 @@ impl Layout<'_, '_> {
 
     fn shown(&mut self, shown: &Shown, outcome: Outcome, position: Position) -> Cell {
         let formula = one_line(self.evaluator.sources.text(shown.term.span));
-        Cell { label: shown.label.clone(), formula, ..self.cell(outcome, &shown.ty, shown.signed, position) }
+        Cell {
+            label: shown.label.clone(),
+            formula,
+            ..self.cell(outcome, shown.term.span, &shown.ty, shown.signed, position)
+        }
     }
 
-    fn cell(&mut self, outcome: Outcome, ty: &Type, signed: bool, position: Position) -> Cell {
+    fn cell(&mut self, outcome: Outcome, span: Span, ty: &Type, signed: bool, position: Position) -> Cell {
+        let outcome = outcome.and_then(|datum| self.evaluator.count_copies(&datum, span).map(|()| datum));
         let value = outcome.as_ref().ok().map(|datum| self.evaluator.export(datum, ty));
         let awaited = outcome.as_ref().err().map_or(&[][..], Fault::awaited);
         let text = value

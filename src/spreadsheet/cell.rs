@@ -15,7 +15,7 @@ pub(crate) struct CellError {
 
 impl CellError {
     /// The error that this cell "is" or "has" something.
-    pub(super) fn new(cell: &str, predicate: &str, help: impl Into<String>) -> Self {
+    pub fn new(cell: &str, predicate: &str, help: impl Into<String>) -> Self {
         Self { cause: format!("`{}` {predicate}", shorten(cell, 40)), help: help.into() }
     }
 }

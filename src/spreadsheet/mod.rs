@@ -11,7 +11,7 @@ mod tests;
 
 pub(crate) use cell::{CellError, check_intact, is_blank, read_bool, split_list};
 use layout::Layout;
-pub(crate) use number::{read_int, read_number};
+pub(crate) use number::{check_list_of_numbers, is_figures, read_int, read_number};
 use rows::Row;
 
 use crate::{
@@ -51,7 +51,7 @@ pub(crate) fn read(file: FileId, text: &str, expected: &[&str]) -> Result<Spread
     let layout = Layout::find(file, text, expected);
     let mut below = layout.rows(file, text).skip_while(|row| row.as_ref().is_ok_and(|row| row.number < layout.header));
     let Some(header) = below.next().transpose()? else {
-        return Err(Problem::error(Code::Cell, Span::new(file, 0..0), "this file has no table in it")
+        return Err(Problem::error(Code::Cell, Span::new(file, 0..0), "This file has no table in it")
             .help("Write the names of the columns in its first row, and save it as CSV."));
     };
     let width = header.cells.len();
@@ -70,7 +70,7 @@ pub(crate) fn read(file: FileId, text: &str, expected: &[&str]) -> Result<Spread
     }
     let mut rows: Vec<_> = rows.into_iter().map(|row| row.padded(width)).collect();
     if let Some(name) = totals(&rows, layout.separator) {
-        return Err(Problem::error(Code::Cell, name.span, format!("row {} looks like a row of totals", name.row))
+        return Err(Problem::error(Code::Cell, name.span, format!("Row {} looks like a row of totals", name.row))
             .note("its numbers are the sums of the columns above")
             .help("Remove the row. If it does belong to the table, give it another name or move it up."));
     }
@@ -116,7 +116,7 @@ fn beyond_header(extra: &RawCell, header: &Row, separator: u8) -> Problem {
         other => (format!("`{}`", char::from(other)), ""),
     };
     let last = &header.cells[header.cells.len() - 1];
-    Problem::error(Code::Cell, extra.span, format!("row {row} has more cells than the header has names"))
+    Problem::error(Code::Cell, extra.span, format!("Row {row} has more cells than the header has names"))
         .note(format!("`{}` is in column {column}, which has no name", shorten(&extra.text, 40)))
         .related(last.span, format!("the header ends at column {}", last.column))
         .help(format!(

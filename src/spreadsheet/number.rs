@@ -18,7 +18,7 @@ const FRACTION_SIGNS: [(&str, &str); 6] =
 /// Reads a whole number. `1,200` is a thousand two hundred, whatever the file's separator.
 pub(crate) fn read_int(text: &str, _separator: u8) -> Result<i64, CellError> {
     let text = text.trim();
-    let number = Cell { text, doubtful_marks: &['.'] }.read()?;
+    let number = Cell { text, doubtful_marks: &['.'], has_decimal_comma: false }.read()?;
     if let Some(bare) = text.strip_suffix('%') {
         let help = format!("Write `{}` without the sign, or make the field a `Number`.", shorten(bare.trim(), 40));
         return Err(CellError::new(text, "is a percentage, and this column holds whole numbers", help));
@@ -29,10 +29,33 @@ pub(crate) fn read_int(text: &str, _separator: u8) -> Result<i64, CellError> {
     })
 }
 
-/// Reads any number. Semicolons separate the cells where a comma marks decimals, so there `1,200` and `1.200` are
-/// both in doubt.
+/// Reads any number. Semicolons separate the cells where a comma marks decimals, so there `1,5` is one and a half,
+/// and `1,200` and `1.200` are both in doubt.
 pub(crate) fn read_number(text: &str, separator: u8) -> Result<Number, CellError> {
-    Cell { text: text.trim(), doubtful_marks: if separator == b';' { &['.', ','] } else { &[] } }.read()
+    let has_decimal_comma = separator == b';';
+    Cell { text: text.trim(), doubtful_marks: if has_decimal_comma { &['.', ','] } else { &[] }, has_decimal_comma }
+        .read()
+}
+
+/// Whether a cell has only what numbers are written with, so that it is meant as one even if it cannot be read.
+pub(crate) fn is_figures(text: &str) -> bool {
+    let figures = text.trim_start_matches(MINUS_SIGNS).trim_start_matches('+').trim_end_matches('%');
+    figures.starts_with(|first: char| first.is_ascii_digit())
+        && figures.chars().all(|character| character.is_ascii_digit() || ".,".contains(character))
+}
+
+/// Refuses a list of numbers with a comma that could as well be inside one of them. With `fractions`, it may have any.
+pub(crate) fn check_list_of_numbers(text: &str, separator: u8, fractions: bool) -> Result<(), CellError> {
+    let is_inside = |(at, _): (usize, &str)| {
+        let following = text[at + 1..].bytes().take_while(u8::is_ascii_digit).count();
+        text[..at].ends_with(|last: char| last.is_ascii_digit())
+            && (following == 3 || (following > 0 && fractions && separator == b';'))
+    };
+    if !text.match_indices(',').any(is_inside) {
+        return Ok(());
+    }
+    let help = "Put a space after each comma of the list, and write its numbers without commas: `1200, 2.5`.";
+    Err(CellError::new(text, "has a comma that could be inside a number, or between two", help))
 }
 
 /// A cell in a column of numbers.
@@ -40,6 +63,8 @@ struct Cell<'a> {
     text: &'a str,
     /// The marks that, alone before three digits, could stand for decimals or for thousands.
     doubtful_marks: &'a [char],
+    /// Whether a comma that cannot separate thousands marks decimals.
+    has_decimal_comma: bool,
 }
 
 impl Cell<'_> {
@@ -103,6 +128,13 @@ impl Cell<'_> {
             let small = small.trim_end_matches('.');
             let help = format!("Write `{whole}{part}` or `{small}`, whichever you mean.");
             return Err(self.error(&format!("could mean {whole}{part} or {small}"), help));
+        }
+        if let Some((whole, part)) = text.split_once(',').filter(|_| self.has_decimal_comma)
+            && let Some(whole) =
+                digits(whole).or_else(|| grouped(whole, &['.'])).or_else(|| grouped(whole, &GROUP_MARKS))
+            && let Some(decimals) = digits(part)
+        {
+            return Ok(BigRational::new(decimals, BigInt::from(10).pow(part.len() as u32)) + whole);
         }
         if text.matches('.').count() > 1 {
             return grouped(text, &['.']).map(BigRational::from).ok_or_else(|| self.no_number());

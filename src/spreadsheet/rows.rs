@@ -105,7 +105,7 @@ impl<'a> Rows<'a> {
         } else if written.starts_with('"')
             && (written.matches('"').count() % 2 == 1 || written.contains(['\n', '\r', self.separator.into()]))
         {
-            let message = format!("the quote that opens the cell in row {}, column {column} is never closed", self.row);
+            let message = format!("The quote that opens the cell in row {}, column {column} is never closed", self.row);
             return Err(Problem::error(Code::Cell, Span::new(self.file, bytes.start..bytes.start + 1), message)
                 .note("the cell starts here")
                 .help("End the cell with a `\"` too, or remove this one. A quote inside the cell is written `\"\"`."));
@@ -113,6 +113,7 @@ impl<'a> Rows<'a> {
             written.to_owned()
         };
         let text = if text.contains('\u{a0}') { text.replace('\u{a0}', " ") } else { text };
+        let text = if text.is_ascii() { text } else { crate::text::composed(&text).into_owned() };
         Ok(RawCell { text, span: Span::new(self.file, bytes), row: self.row, column })
     }
 
@@ -154,6 +155,6 @@ impl Iterator for Rows<'_> {
 
 /// The error of a table that is too large.
 pub(super) fn past_limit(limit: Limit, span: Span) -> Problem {
-    Problem::error(Code::Limit, span, format!("this table passes the limit of {limit}"))
+    Problem::error(Code::Limit, span, format!("This table passes the limit of {limit}"))
         .help("Remove the rows and columns that the book does not need, or split the file.")
 }

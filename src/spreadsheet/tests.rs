@@ -56,7 +56,7 @@ fn the_header_is_found_by_its_fields() {
 
 #[test]
 fn a_row_of_totals_is_not_taken_for_an_entry() {
-    let totals = ("row 4 looks like a row of totals".to_owned(), "Total,3");
+    let totals = ("Row 4 looks like a row of totals".to_owned(), "Total,3");
     assert_eq!(refusal("name,level\nFire,1\nIce,2\nTotal,3", FIELDS), totals);
     assert_eq!(
         table("name,cover\nHalf\u{a0}way,2\nMost,5\nTotal,10", &[]),
@@ -104,14 +104,14 @@ fn a_cell_knows_its_place() {
 
 #[test]
 fn a_broken_table_is_an_error_at_its_place() {
-    let too_long = "row 2 has more cells than the header has names".to_owned();
+    let too_long = "Row 2 has more cells than the header has names".to_owned();
     assert_eq!(refusal("name,level\nFire,1,200", FIELDS), (too_long.clone(), "200"));
     assert_eq!(refusal("level,xp\n1,1,000\n2,3,000", &[]), (too_long.clone(), "000\n2,3,000"));
     assert_eq!(refusal("name\nFire, greater", FIELDS), (too_long, "greater"));
-    let unclosed = "the quote that opens the cell in row 2, column 1 is never closed".to_owned();
+    let unclosed = "The quote that opens the cell in row 2, column 1 is never closed".to_owned();
     assert_eq!(refusal("name,level\n\"Fire,1\nIce,2", FIELDS), (unclosed.clone(), "\"Fire,1\nIce,2"));
     assert_eq!(refusal("name,level\n\"Fire,1\n\"Ice\",2", FIELDS), (unclosed, "\"Fire,1\n\"Ice\",2"));
-    assert_eq!(refusal("\u{feff},,\n", FIELDS).0, "this file has no table in it");
+    assert_eq!(refusal("\u{feff},,\n", FIELDS).0, "This file has no table in it");
 }
 
 #[test]
@@ -184,7 +184,7 @@ fn what_is_no_number_is_refused_with_its_cause_and_cure() {
         "99999999999999999999",
     ];
     let whole = whole.map(|text| read_int(text, b',').unwrap_err());
-    let doubtful = ["1,200", "1.125", "-1,5"].map(|text| read_number(text, b';').unwrap_err());
+    let doubtful = ["1,200", "1.125"].map(|text| read_number(text, b';').unwrap_err());
     let lines = whole.iter().chain(&doubtful).map(|error| format!("{}. {}", error.cause, error.help));
     insta::assert_snapshot!(lines.format("\n").to_string(), @r"
     `2 gp` has more in it than a number. Write the number alone, such as `2`.
@@ -212,7 +212,6 @@ fn what_is_no_number_is_refused_with_its_cause_and_cure() {
     `99999999999999999999` is too large. A whole number may have up to 18 digits.
     `1,200` could mean 1200 or 1.2. Write `1200` or `1.2`, whichever you mean.
     `1.125` could mean 1125 or 1.1250. Write `1125` or `1.1250`, whichever you mean.
-    `-1,5` has a comma that does not separate thousands. Write decimals with a point: `-1.5`. A cell holds one number.
     ");
 }
 

@@ -3,12 +3,16 @@
 mod support;
 
 mod bundled;
+mod checking;
 mod docs;
 mod first_mistakes;
+mod formatting;
 #[cfg(feature = "web")]
 mod html_sheet;
+mod limits;
 #[cfg(feature = "lsp")]
 mod lsp;
+mod mistakes;
 mod odds;
 mod options;
 mod properties;
@@ -17,3 +21,4 @@ mod reference;
 mod roll;
 #[cfg(feature = "web")]
 mod serve;
+mod spreadsheets;

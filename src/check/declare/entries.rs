@@ -202,9 +202,14 @@ impl<'a> Declarer<'a> {
         }
         let (message, help) = match name.text.as_str() {
             _ if cell.is_broken() => return None,
-            "" => ("This row has no name".to_owned(), "Each row needs a name with a letter or a digit in it."),
+            "" => (
+                format!("{} has no name for its row", cell.described()),
+                "Each row needs a name with a letter or a digit in it.",
+            ),
             name => (format!("`{name}` cannot be a name"), "It is dice or a reserved word. Start it with a capital."),
         };
+        // A formula may name the entry that this row was meant to be.
+        self.program[self.book].incomplete |= name.text.is_empty();
         let code = if matches!(cell, CellRef::Saved(..)) { Code::Cell } else { Code::Syntax };
         self.report.add(Problem::error(code, name.span, message).help(help));
         None

@@ -23,6 +23,8 @@ impl<'a> Declarer<'a> {
                 MemberKind::Columns(rows) => self.declare_columns(owner, amends, rows),
                 MemberKind::Broken(broken) => {
                     self.excuse(broken);
+                    // A field that has lost its name could be any that is missed later.
+                    self.program[self.book].incomplete |= broken.may_be_use && matches!(owner, Owner::Kind(_));
                     self.pending.excused.insert((owner, None));
                 }
                 _ => self.pending.clauses.push(PendingClause { member, book: self.book, amends, owner, choice: None }),
@@ -67,7 +69,18 @@ impl<'a> Declarer<'a> {
     fn sheet_value_advice(&self, value: &ValueDecl) -> Option<String> {
         let name = &value.name.text;
         self.program.nearest(self.book, self.program.names.values.get(name)).first()?;
-        let amount = value.formula.as_ref().and_then(|formula| match &formula.kind {
+        Some(match self.as_effect(value) {
+            Some(effect) => format!("To change the sheet's `{name}` while this is taken, write `{name} {effect}`."),
+            None => format!(
+                "`{name}` is a value of the sheet. Add to it with `{name} += …`, or replace it with `{name} := …`."
+            ),
+        })
+    }
+
+    /// `+= 1` for `defense = defense + 1`.
+    pub(super) fn as_effect(&self, value: &ValueDecl) -> Option<String> {
+        let name = &value.name.text;
+        value.formula.as_ref().and_then(|formula| match &formula.kind {
             ExprKind::Chain { first, links } if matches!(&first.kind, ExprKind::Name(read) if read == name) => {
                 let [link] = links.as_slice() else { return None };
                 let text = |span| self.program.sources.text(span);
@@ -76,12 +89,6 @@ impl<'a> Declarer<'a> {
                 usable.then(|| format!("{}= {}", text(link.span), text(link.operand.span)))
             }
             _ => None,
-        });
-        Some(match amount {
-            Some(effect) => format!("To change the sheet's `{name}` while this is taken, write `{name} {effect}`."),
-            None => format!(
-                "`{name}` is a value of the sheet. Add to it with `{name} += …`, or replace it with `{name} := …`."
-            ),
         })
     }
 

@@ -69,7 +69,9 @@ impl<'a> Declarer<'a> {
             self.report.add(Problem::error(Code::Loop, name.span, message).help(help));
         } else if let Err(limit) = Limit::Nesting.check(below + self.program.lineage(parent).count()) {
             let message = format!("These kinds are children of each other past the limit of {limit}");
-            self.report.add(Problem::error(Code::Limit, name.span, message));
+            if self.report.problems.last().is_none_or(|last| last.message != message) {
+                self.report.add(Problem::error(Code::Limit, name.span, message));
+            }
         } else {
             self.program[kind].parent = Some(parent);
             for (steps, ancestor) in self.program.lineage(parent).enumerate() {

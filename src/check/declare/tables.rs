@@ -2,6 +2,9 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+
 use super::{Declarer, relabel};
 use crate::{
     check::{
@@ -11,8 +14,9 @@ use crate::{
     },
     diagnostic::{Code, Problem},
     program::{DefinitionId, Owner, Role, Symbol, Table, TableId, Type},
+    source::Span,
     spreadsheet::column_key,
-    syntax::{Item, Name, Rows, TableDecl},
+    syntax::{Item, Rows, TableDecl},
 };
 
 impl<'a> Declarer<'a> {
@@ -61,7 +65,7 @@ impl<'a> Declarer<'a> {
 
     fn add_rows(&mut self, table: TableId, amends: bool, grid: Grid<'a>) {
         let mut cells = Vec::new();
-        let mut seen = Vec::new();
+        let mut seen = FxHashMap::default();
         for column in 1..grid.header.len() {
             let id = match self.program[table].is_grid {
                 true => Some(self.program[table].columns[0]),
@@ -97,14 +101,13 @@ impl<'a> Declarer<'a> {
         table: TableId,
         amends: bool,
         heading: &Heading,
-        seen: &mut Vec<Name>,
+        seen: &mut FxHashMap<SmolStr, Span>,
     ) -> Option<DefinitionId> {
         let name = &heading.name;
-        if let Some(first) = seen.iter().find(|first| first.text == name.text) {
-            self.report.add(declared_twice(name, first.span));
+        if let Some(first) = seen.insert(name.text.clone(), name.span) {
+            self.report.add(declared_twice(name, first));
             return None;
         }
-        seen.push(name.clone());
         if !amends {
             let id = self.define(
                 self.about(name, heading.label.as_ref(), &None),

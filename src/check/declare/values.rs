@@ -12,7 +12,8 @@ use crate::{
     },
     diagnostic::{Code, Problem},
     program::{DefinitionId, Owner, Role, Symbol, Type},
-    syntax::{self, FunctionDecl, Item, Name, Text, ValueDecl},
+    source::Span,
+    syntax::{self, FunctionDecl, Item, Name, Text, TokenKind, ValueDecl},
 };
 
 impl<'a> Declarer<'a> {
@@ -23,6 +24,9 @@ impl<'a> Declarer<'a> {
             self.program.suspect_names.insert(value.name.text.clone());
             return;
         }
+        if self.is_meant_as_change(item, value) {
+            return;
+        }
         let Some(id) = self.define_value(Owner::Sheet, value, &item.doc) else { return };
         let needs_formula = |ty: &Type| !matches!(ty, Type::Optional(_) | Type::List(_) | Type::Invalid);
         if value.role != syntax::Role::Input && value.formula.is_none() && needs_formula(self.program[id].ty()) {
@@ -31,6 +35,33 @@ impl<'a> Declarer<'a> {
             self.report
                 .add(problem.help(format!("Write `{name} = …`, or `input {name}: …` if the character gives it.")));
         }
+    }
+
+    /// Reports a second formula for a value of the same book, and one that reads `previous` but lacks `amend`.
+    fn is_meant_as_change(&mut self, item: &Item, value: &ValueDecl) -> bool {
+        let (program, name) = (&self.program, &value.name);
+        let earlier = program.nearest(self.book, program.names.values.get(&name.text));
+        let (Some(&(book, id)), Some(formula), syntax::Role::Formula) = (earlier.first(), &value.formula, value.role)
+        else {
+            return false;
+        };
+        let problem = if book == self.book {
+            let effect = self.as_effect(value).unwrap_or_else(|| "+= 1".into());
+            declared_twice(name, program[id].about.span).help(format!(
+                "Lines are not run from top to bottom: a value has one formula. Keep one of the two, or change the \
+                 value with an effect, as in `rule MyRule {{ {} {effect} }}`.",
+                name.text
+            ))
+        } else if syntax::tokens(program.sources.text(formula.span)).iter().any(|it| it.kind == TokenKind::Previous) {
+            Problem::error(Code::NotAllowed, name.span, "`previous` stands only in an amendment")
+                .note(format!("this would declare a new `{}`", name.text))
+                .help(format!("To change the book's rule, start the line with `amend`: `amend {} = …`.", name.text))
+                .likely_fix(Span { end: item.span.start, ..item.span }, "amend ")
+        } else {
+            return false;
+        };
+        self.report.add(problem);
+        true
     }
 
     /// Declares a value, an input or an option of the sheet, a kind or an entry.
@@ -58,7 +89,12 @@ impl<'a> Declarer<'a> {
         } else if value.formula.is_none() {
             let name = &value.name.text;
             let problem = Problem::error(Code::NeedsType, value.name.span, format!("`{name}` needs a type or a value"));
-            self.report.add(problem.help(format!("Write `{name}: Int`, say, or `{name} = …`.")));
+            let word = match value.role {
+                syntax::Role::Input => "input ",
+                syntax::Role::Option => "option ",
+                syntax::Role::Formula | syntax::Role::Let => "",
+            };
+            self.report.add(problem.help(format!("Write `{word}{name}: Int`, say, or `{word}{name} = 0`.")));
             self.program[id].ty = Type::Invalid.into();
         }
         if let Some(formula) = &value.formula {

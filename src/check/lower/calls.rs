@@ -51,7 +51,9 @@ impl Lower<'_, '_> {
     fn not_callable(&mut self, span: Span) -> Typed {
         let text = self.quote(span);
         let problem = Problem::error(Code::TypeMismatch, span, format!("`{text}` is a value, and takes no arguments"));
-        self.fail(problem.help(format!("Leave the parentheses out. To multiply, write `{text} * (…)`.")))
+        self.fail(problem.help(format!(
+            "Leave the parentheses out. To multiply, write `{text} * (…)`; for so many dice, `({text})d6`."
+        )))
     }
 
     fn unknown_function(&mut self, name: &Name, hint: Option<&Type>) -> Typed {
@@ -146,10 +148,13 @@ impl Lower<'_, '_> {
         let has = if names.is_empty() {
             format!("It has no {noun}s.")
         } else {
-            format!("It has {}.", suggest::listing(names, "and"))
+            format!("It takes {}.", suggest::listing(names, "and"))
         };
         for (position, argument) in arguments.iter().enumerate() {
-            let name = argument.name.as_ref().map(|name| Name { text: self.source(name.span).into(), span: name.span });
+            let name = argument
+                .name
+                .as_ref()
+                .map(|name| Name { text: crate::text::composed(self.source(name.span)).into(), span: name.span });
             let slot = name.as_ref().map_or(Some(position), |name| names.iter().position(|known| *known == name.text));
             let problem = match (slot.and_then(|slot| sorted.get_mut(slot)), name) {
                 (Some(slot @ None), _) => {

@@ -28,13 +28,19 @@ impl Lower<'_, '_> {
         if *found.innermost() == Type::Number && *needed.innermost() == Type::Int && found.depth() == needed.depth() {
             return self.needs_rounding(&typed.term, found.depth() == 0 && !found.is_optional());
         }
+        if let (TermKind::List(items), Some(wanted)) = (&typed.term.kind, needed.required().item())
+            && let Some((item, entry)) = items.iter().find_map(|item| Some((item, item.constant_entry()?)))
+            && !program.serves(&program.entry_type(entry), wanted)
+        {
+            return self.mismatch(&Typed::new(item.span, TermKind::Broken, program.entry_type(entry)), wanted);
+        }
         let (found_words, needed_words) = (program.type_in_words(found), program.type_in_words(needed.required()));
         let problem = Problem::error(Code::TypeMismatch, span, format!("This should be {needed_words}"));
         let problem = problem.note(format!("this is {found_words}"));
         let text = self.quote(span);
         let help = match (found, needed.required()) {
             (Type::Dice, Type::Int | Type::Number) => {
-                "Dice are a roll not yet made. Read its `.min`, `.max` or `.mean`, or give this place the type `Dice`."
+                "Dice are a roll not yet made. Read their `.min`, `.max` or `.mean`, or give this place the type `Dice`."
                     .into()
             }
             (Type::Event, _) => {
@@ -56,14 +62,22 @@ impl Lower<'_, '_> {
                 let fields =
                     program.fields_of(crate::program::Owner::Kind(*kind)).into_iter().map(|field| &program[field]);
                 let usable = fields.rev().filter(|field| field.ty.get().is_none_or(|ty| program.serves(ty, needed)));
-                let names = usable.take(4).map(|field| format!("{text}.{}", field.about.name));
+                let usable = usable.filter(|field| field.owner != crate::program::Owner::EveryKind).collect::<Vec<_>>();
+                if usable.is_empty() {
+                    return problem.help(format!("For how many times it is taken, write `{text}.copies`."));
+                }
+                let names = usable.into_iter().take(4).map(|field| format!("{text}.{}", field.about.name));
                 format!("Read one of its fields, such as {}.", crate::suggest::listing(names, "or"))
             }
             (Type::Int | Type::Number | Type::Dice | Type::Bool, Type::Text) => {
                 format!("To show it as a text, write `\"{{{text}}}\"`.")
             }
+            (Type::Entry(kind, _), Type::Entry(..)) if let Some(help) = self.where_it_belongs(&text, *kind) => help,
+            (Type::Int | Type::Number, Type::Bool) if matches!(typed.term.kind, TermKind::Constant(_)) => {
+                "Write `true` or `false`.".into()
+            }
             (Type::Int | Type::Number, Type::Bool) => {
-                format!("Write `true`, `false`, or a comparison such as `{text} > 0`.")
+                format!("Compare it with something, as in `{text} >= 1`.")
             }
             (Type::Optional(_), Type::Bool) => format!("To ask whether there is one, write `{text} != none`."),
             (Type::Bool, Type::Int | Type::Number) => format!("Write `if {text} then 1 else 0`."),
@@ -78,7 +92,7 @@ impl Lower<'_, '_> {
             (Type::List(item), Type::Int | Type::Number | Type::Dice) if program.serves(item, needed) => {
                 format!("To add its items up, write `sum({text})`.")
             }
-            (Type::List(item), _) if program.serves(item, needed) => "There is room for only one here.".into(),
+            (Type::List(item), _) if program.serves(item, needed) => "There is room for only one here. Name one, without brackets, or take `first(…)` of the list.".into(),
             _ => return problem,
         };
         problem.help(help)
@@ -108,6 +122,12 @@ impl Lower<'_, '_> {
         let problem = Problem::error(Code::NeedsRounding, span, "This may be a fraction, but a whole number is needed");
         if !single {
             return problem.help("Round each number with `floor(…)`, `ceil(…)` or `round(…)`.");
+        }
+        if text.ends_with('%') && matches!(term.kind, TermKind::Constant(_)) {
+            return problem.note("a percentage is a plain fraction: 50% is 1/2").help(
+                "Multiply by it and say how to round, as in `floor(speed * 50%)`. An effect that gives half as much \
+                 again is `speed *= 150%`.",
+            );
         }
         let divides =
             matches!(&term.kind, TermKind::Chain(_, steps) if steps.iter().any(|step| step.operator == Infix::Divide));

@@ -1,5 +1,6 @@
 //! Checks one formula: resolves its names, works out its type and lowers it to a [`Term`].
 
+mod advice;
 mod built_in;
 mod calls;
 mod fields;
@@ -217,6 +218,7 @@ impl<'a> Lower<'_, 'a> {
     /// Reports an error, and gives what stands in for the part that has it.
     pub fn fail(&mut self, problem: Problem) -> Typed {
         let span = problem.span;
+        let problem = if self.checker.report.worth_suggesting() { self.with_hidden_field(problem) } else { problem };
         self.checker.report.add(problem);
         self.invalid(span)
     }

@@ -204,6 +204,9 @@ impl Lower<'_, '_> {
         if !self.checker.report.worth_suggesting() {
             return self.fail(problem);
         }
+        if let Some(problem) = self.wrongly_joined(&problem, name) {
+            return self.fail(problem);
+        }
         let word = match text.to_lowercase().as_str() {
             "true" | "yes" => Some("true"),
             "false" | "no" => Some("false"),
@@ -219,29 +222,46 @@ impl Lower<'_, '_> {
         }
         let expected = hint.and_then(Type::kind);
         let resolver = self.resolver();
-        let entries =
+        let mut entries =
             expected.map_or_else(|| resolver.visible(&program.names.entries), |kind| resolver.entry_names(kind));
         let differs_in_case = known.iter().chain(&entries).any(|known| suggest::same_but_for_case(text, known));
         if let Some(word) = word.filter(|_| !differs_in_case) {
-            return self.fail(problem.help(format!("Write `{word}`.")).likely_fix(name.span, word));
+            let is_certain =
+                word.eq_ignore_ascii_case(text) && word != "none" && hint.is_none_or(|ty| *ty == Type::Bool);
+            let fix = if is_certain { Problem::certain_fix } else { Problem::likely_fix };
+            return self.fail(fix(problem.help(format!("Write `{word}`.")), name.span, word));
         }
         if let Some(help) = self.other_sense(text).filter(|_| !differs_in_case) {
-            return self.fail(Problem { message: format!("`{text}` is not a value here"), ..problem }.help(help));
+            let message = match text {
+                "level" if program.levels.is_none() => "There is no `level` here".to_owned(),
+                _ => format!("`{text}` cannot stand alone here"),
+            };
+            return self.fail(Problem { message, ..problem }.help(help));
         }
         let problem = match (expected, hint.map(Type::required)) {
             (Some(kind), _) if !entries.is_empty() => {
                 let message = format!("There is no {} `{text}`", program[kind].about.name);
-                Problem { message, ..problem }.help(format!("There are {}.", suggest::listing(&entries, "and")))
+                Problem { message, ..problem }.help(suggest::there_are(&entries))
             }
-            (_, Some(Type::Text)) => problem.help(format!("A text stands in quotes: `\"{text}\"`.")),
-            _ => problem.help(format!("Check the spelling, or declare it: `{text} = …`.")),
+            (_, Some(Type::Text)) => {
+                // No entry is a text, so only a value could be meant instead.
+                entries.clear();
+                problem.help(format!("A text stands in quotes: `\"{text}\"`."))
+            }
+            _ => problem.help(format!("If it is spelt right, declare it: `{text} = …`.")),
         };
+        let reported = self.checker.report.problems.len();
         self.resolver().unknown(problem, name, known.into_iter().chain(entries));
+        // The word may lack its quotes; and in `strength = Strength * 2`, a small letter would only make a loop.
+        let own_name = self.checker.inferring.last().map(|id| &program[*id].about.name);
+        for (_, meant, is_certain) in self.checker.report.problems[reported..].iter_mut().flat_map(|it| &mut it.fix) {
+            *is_certain &= hint.map(Type::required) != Some(&Type::Text) && own_name.is_none_or(|own| own != meant);
+        }
         self.invalid(name.span)
     }
 
     /// Advice for a name that is declared, but as nothing that can stand alone in a formula.
-    fn other_sense(&self, name: &str) -> Option<String> {
+    pub(super) fn other_sense(&self, name: &str) -> Option<String> {
         let (program, names) = (self.program, &self.program.names);
         if let Some((_, table)) = program.nearest(self.book, names.tables.get(name)).first() {
             return Some(format!("`{name}` is a table. Look a cell up: `{}`.", self.lookup_example(*table)));

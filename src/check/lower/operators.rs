@@ -227,6 +227,15 @@ impl Lower<'_, '_> {
                 } else {
                     (right, left)
                 };
+                if let Some((list, item)) = [(left, right), (right, left)].into_iter().find(|(list, item)| {
+                    list.ty.item().is_some_and(|ty| self.program.serves(&item.ty, ty)) && operator != Infix::In
+                }) {
+                    let [list, item] = [list, item].map(|side| self.quote(side.term.span));
+                    return Some(problem.help(match equality {
+                        true => format!("To ask whether it is in the list, write `{item} in {list}`."),
+                        false => format!("For the number of its items, write `count({list})`."),
+                    }));
+                }
                 let help = self.mismatch(odd, &other.ty).help;
                 Some(problem.help(help.unwrap_or_else(|| "Both sides must be of one type.".into())))
             }

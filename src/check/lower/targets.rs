@@ -75,6 +75,7 @@ impl Lower<'_, '_> {
 
     fn no_target(&mut self, typed: &Typed, of_effect: bool) {
         let text = self.quote(typed.term.span);
+        let message = format!("`{text}` cannot be {}", if of_effect { "changed" } else { "set" });
         let help = match typed.ty {
             Type::Entry(kind, _) => {
                 let fields = self
@@ -94,6 +95,6 @@ impl Lower<'_, '_> {
             }
             _ => "Name a value, such as `defense`, or a field of an entry, such as `Str.score`.".to_owned(),
         };
-        self.fail(Problem::error(Code::NotAllowed, typed.term.span, format!("`{text}` cannot be changed")).help(help));
+        self.fail(Problem::error(Code::NotAllowed, typed.term.span, message).help(help));
     }
 }

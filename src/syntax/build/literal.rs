@@ -16,12 +16,13 @@ use crate::{
         lexer::{Token, TokenKind},
         mistake,
     },
+    text::composed,
 };
 
 impl Builder<'_> {
     /// The name that a match spells.
     pub(super) fn name(&self, node: Node<'_>) -> Name {
-        Name { text: node.token().text(self.text).into(), span: self.span(node.token()) }
+        Name { text: composed(node.token().text(self.text)).into(), span: self.span(node.token()) }
     }
 
     /// The label that comes next, if one does.
@@ -50,7 +51,7 @@ impl Builder<'_> {
     /// An operand of one token.
     pub(super) fn atom(&self, token: Token) -> Built<ExprKind> {
         Ok(match token.kind {
-            TokenKind::Name => ExprKind::Name(token.text(self.text).into()),
+            TokenKind::Name => ExprKind::Name(composed(token.text(self.text)).into()),
             TokenKind::Integer => ExprKind::Int(self.integer(self.span(token))?),
             TokenKind::Fraction => ExprKind::Number(self.fraction(token)?),
             TokenKind::Dice => self.dice(token, None)?,

@@ -67,8 +67,18 @@ impl<'a> Builder<'a> {
             self.failed_indent = failed_indent;
             return Statement { doc: None, span: self.span_of_cut(cut), kind: broken(self.continuation(cut)) };
         }
-        let mut failed_indent = None;
+        let (mut failed_indent, is_cut_short) = (None, block.is_none() && self.is_followed_by_operator(cut));
         let kind = match self.grammar.read(rule, self.text, &head, self.depth) {
+            // The next line reports its operator. Half a formula would only bring errors of its own.
+            Ok(_) if is_cut_short && matches!(head[0].text(text), "require" | "expect") => {
+                broken(self.continuation(cut))
+            }
+            Ok(_) if is_cut_short && let Some(shortened) = broken::without_formula(&head, head.len()) => {
+                match self.grammar.read(rule, self.text, &shortened, self.depth) {
+                    Ok(parse) => build(self, parse.root(), None),
+                    Err(_) => broken(self.continuation(cut)),
+                }
+            }
             Ok(parse) => {
                 self.check_separator(cut);
                 build(self, parse.root(), block)
@@ -100,6 +110,13 @@ impl<'a> Builder<'a> {
         let mut built = Vec::with_capacity(cuts.len());
         built.extend(cuts.iter().map_while(|cut| (self.problems.len() <= MOST_ERRORS).then(|| build(self, cut))));
         built
+    }
+
+    /// Whether the next line starts with an operator, and so is meant to go on with this statement.
+    fn is_followed_by_operator(&self, cut: &Cut) -> bool {
+        let next = self.tokens[cut.head.end..].iter().find(|token| !token.kind.is_trivia());
+        // `//` at the start of a line is far more often meant as a comment.
+        next.is_some_and(|next| next.kind.is_infix() && next.kind != TokenKind::SlashSlash)
     }
 
     fn starts_line(&self, cut: &Cut) -> bool {

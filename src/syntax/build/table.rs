@@ -10,6 +10,7 @@ use crate::{
         mistake,
         outline::{Block, Cut},
     },
+    text::composed,
 };
 
 /// What all rows of a table share.
@@ -98,7 +99,9 @@ impl Builder<'_> {
             [] => Content::Empty,
             [only] if matches!(only.text(self.text), "-" | "−" | "–" | "—") => Content::Empty,
             [words @ Token { kind: TokenKind::Words, .. }] => self.words(*words, form == Rule::table),
-            _ if column == 0 && form == Rule::entries => Content::Words(self.text[self.span_of(tokens).range()].into()),
+            _ if column == 0 && form == Rule::entries => {
+                Content::Words(composed(&self.text[self.span_of(tokens).range()]).into())
+            }
             _ if is_header && column > 0 && form != Rule::grid => self.column(tokens),
             _ if (is_header && column > 0) || (!is_header && column == 0) => match self.key(tokens) {
                 Key::Value(invalid @ Expr { kind: ExprKind::Invalid, .. }) => Content::Formula(invalid),
@@ -128,7 +131,7 @@ impl Builder<'_> {
                 _ => {}
             }
         }
-        Content::Words(written.into())
+        Content::Words(composed(written).into())
     }
 
     fn column(&mut self, tokens: &[Token]) -> Content {
