@@ -82,7 +82,9 @@ impl<'a> Checker<'a> {
         let Some(pending) = self.declaration(table).map(|position| &self.tables[position]) else {
             return Type::Invalid;
         };
-        let cells = pending.cells.iter().filter(|(id, ..)| *id == column);
+        // A declaration lists its cells column by column.
+        let first = pending.cells.partition_point(|(id, ..)| *id < column);
+        let cells = pending.cells[first..].iter().take_while(|(id, ..)| *id == column);
         let cells =
             cells.map(|&(_, row, column, formula)| (&pending.grid.rows[row].cells[column], formula)).collect_vec();
         if matches!(pending.grid.header[0], CellRef::Saved(..)) {
