@@ -117,6 +117,7 @@ fn pick(deed: &str, choice: &str, entry: &str) -> Value {
 fn saving_writes_the_smallest_edit_and_nothing_before() {
     let server = Server::start(&["hero.rules"]);
     assert!(server.change(Some(1), set("Str.base", "15")).contains(">17</button>"));
+    assert!(server.change(None, Value::Null).contains(">19</button>"));
     assert_eq!(server.file("hero.rules"), HERO);
     assert_eq!(server.saved(), HERO.replace("12", "15"));
     server.change(None, json!({ "do": "undo" }));

@@ -37,7 +37,7 @@ impl Editing<'_> {
         if definition.each_level && self.step == NOW {
             return Err(Refused::invalid(format!("{} belongs to a level, and not to now.", slot.label(program))));
         }
-        let is_lasting = !definition.each_level && !(is_choice && definition.ty().item().is_some());
+        let is_lasting = !(definition.each_level || (is_choice && definition.ty().item().is_some()));
         Ok((slot, definition.ty().clone(), moment_of(program, self.step, is_lasting)))
     }
 

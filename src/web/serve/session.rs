@@ -15,7 +15,7 @@ use crate::{
     cli::watch::WatchedFiles,
     eval::{NOW, Step},
     load::Shelf,
-    sheet::wording::in_one_line,
+    sheet::{self, wording::in_one_line},
     source::Origin,
 };
 
@@ -76,7 +76,7 @@ impl Session {
                 self.broken = errors_of(&character);
                 if self.broken.is_empty() {
                     self.document.current.name = character.name().unwrap_or_default().into();
-                    self.loaded = Loaded::new(character);
+                    self.loaded.replace(character);
                 }
             }
             Err(error) => self.broken = error.diagnostics,
@@ -94,7 +94,8 @@ impl Session {
 
     /// Makes a version the current one. A character that breaks a rule is taken; one that cannot be loaded is not.
     pub(super) fn change_to(&mut self, version: Version) -> Result<(), Refused> {
-        self.loaded = Loaded::new(self.try_out(&version)?);
+        let character = self.try_out(&version)?;
+        self.loaded.replace(character);
         self.document.change_to(version);
         self.revision += 1;
         Ok(())
@@ -148,6 +149,12 @@ impl Loaded {
         Self { sheet: character.sheet(), character, earlier: None }
     }
 
+    /// Lets go of the old character before it computes the new one, so that memory never holds both.
+    fn replace(&mut self, character: Character) {
+        (self.character, self.earlier) = (character, None);
+        self.sheet = self.character.sheet();
+    }
+
     /// The step of a level, or of the nearest one that the character has; without a level, *now*.
     pub fn step_of(&self, level: Option<u16>) -> Step {
         self.character.level().map_or(1, |highest| level.map_or(NOW, |level| level.clamp(1, highest)))
@@ -165,7 +172,9 @@ impl Loaded {
         let (_, character, sheet) = &mut **self.earlier.get_or_insert_with(|| {
             let mut character = self.character.clone();
             drop(character.go_to_level(step));
-            let sheet = character.sheet();
+            // The problems stay those of the whole character.
+            let sheet::Contents { values, sections, .. } = sheet::contents(&mut character.evaluator());
+            let sheet = Sheet { level: Some(step), values, sections, ..self.sheet.clone() };
             Box::new((step, character, sheet))
         });
         (character, sheet)

@@ -78,8 +78,13 @@ function showLatest(drawn, focus) {
   document.title = `${drawn.unsaved ? "• " : ""}${drawn.title}`;
   show(drawn.html, isChanged ? "changed" : isMoved ? "moved" : "same", focus);
   if (isMoved && !focus) element("builder").scrollTop = 0;
-  if (isMoved)
-    document.querySelector("#steps :checked")?.parentElement?.scrollIntoView({ block: "nearest", inline: "center" });
+  if (isMoved) {
+    // Now stays in view by itself, and has the highest levels beside it.
+    const level = document.querySelector(
+      drawn.view.level ? "#steps label:has(:checked)" : "#steps label:nth-last-child(2)",
+    );
+    level?.scrollIntoView({ block: "nearest", inline: "center" });
+  }
 }
 
 /**
