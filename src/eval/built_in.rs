@@ -10,9 +10,8 @@ use crate::{
     dice::{Dice, Keep},
     limit::Limit,
     number::{MathError, Number},
-    program::{Builtin, Datum, Domain, MISTYPED, Owner, Term, arithmetic, weight},
+    program::{Builtin, Datum, Domain, Infix, MISTYPED, Owner, Term, arithmetic, weight},
     source::Span,
-    syntax::Infix,
 };
 
 impl Evaluator<'_> {

@@ -8,9 +8,8 @@ use super::{Evaluator, Fault, Frame, Outcome, compare::test_of};
 use crate::{
     dice::{Branch, Dice},
     number::{MathError, Number},
-    program::{Datum, Generator, MISTYPED, Term},
+    program::{Datum, Generator, Infix, MISTYPED, Term},
     source::Span,
-    syntax::Infix,
 };
 
 /// A condition's value as a probability.

@@ -2,9 +2,8 @@
 
 use super::{Awaited, Chosen, Evaluator, Fault, Frame, Outcome, WorldId, fault::Waiting};
 use crate::{
-    program::{Datum, DefinitionId, Domain, Type, arithmetic},
+    program::{Datum, DefinitionId, Domain, Infix, Type, arithmetic},
     source::Span,
-    syntax::Infix,
 };
 
 impl Evaluator<'_> {

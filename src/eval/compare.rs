@@ -4,9 +4,8 @@ use std::cmp::Ordering;
 
 use super::{Evaluator, Fault, Outcome};
 use crate::{
-    program::{Datum, Domain, MISTYPED, order, weight},
+    program::{Datum, Domain, Infix, MISTYPED, order, weight},
     source::Span,
-    syntax::Infix,
 };
 
 /// What a comparing operator asks of the order of its operands.

@@ -5,9 +5,10 @@ use crate::{
     diagnostic::{Code, Problem},
     dice::Dice,
     limit::Limit,
-    program::{Datum, Domain, Generator, KeyRange, Layer, MISTYPED, Owner, Step, Term, TermKind, arithmetic, weight},
+    program::{
+        Datum, Domain, Generator, Infix, KeyRange, Layer, MISTYPED, Owner, Step, Term, TermKind, arithmetic, weight,
+    },
     source::Span,
-    syntax::Infix,
 };
 
 impl Evaluator<'_> {

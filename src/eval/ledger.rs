@@ -7,9 +7,8 @@ use super::{
     graph::{Key, Question},
 };
 use crate::{
-    program::{Datum, DefinitionId, Effect, EffectId, Generator, Owner, PickId, Role, TermKind},
+    program::{Datum, DefinitionId, Effect, EffectId, Generator, Operation, Owner, PickId, Role, TermKind},
     source::Span,
-    syntax::Operation,
 };
 
 /// How a value came about.

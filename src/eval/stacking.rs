@@ -8,9 +8,8 @@ use super::{Evaluator, Fault, LedgerLine, Outcome, Status, Style, WorldId};
 use crate::{
     diagnostic::{Code, Problem},
     number::Number,
-    program::{Datum, DefinitionId, Domain, EntryId, MISTYPED, Type, arithmetic, weight},
+    program::{Datum, DefinitionId, Domain, EntryId, Infix, MISTYPED, Operation, Type, arithmetic, weight},
     source::Span,
-    syntax::{Infix, Operation},
 };
 
 impl Evaluator<'_> {

@@ -11,10 +11,10 @@ use crate::{
     diagnostic::{Code, Problem},
     limit::Limit,
     program::{
-        Datum, DefinitionId, Domain, EntryId, Owner, PickId, Script, ScriptLine, Term, TermKind, Type, When, arithmetic,
+        Change, Datum, DefinitionId, Domain, EntryId, Infix, Owner, PickId, Script, ScriptLine, Term, TermKind, Type,
+        When, arithmetic,
     },
     source::Span,
-    syntax::{Change, Infix},
 };
 
 /// One body of lines. Where a later one sets something with `=`, that replaces what earlier ones set at that step.

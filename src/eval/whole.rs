@@ -3,10 +3,7 @@
 //! order, and gives up at anything else, errors included; the interpreter then starts over.
 
 use super::{Evaluator, WorldId, compare::test_of};
-use crate::{
-    program::{Builtin, Datum, DefinitionId, Domain, Role, Term, TermKind, whole_arithmetic},
-    syntax::Infix,
-};
+use crate::program::{Builtin, Datum, DefinitionId, Domain, Infix, Role, Term, TermKind, whole_arithmetic};
 
 impl Evaluator<'_> {
     /// A value of the sheet, if it has one formula, no effects, and is plain whole-number arithmetic.

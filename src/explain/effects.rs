@@ -3,8 +3,7 @@
 use super::{EffectExplanation, Explainer, leading};
 use crate::{
     eval::{Ledger, LedgerLine, Status, Style, signed},
-    program::{Datum, TermKind, Type},
-    syntax::Operation,
+    program::{Datum, Operation, TermKind, Type},
     words::one_line,
 };
 

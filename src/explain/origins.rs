@@ -70,7 +70,7 @@ impl Explainer<'_, '_> {
                 copies.iter().try_fold(Datum::Int(0), |total, copy| {
                     costs.push(evaluator.cost_of(world, copy)?);
                     crate::program::arithmetic(
-                        crate::syntax::Infix::Add,
+                        crate::program::Infix::Add,
                         crate::program::Domain::Number,
                         &total,
                         &costs[costs.len() - 1],

@@ -27,6 +27,8 @@ use smol_str::SmolStr;
 pub(crate) use term::*;
 pub(crate) use types::Type;
 
+// The operators are the same before and after checking.
+pub(crate) use crate::syntax::{Change, Infix, Operation};
 use crate::{
     dice::Dice,
     source::{FileId, Origin, Sources, Span},

@@ -4,8 +4,7 @@ use super::{Comparison, number_value};
 use crate::{
     eval::{Evaluator, Frame, WorldId},
     legality::Demand,
-    program::{Datum, Term, TermKind},
-    syntax::Infix,
+    program::{Datum, Infix, Term, TermKind},
     words::one_line,
 };
 
