@@ -47,7 +47,7 @@ impl Rulebook {
         .collect()
     }
 
-    fn run(&self, test: &Test) -> Vec<TestFailure> {
+    pub(crate) fn run(&self, test: &Test) -> Vec<TestFailure> {
         let mut character = Character::new(self.clone(), test.character);
         if test.broken || test.character.is_some_and(|id| self.program()[id].script.broken) {
             return vec![character.failed(

@@ -12,7 +12,7 @@ pub(super) struct Lsp {
 }
 
 /// How many columns of an explanation fit into a hover.
-const HOVER_WIDTH: usize = 64;
+const HOVER_WIDTH: usize = 72;
 
 impl Lsp {
     pub fn run(self) -> Status {

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     Depth, Explanation,
-    program::{DefinitionId, EntryId, Expectation, Owner, Symbol, TermKind, Type},
+    program::{DefinitionId, EntryId, Owner, Symbol, Type},
     source::{Origin, Span},
     syntax::{Expr, ExprKind, Item, ItemKind, Member, MemberKind, Name, Role, ValueDecl},
 };
@@ -29,7 +29,9 @@ impl Workspace {
     /// The hints within these bytes of a file.
     pub fn hints(&self, file: &Origin, range: Range<usize>) -> Vec<Hint> {
         let Some((document, numbers)) = self.with_numbers(file) else { return Vec::new() };
-        let mut hinter = Hinter { document: &document, numbers, range, hints: Vec::new() };
+        let is_broken = |formula: &&crate::program::Formula| formula.body.get().is_none_or(|body| body.broken);
+        let broken = document.program().formulas.iter().filter(is_broken).map(|formula| formula.span).collect();
+        let mut hinter = Hinter { document: &document, numbers, range, broken, hints: Vec::new() };
         document.items().iter().for_each(|item| hinter.item(item));
         hinter.hints
     }
@@ -39,6 +41,8 @@ struct Hinter<'a> {
     document: &'a Document,
     numbers: Numbers,
     range: Range<usize>,
+    /// The formulas that have an error, and so no hint.
+    broken: rustc_hash::FxHashSet<Span>,
     hints: Vec<Hint>,
 }
 
@@ -53,7 +57,7 @@ impl Hinter<'_> {
             ItemKind::Kind(_, kind) => kind.body.iter().for_each(|member| self.member(member, holder)),
             ItemKind::Entry(_, entry) => entry.body.iter().for_each(|member| self.member(member, holder)),
             ItemKind::Choice(_, choice) => choice.body.iter().for_each(|member| _ = self.budget(&choice.name, member)),
-            ItemKind::Test { title, .. } => _ = self.expectations(item, title.span),
+            ItemKind::Test { title, .. } => _ = self.expectations(title.span),
             _ => {}
         }
     }
@@ -84,8 +88,10 @@ impl Hinter<'_> {
             _ if self.document.program()[id].owner != Owner::Sheet => return,
             _ => None,
         };
-        let result = self.numbers.read(span, pick, id);
-        if !is_literal(formula) || result.base.is_some() && result.base != result.value {
+        let (program, result) = (self.document.program(), self.numbers.read(span, pick, id));
+        if program.formula_for(id, holder).is_some_and(|(_, counting)| program[counting].span != formula.span) {
+            self.add(formula.span, format!("amended to {}", figure(result.value.as_ref())), Some(&result));
+        } else if !is_literal(formula) || result.base.is_some() && result.base != result.value {
             self.add_result(formula.span, &result);
         }
     }
@@ -111,20 +117,30 @@ impl Hinter<'_> {
         }
     }
 
-    /// What the left side of each failing comparison of a test is.
-    fn expectations(&mut self, item: &Item, title: Span) -> Option<()> {
-        let test = self.document.program().tests.iter().find(|test| test.span == title && !test.broken)?;
-        let mut numbers = Numbers::of_statement(self.document, item)?;
-        for (span, expectation) in &test.expectations {
-            let (Expectation::Holds(condition, 0), true) = (expectation, self.shows(*span)) else { continue };
-            let mut value = |term| numbers.explain(term, &Type::Invalid, None, Depth::Levels(0)).value;
-            let text = match (value(condition), &condition.kind) {
-                (Some(crate::Value::Bool(true)), _) => "✓".to_owned(),
-                (_, TermKind::Chain(left, _)) => format!("✗ left side: {}", figure(value(left).as_ref())),
-                _ => "✗".to_owned(),
+    /// Whether each `expect` of a test holds, and if not what the left side of its comparison is.
+    fn expectations(&mut self, title: Span) -> Option<()> {
+        let test = self.document.program().tests.iter().find(|test| test.span == title)?;
+        let failures = self.document.analysis.rulebook.run(test);
+        let failure_at = |span: Span| {
+            failures.iter().find(|failure| {
+                let place = &failure.diagnostics[0].place;
+                span.contains(self.document.span(place.range.clone()))
+            })
+        };
+        // A failure at the title says that the test cannot run.
+        failure_at(title).is_none().then_some(())?;
+        let hints = test.expectations.iter().filter(|(span, _)| self.shows(*span)).map(|(span, _)| {
+            let failure = failure_at(*span);
+            let text = match failure.map(|failure| &failure.explanation) {
+                None => "✓".to_owned(),
+                Some(None) => "✗".to_owned(),
+                Some(Some(left)) => format!("✗ left side: {}", figure(left.value.as_ref())),
             };
-            self.hints.push(Hint { offset: span.range().end, text, tooltip: format!("For {}", numbers.whose) });
-        }
+            let tooltip = failure.map_or("This holds", |failure| &failure.diagnostics[0].message).to_owned();
+            Hint { offset: span.range().end, text, tooltip }
+        });
+        let hints: Vec<_> = hints.collect();
+        self.hints.extend(hints);
         Some(())
     }
 
@@ -138,7 +154,7 @@ impl Hinter<'_> {
     }
 
     fn is_wanted(&self, formula: &Expr) -> bool {
-        self.shows(formula.span) && !matches!(formula.kind, ExprKind::Invalid)
+        self.shows(formula.span) && !self.broken.contains(&formula.span) && !matches!(formula.kind, ExprKind::Invalid)
     }
 
     fn add_result(&mut self, formula: Span, result: &Explanation) {

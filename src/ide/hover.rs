@@ -111,7 +111,7 @@ impl Reader<'_> {
             return;
         }
         if let Some(term) = self.term(position) {
-            let explanation = self.numbers.explain(&term, definition.ty(), None, Depth::default());
+            let explanation = self.numbers.explain(&term, definition.ty(), None, Depth::Levels(1));
             hover.explanation = Some(Explanation { description: None, ..explanation });
         } else {
             let holder = holder_of(self.document, self.item);

@@ -56,6 +56,8 @@ impl Files for Overlay {
 
     fn name(&self, path: &Path) -> String {
         let within_root = self.roots.iter().find_map(|root| path.strip_prefix(root).ok());
-        within_root.map_or_else(|| self.saved.name(path), |path| path.display().to_string())
+        // A full path would crowd a hover.
+        let with_its_folder = || path.strip_prefix(path.parent()?.parent()?).ok();
+        within_root.or_else(with_its_folder).unwrap_or(path).display().to_string()
     }
 }

@@ -43,7 +43,7 @@ impl Editor {
             "capabilities": {
                 "positionEncoding": self.encoding.name(),
                 "textDocumentSync": { "openClose": true, "change": gen_lsp_types::TextDocumentSyncKind::Incremental, "save": true },
-                "completionProvider": { "triggerCharacters": [".", ":", "[", "(", "\"", "/"] },
+                "completionProvider": { "triggerCharacters": [".", ":", "\"", "/"] },
                 "hoverProvider": true,
                 "inlayHintProvider": true,
                 "definitionProvider": true,

@@ -1,9 +1,9 @@
 //! The requests about one place or one file.
 
 use gen_lsp_types::{
-    CompletionItem, CompletionItemKind, CompletionItemTextEdit, Contents, DocumentFormattingParams, Documentation,
-    Hover, InlayHint, InlayHintParams, Label, ReferenceParams, RenameParams, TextDocumentPositionParams, TextEdit,
-    Tooltip, WorkspaceEdit,
+    CompletionItem, CompletionItemKind, CompletionItemTextEdit, CompletionParams, CompletionTriggerKind, Contents,
+    DocumentFormattingParams, Documentation, Hover, InlayHint, InlayHintParams, Label, ReferenceParams, RenameParams,
+    TextDocumentPositionParams, TextEdit, Tooltip, WorkspaceEdit,
 };
 use itertools::Itertools;
 use lsp_server::ErrorCode;
@@ -13,9 +13,13 @@ use super::{Answer, Refusal, Server, markup};
 use crate::ide::{Category, Completion, Edit};
 
 impl Server {
-    pub fn completion(&self, at: TextDocumentPositionParams) -> Answer {
+    pub fn completion(&self, params: CompletionParams) -> Answer {
+        let after_sign =
+            params.context.is_some_and(|context| context.trigger_kind == CompletionTriggerKind::TriggerCharacter);
+        let at = params.text_document_position_params;
         let (file, lines) = self.read(&at.text_document.uri)?;
-        let (replaced, completions) = self.workspace.completions(&file, lines.offset(at.position)).unwrap_or_default();
+        let (replaced, completions) =
+            self.workspace.completions(&file, lines.offset(at.position), after_sign).unwrap_or_default();
         let range = lines.range(replaced);
         let item = |(position, completion): (usize, Completion)| CompletionItem {
             label: completion.text.trim_end().to_owned(),

@@ -5,6 +5,7 @@ mod support;
 mod bundled;
 mod checking;
 mod docs;
+<<<<<<< HEAD
 mod first_mistakes;
 mod formatting;
 #[cfg(feature = "web")]
@@ -13,6 +14,10 @@ mod limits;
 #[cfg(feature = "lsp")]
 mod lsp;
 mod mistakes;
+=======
+#[cfg(feature = "lsp")]
+mod lsp;
+>>>>>>> 360a361 (Quieten the editor's hints, hovers and lists)
 mod odds;
 mod options;
 mod properties;

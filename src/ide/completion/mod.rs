@@ -33,10 +33,22 @@ impl Completion {
 
 impl Workspace {
     /// The bytes that a completion at this byte replaces, and what can stand there, the likeliest first.
-    pub fn completions(&self, file: &Origin, offset: usize) -> Option<(Range<usize>, Vec<Completion>)> {
+    ///
+    /// With `after_sign`, nobody has asked: a sign was typed. A list is then given only where a name has to follow,
+    /// so that the Enter key at the end of a line does not accept one.
+    pub fn completions(
+        &self,
+        file: &Origin,
+        offset: usize,
+        after_sign: bool,
+    ) -> Option<(Range<usize>, Vec<Completion>)> {
         let text = self.text(file)?;
         if let Some(books) = self.books_after_use(file, &text, offset) {
             return Some(books);
+        }
+        let before = text.get(..offset)?;
+        if after_sign && !(before.ends_with("::") || before.ends_with('.') && !before.ends_with("..")) {
+            return None;
         }
         let (Origin::Disk(path), Some(site)) = (file, Site::find(&text, offset)) else { return None };
         let mut files = self.files.clone();

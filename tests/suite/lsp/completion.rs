@@ -70,3 +70,12 @@ fn books_and_files_follow_use() {
     );
     assert_eq!(offers(&mut editor, "use \"$0"), ["game.rules"]);
 }
+
+#[test]
+fn a_typed_sign_opens_the_list_only_where_a_name_must_follow() {
+    let mut editor = Editor::new();
+    for (text, opens) in [("x = Dex.$0", true), ("x = spell::$0", true), ("x = 1..$0", false), ("x = \"a\"$0", false)] {
+        let result = editor.house(text).ask("completion", json!({ "context": { "triggerKind": 2 } }));
+        assert_eq!(!list(&result["items"]).is_empty(), opens, "{text}");
+    }
+}

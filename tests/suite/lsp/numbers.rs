@@ -77,9 +77,15 @@ fn kinds_entries_effects_budgets_and_tests_have_hints() {
          amend choice talents { budget = level + 1 }
          input age: Int
          older = age + 1
-         test \"a\" for Vivi { expect defense == 14; expect Dex.mod == 3 }",
+         test \"a\" for Vivi { expect defense == 14; expect Dex.mod == 3; expect legal }",
     );
-    assert_eq!(hints(&mut editor), ["Fire 2, FireBall 8", "= 5/2", "= 2", "= 2", "= ?", "✓", "✗ left side: 2"]);
+    assert_eq!(hints(&mut editor), ["Fire 2, FireBall 8", "= 5/2", "= 2", "= 2", "= ?", "✓", "✗ left side: 2", "✓"]);
+}
+
+#[test]
+fn a_formula_that_does_not_count_claims_no_value() {
+    let mut editor = Editor::new();
+    assert_eq!(hints(editor.house("pace = 2 * 3\namend pace = previous + 1\nrun = 4 * pase")), ["amended to 7", "= 7"]);
 }
 
 #[test]
