@@ -5,7 +5,6 @@ mod support;
 mod bundled;
 mod checking;
 mod docs;
-<<<<<<< HEAD
 mod first_mistakes;
 mod formatting;
 #[cfg(feature = "web")]
@@ -14,10 +13,6 @@ mod limits;
 #[cfg(feature = "lsp")]
 mod lsp;
 mod mistakes;
-=======
-#[cfg(feature = "lsp")]
-mod lsp;
->>>>>>> 360a361 (Quieten the editor's hints, hovers and lists)
 mod odds;
 mod options;
 mod properties;
