@@ -57,6 +57,7 @@ mod value;
 mod web;
 mod words;
 
+pub use analysis::diff::{Cause, Change, Compared, Diff, ErrorChange, OptionChange, RuleChange, ValueChange};
 pub use analysis::options::{Candidate, ChoiceOptions, ChoiceShape, Comparison, EntryOption, Refusal};
 pub use analysis::roll::{Chances, Roll, RollStep, RowOdds, TableOdds};
 pub use api::{

@@ -199,12 +199,14 @@ impl Character {
         Evaluator::new(self.rulebook.program(), &self.sources, &self.history, &mut self.graph)
     }
 
-    /// The character as it starts its next level, with nothing given or chosen there yet.
-    pub(crate) fn at_next_level(&self) -> Self {
-        let mut next = self.clone();
-        next.history.level += 1;
-        next.graph.invalidate();
-        next
+    /// Asks about the character as it starts its next level, with nothing given or chosen there yet.
+    pub(crate) fn at_next_level<T>(&mut self, question: impl FnOnce(&mut Self) -> T) -> T {
+        self.history.level += 1;
+        self.graph.invalidate();
+        let answer = question(self);
+        self.history.level -= 1;
+        self.graph.invalidate();
+        answer
     }
 
     pub(crate) fn sources(&self) -> &Sources {

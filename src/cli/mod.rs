@@ -4,6 +4,7 @@ pub(crate) mod atomic;
 mod books;
 mod check;
 mod codes;
+mod diff;
 #[cfg(feature = "web")]
 mod doc;
 mod eval;
@@ -50,6 +51,7 @@ enum Command {
     Eval(eval::Eval),
     Test(test::Test),
     Options(options::Options),
+    Diff(diff::Diff),
     Fmt(fmt::Fmt),
     Odds(odds::Odds),
     Roll(roll::Roll),
@@ -104,6 +106,7 @@ pub fn main() -> ExitCode {
         Command::Eval(eval) => eval.run(),
         Command::Test(test) => test.run(),
         Command::Options(options) => options.run(),
+        Command::Diff(diff) => diff.run(),
         Command::Fmt(fmt) => fmt.run(),
         Command::Odds(odds) => odds.run(),
         Command::Roll(roll) => roll.run(),

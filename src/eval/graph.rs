@@ -1,13 +1,13 @@
 //! The nodes of the graph: questions, their answers, and what each has read.
 
-mod reads;
+mod trials;
 
 use std::sync::Arc;
 
 use indexmap::IndexSet;
-pub(crate) use reads::Footprint;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
+pub(crate) use trials::Footprint;
 
 use super::{
     Fault, Holding, Outcome, Step, WorldId, formulas::Environment, grants::Grants, picks::Picks, world::Worlds,
@@ -29,8 +29,7 @@ pub(crate) struct Graph {
     pub(super) active: Vec<Active>,
     /// What the active nodes have read so far.
     pub(super) reads: Vec<Read>,
-    /// The nodes that questions from outside have read, while someone wants to know.
-    pub(super) watched: Option<Vec<u32>>,
+    pub(super) footprints: trials::Footprints,
     pub(super) revision: u32,
     pub(super) worlds: Worlds,
     pub(super) picks: Picks,
@@ -123,6 +122,14 @@ impl Graph {
                 *self.sheet.1[id.0 as usize].get_or_insert_with(add)
             }
             _ => *self.ids.entry(key).or_insert_with(add),
+        }
+    }
+
+    /// The node of a question, if it has been asked.
+    fn known_node(&self, key: Key) -> Option<u32> {
+        match key {
+            Key(world, Question::Value(id, None)) if Some(world) == self.sheet.0 => self.sheet.1[id.0 as usize],
+            _ => self.ids.get(&key).copied(),
         }
     }
 

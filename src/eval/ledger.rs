@@ -93,7 +93,7 @@ impl Evaluator<'_> {
     }
 
     /// `base(…)` of a value.
-    pub(super) fn base_value(&mut self, world: WorldId, id: DefinitionId, pick: Option<PickId>, span: Span) -> Outcome {
+    pub fn base_value(&mut self, world: WorldId, id: DefinitionId, pick: Option<PickId>, span: Span) -> Outcome {
         if self.program[id].effects().is_empty() || self.is_printed(world) {
             return self.value(world, id, pick, span);
         }

@@ -61,7 +61,7 @@ impl Evaluator<'_> {
             latest_read: None,
         });
         let outcome = self.with_own_work(span, question);
-        if let Some(watched) = &mut self.graph.watched {
+        if let Some(watched) = &mut self.graph.footprints.watched {
             watched.extend(self.graph.reads[reads..].iter().map(|(id, _)| id));
         }
         self.graph.reads.truncate(reads);
@@ -134,6 +134,9 @@ impl Evaluator<'_> {
     #[inline]
     pub(super) fn read(&mut self, key: Key, span: Span) -> Outcome<Answer> {
         if let (_, Some((base, marks))) = self.graph.worlds.summary(key.0) {
+            if self.world(key.0).trial.added.is_some() {
+                return self.borrowed(key, base, span).unwrap_or_else(|| self.read_node(key, span).0);
+            }
             let (answer, depends_on) = self.read_node(Key(base, key.1), span);
             if depends_on & marks == 0 && !matches!(answer, Err(Fault::Error(_))) {
                 return answer;

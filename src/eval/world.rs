@@ -12,7 +12,7 @@ pub(crate) struct WorldId(u32);
 
 /// A step of the character's history, and whatever is supposed to be different there.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct World {
+pub(crate) struct World {
     pub step: Step,
     /// Whether there is no character at all, as for a character's own lines.
     pub constant: bool,
@@ -65,11 +65,13 @@ pub(crate) fn mark(entry: EntryId) -> u64 {
 }
 
 impl Evaluator<'_> {
-    pub(super) fn world(&self, id: WorldId) -> &World {
+    /// What a world is.
+    pub fn world(&self, id: WorldId) -> &World {
         &self.graph.worlds.all[id.0 as usize]
     }
 
-    pub(super) fn intern_world(&mut self, world: World) -> WorldId {
+    /// The number of a world.
+    pub fn intern_world(&mut self, world: World) -> WorldId {
         if let Some(known) = self.graph.worlds.all.get_index_of(&world) {
             return WorldId(known as u32);
         }
@@ -78,6 +80,12 @@ impl Evaluator<'_> {
         let marks = trial.held_back.iter().chain(&trial.absent).fold(0, |marks, pick| marks | self.mark_of(*pick));
         let base =
             only_takes_away.then(|| (self.intern_world(World { trial: Trial::default(), ..world.clone() }), marks));
+        let base = base.or_else(|| {
+            let added = self.entry_of(trial.added?.1);
+            let held_back = trial.held_back.filter(|pick| self.entry_of(*pick) != added);
+            let trial = Trial { added: None, held_back, ..trial.clone() };
+            Some((self.intern_world(World { trial, ..world.clone() }), marks))
+        });
         let worlds = &mut self.graph.worlds;
         worlds.summaries.push((world.step, base));
         WorldId(worlds.all.insert_full(world).0 as u32)

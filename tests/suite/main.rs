@@ -4,6 +4,7 @@ mod support;
 
 mod bundled;
 mod checking;
+mod diff;
 mod docs;
 mod first_mistakes;
 mod formatting;

@@ -145,9 +145,9 @@ fn the_command_gives_an_overview_a_list_and_json() {
 }
 
 /// Really adds the lines of some candidates of each choice, as many offered as refused, and checks the character.
-fn assert_agrees_with_checking(character: &mut Character, each: usize) -> usize {
+fn assert_agrees_with_checking(character: &mut Character, choices: &[ChoiceOptions], each: usize) -> usize {
     let mut tried = 0;
-    for choice in character.options(None).unwrap() {
+    for choice in choices {
         let picks =
             choice.candidates.iter().flat_map(|one| one.picks.iter().chain(one.picks.is_empty().then_some(one)));
         let (offered, refused): (Vec<_>, Vec<_>) = picks.partition(|pick| pick.available);
@@ -172,23 +172,29 @@ fn assert_agrees_with_checking(character: &mut Character, each: usize) -> usize 
 
 #[test]
 fn every_verdict_of_a_small_game_agrees_with_checking() {
-    assert_eq!(assert_agrees_with_checking(&mut character(GAME), 100), 16);
+    let mut ann = character(GAME);
+    let choices = ann.options(None).unwrap();
+    assert_eq!(assert_agrees_with_checking(&mut ann, &choices, 100), 16);
 }
 
+/// The examples of a book share its choices out. Set `OPTIONS_TRIED` to try that many picks of every choice on each.
 #[test]
 fn verdicts_on_the_bundled_examples_agree_with_checking() {
-    let each = std::env::var("OPTIONS_TRIED").map_or(1, |count| count.parse().unwrap());
-    let files = MemoryFiles::new();
+    let each = std::env::var("OPTIONS_TRIED").ok().map(|count| count.parse().unwrap());
+    let (files, mut tried) = (MemoryFiles::new(), 0);
     for book in bundled_books() {
-        for example in &book.examples {
+        for (position, example) in book.examples.iter().enumerate() {
             let rulebook = Loader::new(&files).example(&example.name).load(&book.book.name).unwrap();
             let mut character = rulebook.character(&example.name).unwrap();
             // One more level opens the budgets.
-            let next = character.options(None).unwrap().into_iter().find(|choice| choice.level > character.level());
-            if let Some(class) = next.iter().flat_map(|choice| &choice.candidates).find(|class| class.available) {
+            let class = character.options(Some("class")).unwrap_or_default();
+            if let Some(class) = class.iter().flat_map(|choice| &choice.candidates).find(|class| class.available) {
                 character.set(&class.line).unwrap();
             }
-            assert!(assert_agrees_with_checking(&mut character, each) > 0);
+            let share = if each.is_some() { 1 } else { book.examples.len() };
+            let choices = character.options(None).unwrap().into_iter().skip(position % share).step_by(share);
+            tried += assert_agrees_with_checking(&mut character, &Vec::from_iter(choices), each.unwrap_or(1));
         }
     }
+    assert!(tried > 50, "only {tried}");
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::{diagnostic::Code, source::Place, value::Value};
+use crate::{diagnostic::Code, program::PickId, source::Place, value::Value};
 
 /// A choice, and what it could take next.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -77,6 +77,8 @@ pub struct Candidate {
     pub options: Vec<EntryOption>,
     /// If it has options without a default and they allow few arguments: the entry with each of these.
     pub picks: Vec<Candidate>,
+    #[serde(skip)]
+    pub(crate) pick: PickId,
 }
 
 /// An `option` of an entry.
@@ -96,6 +98,17 @@ pub struct EntryOption {
     pub default: Option<Value>,
     /// The values that it allows, if they can be listed; for a list, those of each item.
     pub allowed: Option<Vec<Value>>,
+}
+
+impl Candidate {
+    /// Whether it cannot be taken, and could if its choice had more to spend.
+    pub fn only_costs_too_much(&self) -> bool {
+        let is_budget = |reason: &Refusal| reason.code == Code::OverBudget && reason.breaks.is_none();
+        match self.picks.as_slice() {
+            [] => !self.available && self.reasons.iter().all(is_budget),
+            picks => !self.available && picks.iter().any(Self::only_costs_too_much),
+        }
+    }
 }
 
 /// One reason why a pick cannot be taken.

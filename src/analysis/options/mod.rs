@@ -47,7 +47,11 @@ impl Character {
         let named = named.collect_vec();
         match choice {
             Some(name) if named.is_empty() => Err(no_such_choice(program, name)),
-            _ => Ok(named.into_iter().map(|id| self.options_of(id)).collect()),
+            _ => {
+                // The trials are made on a copy, so that this character does not grow by them.
+                let mut copy = self.clone();
+                Ok(named.into_iter().map(|id| copy.options_of(id)).collect())
+            }
         }
     }
 
@@ -73,12 +77,16 @@ impl Character {
         picks.iter().map(obstacles).collect()
     }
 
-    /// What one choice can take next. The trials are made on a copy, so that this character does not grow by them.
+    /// What one choice can take next.
     pub(crate) fn options_of(&mut self, choice: DefinitionId) -> ChoiceOptions {
-        let (mut options, step) = state_of(&mut self.evaluator(), choice);
+        let (options, step) = state_of(&mut self.evaluator(), choice);
         let is_next_level = options.level > self.level();
-        let mut copy = if is_next_level { self.at_next_level() } else { self.clone() };
-        let (subject, mut evaluator) = (self.subject.clone(), copy.evaluator());
+        let fill = |character: &mut Self| character.with_candidates(options, choice, step);
+        if is_next_level { self.at_next_level(fill) } else { fill(self) }
+    }
+
+    fn with_candidates(&mut self, mut options: ChoiceOptions, choice: DefinitionId, step: Step) -> ChoiceOptions {
+        let (subject, mut evaluator) = (self.subject.clone(), self.evaluator());
         let world = evaluator.at_step(step);
         if let Some((spent, budget)) = Judge::new(&mut evaluator, &subject).balance(world, choice) {
             options.left = budget.subtract(&spent).ok().map(number_value);
@@ -196,6 +204,7 @@ impl Trials<'_, '_> {
             line: if is_in_block { format!("level {} {{ {line} }}", self.step) } else { line },
             options: Vec::new(),
             picks: Vec::new(),
+            pick,
         }
     }
 }

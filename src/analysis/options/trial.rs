@@ -8,7 +8,7 @@ use crate::{
     eval::{Chosen, Evaluator, Footprint, NOW, Step, Style, Trial, WorldId},
     legality::{Demand, Judge, Subject},
     number::Number,
-    program::{Datum, DefinitionId, EntryId, Owner, PickId},
+    program::{Datum, DefinitionId, Owner, PickId},
     words::one_line,
 };
 
@@ -18,8 +18,7 @@ pub(super) struct Trials<'e, 'a> {
     subject: &'e Subject,
     pub choice: DefinitionId,
     pub step: Step,
-    /// The entry whose place a new pick takes.
-    replaced: Option<EntryId>,
+
     /// What holds without a new pick, and has to hold with it too.
     bystanders: Vec<(Bystander, Footprint)>,
     /// How many answers the evaluator had before the first trial.
@@ -37,7 +36,7 @@ pub(super) struct Verdict {
 /// Something of the character's that a new pick could break.
 #[derive(Clone, Copy)]
 enum Bystander {
-    /// A requirement of another copy that is chosen in the same step.
+    /// A requirement of another copy that is chosen in the same step, or *now*.
     Neighbour(Demand, Chosen),
     /// A requirement of a `rule`, or one for each level, with the step at which it is asked.
     Standing(Demand, Step),
@@ -53,13 +52,14 @@ impl<'e, 'a> Trials<'e, 'a> {
             let is_single = program[choice].ty().item().is_none();
             copy.choice == choice && is_single && (!program[choice].each_level || copy.from == step)
         };
-        let held = || history.chosen.iter().filter(|copy| copy.is_held_at(step));
-        let staying = held().filter(|copy| !gives_way(copy)).collect_vec();
+        let staying = history.chosen.iter().filter(|copy| copy.is_held_at(step) && !gives_way(copy)).collect_vec();
         let judge = Judge::new(evaluator, subject);
         let mut all = choices(program).filter(|other| *other != choice).map(Bystander::Budget).collect_vec();
-        for copy in staying.iter().filter(|copy| copy.step() == step).unique_by(|copy| (copy.choice, copy.canonical)) {
+        let later = history.chosen.iter().filter(|copy| copy.step() > step && copy.is_held_at(NOW));
+        let neighbours = staying.iter().copied().filter(|copy| copy.step() == step).chain(later);
+        for copy in neighbours.unique_by(|copy| (copy.choice, copy.canonical, copy.step())) {
             let demands = judge.demands(copy.pick, Some(copy.choice), false);
-            all.extend(demands.into_iter().map(|demand| Bystander::Neighbour(demand, **copy)));
+            all.extend(demands.into_iter().map(|demand| Bystander::Neighbour(demand, *copy)));
         }
         let rules = program[program.built_in.rule].entries.iter().map(|rule| (PickId::from(*rule), None));
         let of_rules = rules.clone().flat_map(|(rule, _)| judge.demands(rule, None, false));
@@ -68,13 +68,11 @@ impl<'e, 'a> Trials<'e, 'a> {
         let each_level = taken.filter(|_| step != NOW).flat_map(|(pick, choice)| judge.demands(pick, choice, true));
         all.extend(each_level.map(|demand| Bystander::Standing(demand, step)));
 
-        let replaced = held().find(gives_way).map(|copy| copy.entry);
-        let mut trials = Self { evaluator, subject, choice, step, replaced, bystanders: Vec::new(), useful_answers: 0 };
+        let mut trials = Self { evaluator, subject, choice, step, bystanders: Vec::new(), useful_answers: 0 };
         for bystander in all {
             trials.evaluator.watch_reads();
             let holds = trials.ask_bystander(bystander, &Trial::default()).is_none();
-            let asked_at = if let Bystander::Standing(_, at) = bystander { at } else { step };
-            let footprint = trials.evaluator.footprint(asked_at);
+            let footprint = trials.evaluator.watched_footprint(choice);
             trials.bystanders.extend(holds.then_some((bystander, footprint)));
         }
         trials.useful_answers = trials.evaluator.answers_kept();
@@ -119,19 +117,18 @@ impl<'e, 'a> Trials<'e, 'a> {
         reasons.extend(overspending(&mut judge, world, choice, cost.as_ref()).filter(|_| !was_over));
         reasons.extend(limits(&mut judge));
         let waits_for = judge.awaited.iter().map(|awaited| judge.evaluator.awaited_name(*awaited)).collect();
-        if reasons.is_empty() {
-            reasons = self.broken_by(&copy, &trial);
+        if reasons.iter().all(|reason| reason.code == Code::OverBudget) {
+            reasons.extend(self.broken_by(&copy, &trial));
         }
         Verdict { cost, reasons, waits_for }
     }
 
     /// What held before, and does not with this copy.
     fn broken_by(&mut self, copy: &Chosen, trial: &Trial) -> Vec<Refusal> {
-        let program = self.evaluator.program;
-        let is_touched = |footprint: &Footprint| {
-            self.replaced.iter().chain([&copy.entry]).any(|entry| footprint.is_touched_by(program, self.choice, *entry))
-        };
-        let touched = self.bystanders.iter().filter(|(_, footprint)| is_touched(footprint));
+        let touched = self
+            .bystanders
+            .iter()
+            .filter(|(_, footprint)| self.evaluator.is_touched(*footprint, self.choice, copy.entry));
         let touched = touched.map(|(bystander, _)| *bystander).collect_vec();
         touched.into_iter().filter_map(|bystander| self.ask_bystander(bystander, trial)).collect()
     }
@@ -139,7 +136,7 @@ impl<'e, 'a> Trials<'e, 'a> {
     fn ask_bystander(&mut self, bystander: Bystander, trial: &Trial) -> Option<Refusal> {
         let mut judge = Judge::new(self.evaluator, self.subject);
         let (demand, world) = match bystander {
-            Bystander::Neighbour(demand, copy) => (demand, judge.world_for(self.step, &copy, trial)),
+            Bystander::Neighbour(demand, copy) => (demand, judge.world_for(copy.step(), &copy, trial)),
             Bystander::Standing(demand, step) => (demand, judge.evaluator.on_trial(step, trial.clone())),
             Bystander::Budget(choice) => {
                 let world = judge.evaluator.on_trial(self.step, trial.clone());

@@ -2,6 +2,7 @@
 
 pub(super) mod chart;
 pub(super) mod csv;
+pub(super) mod diff;
 pub(super) mod dot;
 pub(super) mod explanation;
 pub(super) mod markdown;

@@ -15,7 +15,7 @@ pub fn overview(sheet: &Sheet, choices: &[ChoiceOptions], width: usize) -> Strin
         lines.extend(heading(choice, sheet, width));
         let names = choice.candidates.iter().filter(|candidate| candidate.available);
         let names = names.map(|candidate| candidate.name.clone()).collect_vec();
-        let affordable = choice.candidates.iter().filter(|candidate| only_costs_too_much(candidate)).count();
+        let affordable = choice.candidates.iter().filter(|candidate| candidate.only_costs_too_much()).count();
         let count = format!("  {} of {}: ", names.len(), choice.candidates.len());
         match (names.len(), affordable) {
             _ if choice.finished => {}
@@ -41,8 +41,8 @@ pub fn in_full(sheet: &Sheet, choices: &[ChoiceOptions], width: usize) -> String
             lines.extend(wrapped("  Chosen: ", &Value::List(choice.chosen.clone()).to_words(false), 4, width, plain));
         }
         let available = choice.candidates.iter().filter(|candidate| candidate.available).collect_vec();
-        let dear = choice.candidates.iter().filter(|candidate| only_costs_too_much(candidate)).collect_vec();
-        let refused = choice.candidates.iter().filter(|one| !one.available && !only_costs_too_much(one)).collect_vec();
+        let dear = choice.candidates.iter().filter(|candidate| candidate.only_costs_too_much()).collect_vec();
+        let refused = choice.candidates.iter().filter(|one| !one.available && !one.only_costs_too_much()).collect_vec();
         let example = available.iter().flat_map(|one| one.picks.iter().chain([*one])).find(|pick| pick.available);
         let mut part = |heading: &str, paint: fn(&str) -> String, count: usize, body: Vec<String>| {
             if count > 0 {
@@ -50,7 +50,12 @@ pub fn in_full(sheet: &Sheet, choices: &[ChoiceOptions], width: usize) -> String
             }
         };
         part("Can be taken", style::good, available.len(), offers(&available, |pick| pick.available, width));
-        part("Only the budget is in the way", style::notable, dear.len(), offers(&dear, only_costs_too_much, width));
+        part(
+            "Only the budget is in the way",
+            style::notable,
+            dear.len(),
+            offers(&dear, Candidate::only_costs_too_much, width),
+        );
         part("Cannot be taken", style::bad, refused.len(), refusals(&refused, width));
         if let Some(example) = example {
             let line = if choice.now { format!("now {{ {} }}", example.line) } else { example.line.clone() };
@@ -86,14 +91,6 @@ fn heading(choice: &ChoiceOptions, sheet: &Sheet, width: usize) -> Vec<String> {
     wrapped(&format!("{}  ", style::heading(&printable(&choice.name))), &facts, 4, width, plain)
 }
 
-fn only_costs_too_much(candidate: &Candidate) -> bool {
-    let is_budget = |reason: &Refusal| reason.code == Code::OverBudget && reason.breaks.is_none();
-    match candidate.picks.as_slice() {
-        [] => !candidate.available && candidate.reasons.iter().all(is_budget),
-        picks => !candidate.available && picks.iter().any(only_costs_too_much),
-    }
-}
-
 /// A table of candidates, with those of their picks that `is_offered`.
 fn offers(candidates: &[&Candidate], is_offered: fn(&Candidate) -> bool, width: usize) -> Vec<String> {
     let row = |candidate: &&Candidate| {
@@ -127,17 +124,24 @@ fn offers(candidates: &[&Candidate], is_offered: fn(&Candidate) -> bool, width: 
     table::lay_out(Some(&header), &rows, width)
 }
 
-/// The candidates with their reasons. Those with the very same reasons stand together.
+/// The candidates with their reasons. Those whose reasons differ in nothing but their own names stand together.
 fn refusals(candidates: &[&Candidate], width: usize) -> Vec<String> {
-    let mut groups = indexmap::IndexMap::<Vec<String>, Vec<&str>>::new();
-    for candidate in candidates {
-        let all = candidate.picks.iter().min_by_key(|pick| pick.reasons.len()).unwrap_or(candidate);
-        let reasons = all.reasons.iter().filter(|reason| reason.code != Code::OverBudget || reason.breaks.is_some());
-        let lines = reasons.flat_map(|reason| refusal(reason, width)).collect();
-        groups.entry(lines).or_default().push(&candidate.name);
-    }
-    let group = |(reasons, names): (Vec<String>, Vec<&str>)| {
-        wrapped("  ", &names.join(", "), 2, width, style::title).into_iter().chain(reasons)
+    let reasons_of = |candidate: &Candidate, is_named: bool| {
+        let pick = candidate.picks.iter().min_by_key(|pick| pick.reasons.len()).unwrap_or(candidate);
+        let reasons = pick.reasons.iter().filter(|reason| reason.code != Code::OverBudget || reason.breaks.is_some());
+        let lines = |reason: &Refusal| {
+            let own_name =
+                if reason.code == Code::TooManyCopies { format!("`{}`", pick.name) } else { pick.label.clone() };
+            let message = if is_named { reason.message.clone() } else { reason.message.replacen(&own_name, "it", 1) };
+            refusal(&Refusal { message, ..reason.clone() }, width)
+        };
+        reasons.flat_map(lines).collect_vec()
+    };
+    let mut groups = indexmap::IndexMap::<Vec<String>, Vec<&Candidate>>::new();
+    candidates.iter().for_each(|candidate| groups.entry(reasons_of(candidate, false)).or_default().push(candidate));
+    let group = |(shared, members): (Vec<String>, Vec<&Candidate>)| {
+        let names = wrapped("  ", &members.iter().map(|member| &member.name).join(", "), 2, width, style::title);
+        [names, if let [only] = members[..] { reasons_of(only, true) } else { shared }].concat()
     };
     groups.into_iter().flat_map(group).collect()
 }
@@ -151,7 +155,7 @@ pub(super) fn refusal(reason: &Refusal, width: usize) -> Vec<String> {
         words.any(|word| word == number.to_string())
     };
     let numbers = match reason.comparisons.as_slice() {
-        [] => reason.facts.clone(),
+        [] => reason.facts.clone().filter(|facts| facts.contains(|letter: char| letter.is_ascii_digit())),
         _ if reason.code == Code::OverBudget => None,
         [only] if is_said(&only.has) && is_said(&only.needs) && only.has != only.needs => None,
         comparisons => Some(comparisons.iter().map(in_words).join("; ")),

@@ -1,0 +1,87 @@
+//! What differs between two characters, and which lines of their books are the cause.
+
+mod blame;
+mod data;
+mod legality;
+mod readings;
+mod rules;
+mod statements;
+mod twins;
+mod values;
+
+use blame::Blame;
+pub use data::{Cause, Change, Compared, Diff, ErrorChange, OptionChange, RuleChange, ValueChange};
+use itertools::Itertools;
+use twins::Twins;
+
+use super::options::{ChoiceOptions, choices};
+use crate::{api::Character, diagnostic::Problem};
+
+/// [`BEFORE`] or [`AFTER`]; the other one is `1 - side`.
+type Side = usize;
+
+const BEFORE: Side = 0;
+const AFTER: Side = 1;
+
+impl Character {
+    /// What differs from this character to another. To see what house rules change, load the same character twice:
+    ///
+    /// ```
+    /// # use rules::{Loader, MemoryFiles, Value};
+    /// let files = MemoryFiles::new().with("game.rules", "base = 10\nguard = base + 2").with("house.rules", "amend base = 12");
+    /// let before = Loader::new(&files).load("game.rules")?.blank_character();
+    /// let after = Loader::new(&files).with("house.rules").load("game.rules")?.blank_character();
+    /// let guard = &before.diff(&after).values[1];
+    /// assert_eq!((&guard.before, &guard.after), (&Some(Value::Int(12)), &Some(Value::Int(14))));
+    /// assert_eq!(guard.causes[0].place.to_string(), "house.rules:1");
+    /// # Ok::<(), rules::Error>(())
+    /// ```
+    ///
+    /// Things of the two books are the same if their names are. If the books differ, the fields of all entries are
+    /// compared; else only those of entries that both have taken, or that have inputs.
+    pub fn diff(&self, after: &Self) -> Diff {
+        let programs = [self, after].map(|character| character.rulebook().program());
+        let twins = Twins::new(programs);
+        let rules::RuleDifferences { changes, marks } = rules::compare(programs, &twins);
+        let whole_catalogue = marks.iter().any(|marks| !marks.is_empty());
+        let mut characters = [self.clone(), after.clone()];
+        let [(before, errors_before, options_before), (after, errors_after, options_after)] =
+            on_both(characters.each_mut(), judge);
+        let mut evaluators = characters.each_mut().map(Character::evaluator);
+        let readings = on_both(evaluators.each_mut(), |evaluator| readings::of(evaluator, whole_catalogue));
+        let mut blame = Blame::new(evaluators, &twins, marks);
+        Diff {
+            before,
+            after,
+            rules: changes,
+            values: values::compare(&mut blame, &readings),
+            errors: legality::errors(&mut blame, &[errors_before, errors_after], &readings),
+            options: legality::options(&mut blame, &[options_before, options_after]),
+        }
+    }
+}
+
+/// Who a character is, its errors, and what it can choose.
+fn judge(character: &mut Character) -> (Compared, Vec<Problem>, Vec<ChoiceOptions>) {
+    let rulebook = character.rulebook().clone();
+    let errors = character.judged().1.into_iter().filter(Problem::is_error).unique();
+    let errors = errors.sorted_by_key(|error| error.span).collect_vec();
+    let compared = Compared {
+        character: character.name().map(Into::into),
+        title: if character.name().is_some() { character.subject.name.clone() } else { "Blank character".into() },
+        level: character.level(),
+        books: rulebook.titles(),
+        legal: errors.is_empty(),
+    };
+    let options = choices(rulebook.program()).map(|choice| character.options_of(choice)).collect();
+    character.evaluator().forget_answers();
+    (compared, errors, options)
+}
+
+/// Does the same for both sides, side by side where there are threads.
+fn on_both<T: Send, R: Send>([before, after]: [T; 2], work: impl Fn(T) -> R + Sync) -> [R; 2] {
+    #[cfg(feature = "parallel")]
+    return rayon::join(|| work(before), || work(after)).into();
+    #[cfg(not(feature = "parallel"))]
+    [work(before), work(after)]
+}

@@ -1,0 +1,137 @@
+//! Every value of one character that is compared, each once.
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
+use smol_str::SmolStr;
+
+use crate::{
+    analysis::options::choices,
+    eval::{Evaluator, Frame, Outcome, Style},
+    program::{Datum, DefinitionId, Owner, Part, PickId, Role, SectionId, Shown, Term, TermKind, Type},
+    words::one_line,
+};
+
+/// The names of a kind, of a pick or a row's item, and of a value or its formula. The sheet's own have only the last.
+pub(super) type Address = [SmolStr; 3];
+
+/// The readings of a character, those of its sections first.
+pub(super) type Readings<'p> = IndexMap<Address, Reading<'p>, FxBuildHasher>;
+
+/// One value.
+pub(super) struct Reading<'p> {
+    pub outcome: Outcome,
+    pub ty: &'p Type,
+    /// Its pick, or its row's item.
+    pub item: Option<Datum>,
+    /// The value or the field, unless it is some other formula of a section.
+    pub definition: Option<DefinitionId>,
+    pub shown: Option<(SectionId, &'p Shown)>,
+}
+
+/// Reads the sections, the sheet's values, and the fields of entries: of all, or else of those that are the
+/// character's own by being taken or by having inputs.
+pub(super) fn of<'p>(evaluator: &mut Evaluator<'p>, whole_catalogue: bool) -> Readings<'p> {
+    let (program, world) = (evaluator.program, evaluator.now());
+    let mut reader = Reader { evaluator, readings: Readings::default() };
+    for id in program.ids::<SectionId>() {
+        let seen = program.nearest(program.top(), program.names.sections.get(&program[id].about.name));
+        if seen.iter().any(|(_, seen)| *seen == id) {
+            program[id].parts.iter().for_each(|part| reader.part(id, part));
+        }
+    }
+    let budgeted = choices(program).filter_map(|choice| program[choice].choice());
+    let budgeted = budgeted.filter(|choice| program.formula_for(choice.budget, Owner::Sheet).is_some());
+    for id in program.sheet_values().chain(budgeted.flat_map(|choice| [choice.budget, choice.spent])) {
+        reader.value(&Default::default(), id, None, None);
+    }
+    for entry in program.ids().filter(|entry: &crate::program::EntryId| program[*entry].removed.is_none()) {
+        let (owner, span) = (Owner::Entry(entry), program[entry].about.span);
+        let is_compared = |field: &DefinitionId| match program[*field].role {
+            Role::Value | Role::Input | Role::Name => !program[*field].private,
+            Role::Copies => whole_catalogue && program[entry].grantable,
+            _ => false,
+        };
+        let mut fields = program.fields_of(owner).into_iter().filter(is_compared).collect_vec();
+        // Of two fields with one name, the later hides the earlier.
+        fields = fields.into_iter().rev().unique_by(|field| &program[*field].about.name).collect();
+        let held = reader.evaluator.ask(world, span, |evaluator| evaluator.held(world, owner, span)).0;
+        let held = held.iter().flat_map(|held| held.iter()).map(|holding| holding.pick).collect_vec();
+        let has_inputs = fields.iter().any(|field| matches!(program[*field].role, Role::Input));
+        for pick in (whole_catalogue || has_inputs).then_some(entry.into()).into_iter().chain(held) {
+            let whose = reader.names_of(&Datum::Pick(pick));
+            fields.iter().rev().for_each(|field| reader.value(&whose, *field, Some(pick), None));
+        }
+    }
+    reader.readings
+}
+
+struct Reader<'e, 'p> {
+    evaluator: &'e mut Evaluator<'p>,
+    readings: Readings<'p>,
+}
+
+impl<'p> Reader<'_, 'p> {
+    fn part(&mut self, section: SectionId, part: &'p Part) {
+        match part {
+            Part::Values(values) => values.iter().for_each(|value| self.shown(section, value, None)),
+            Part::Table(list, columns) => {
+                self.shown(section, list, None);
+                for item in self.run(&list.term, None).iter().flat_map(Datum::items).unique() {
+                    columns.iter().for_each(|column| self.shown(section, column, Some(item)));
+                }
+            }
+        }
+    }
+
+    fn shown(&mut self, section: SectionId, shown: &'p Shown, item: Option<&Datum>) {
+        let plain = match &shown.term.kind {
+            TermKind::Read(id) => Some((*id, None)),
+            TermKind::Field(owner, id) => match owner.kind {
+                TermKind::This | TermKind::Local(0) => item.and_then(Datum::pick),
+                _ => owner.constant_entry().map(PickId::from),
+            }
+            .map(|pick| (*id, Some(pick))),
+            _ => None,
+        };
+        if let Some((id, pick)) = plain {
+            let whose = pick.map(|pick| self.names_of(&Datum::Pick(pick))).unwrap_or_default();
+            return self.value(&whose, id, pick, Some((section, shown)));
+        }
+        let [kind, whose] = item.map(|item| self.names_of(item)).unwrap_or_default();
+        let address = [kind, whose, one_line(self.evaluator.sources.text(shown.term.span)).into()];
+        let (outcome, item) = (self.run(&shown.term, item), item.cloned());
+        let reading = Reading { outcome, ty: &shown.ty, item, definition: None, shown: Some((section, shown)) };
+        self.readings.entry(address).or_insert(reading);
+    }
+
+    fn value(
+        &mut self,
+        [kind, whose]: &[SmolStr; 2],
+        id: DefinitionId,
+        pick: Option<PickId>,
+        shown: Option<(SectionId, &'p Shown)>,
+    ) {
+        let (definition, world) = (&self.evaluator.program[id], self.evaluator.now());
+        let span = definition.about.span;
+        self.readings.entry([kind.clone(), whose.clone(), definition.about.name.clone()]).or_insert_with(|| Reading {
+            outcome: self.evaluator.ask(world, span, |evaluator| evaluator.value(world, id, pick, span)).0,
+            ty: definition.ty(),
+            item: pick.map(Datum::Pick),
+            definition: Some(id),
+            shown,
+        });
+    }
+
+    fn run(&mut self, term: &Term, item: Option<&Datum>) -> Outcome {
+        let frame = Frame { this: item.and_then(Datum::pick), ..Frame::of_sheet(self.evaluator.now()) };
+        let locals = item.map_or(&[][..], std::slice::from_ref);
+        self.evaluator.ask(frame.world, term.span, |evaluator| evaluator.run(term, frame, locals)).0
+    }
+
+    fn names_of(&mut self, item: &Datum) -> [SmolStr; 2] {
+        let program = self.evaluator.program;
+        let kind = item.pick().map(|pick| program[program[self.evaluator.entry_of(pick)].kind].about.name.clone());
+        [kind.unwrap_or_default(), self.evaluator.show(item, Style::Code).into()]
+    }
+}

@@ -1,0 +1,133 @@
+//! Finds the same thing in the other books. Things are the same if their names are.
+
+use std::hash::Hash;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::Side;
+use crate::{
+    eval::{Evaluator, Trial, World, WorldId},
+    program::{Datum, DefinitionId, EntryId, Id, KindId, Owner, PickId, Program, Role},
+    source::Span,
+};
+
+/// For each side, the twins of its things on the other.
+pub(super) struct Twins {
+    kinds: [Vec<Option<KindId>>; 2],
+    entries: [Vec<Option<EntryId>>; 2],
+    definitions: [Vec<Option<DefinitionId>>; 2],
+}
+
+impl Twins {
+    pub fn new(programs: [&Program; 2]) -> Self {
+        Self {
+            kinds: pair(programs, |program, id: KindId| &program[id].about.name),
+            entries: pair(programs, |program, id: EntryId| owner_key(program, Owner::Entry(id))),
+            definitions: pair(programs, |program, id: DefinitionId| {
+                let definition = &program[id];
+                let table = definition.table().map(|table| &program[table].about.name);
+                let is_function = matches!(definition.role, Role::Function(_));
+                (owner_key(program, definition.owner), table, is_function, &definition.about.name)
+            }),
+        }
+    }
+
+    pub fn kind(&self, side: Side, id: KindId) -> Option<KindId> {
+        self.kinds[side][id.position()]
+    }
+
+    pub fn entry(&self, side: Side, id: EntryId) -> Option<EntryId> {
+        self.entries[side][id.position()]
+    }
+
+    pub fn definition(&self, side: Side, id: DefinitionId) -> Option<DefinitionId> {
+        self.definitions[side][id.position()]
+    }
+
+    pub fn owner(&self, side: Side, owner: Owner) -> Option<Owner> {
+        match owner {
+            Owner::Kind(kind) => self.kind(side, kind).map(Owner::Kind),
+            Owner::Entry(entry) => self.entry(side, entry).map(Owner::Entry),
+            Owner::Sheet | Owner::EveryKind => Some(owner),
+        }
+    }
+
+    /// A pick of one side as the other side's evaluator knows it.
+    pub fn pick(&self, evaluators: &mut [Evaluator; 2], side: Side, pick: PickId) -> Option<PickId> {
+        let (own, other) = (evaluators[side].entry_of(pick), 1 - side);
+        let entry = self.entry(side, own)?;
+        if evaluators[side].is_bare(pick) {
+            return Some(entry.into());
+        }
+        let options = &evaluators[other].program[entry].options;
+        let mut arguments = vec![None; options.len()];
+        let given = evaluators[side].program[own].options.iter().zip(evaluators[side].arguments_of(pick).to_vec());
+        for (option, argument) in given {
+            let position = options.iter().position(|twin| Some(*twin) == self.definition(side, *option));
+            if let Some((position, argument)) = position.zip(argument) {
+                arguments[position] = Some(self.datum(evaluators, side, &argument)?);
+            }
+        }
+        let (world, span) = (evaluators[other].now(), Span::default());
+        evaluators[other].ask(world, span, |evaluator| evaluator.make_pick(entry, arguments, span)).0.ok()
+    }
+
+    fn datum(&self, evaluators: &mut [Evaluator; 2], side: Side, datum: &Datum) -> Option<Datum> {
+        match datum {
+            Datum::Pick(pick) => self.pick(evaluators, side, *pick).map(Datum::Pick),
+            Datum::List(list) => {
+                let items = list.items.iter().map(|item| self.datum(evaluators, side, item));
+                Datum::list(items.collect::<Option<_>>()?).ok()
+            }
+            other => Some(other.clone()),
+        }
+    }
+
+    /// The same circumstances on the other side.
+    pub fn world(&self, evaluators: &mut [Evaluator; 2], side: Side, world: WorldId) -> Option<WorldId> {
+        let own = evaluators[side].world(world).clone();
+        let mut givens = Vec::new();
+        for ((input, entry), value) in &own.givens {
+            let entry = entry.map_or(Some(None), |entry| self.entry(side, entry).map(Some))?;
+            givens.push(((self.definition(side, *input)?, entry), self.datum(evaluators, side, value)?));
+        }
+        givens.sort_by_key(|(target, _)| *target);
+        let added = match own.trial.added {
+            Some((choice, pick)) => Some((self.definition(side, choice)?, self.pick(evaluators, side, pick)?)),
+            None => None,
+        };
+        let held_back = own.trial.held_back.and_then(|pick| self.pick(evaluators, side, pick));
+        let step = if own.step == evaluators[side].history.now { evaluators[1 - side].history.now } else { own.step };
+        let trial = Trial { added, held_back, ..Trial::default() };
+        Some(evaluators[1 - side].intern_world(World { step, givens, trial, ..own }))
+    }
+}
+
+/// The names of an owner's kind and entry.
+pub(super) fn owner_key(program: &Program, owner: Owner) -> (&str, &str) {
+    match owner {
+        Owner::Sheet => ("", ""),
+        Owner::EveryKind => ("*", ""),
+        Owner::Kind(kind) => (&program[kind].about.name, ""),
+        Owner::Entry(entry) => (&program[program[entry].kind].about.name, &program[entry].about.name),
+    }
+}
+
+fn pair<'p, I: Id, K: Hash + Eq>(programs: [&'p Program; 2], key: impl Fn(&'p Program, I) -> K) -> [Vec<Option<I>>; 2] {
+    let keys = programs.map(|program| program.ids().map(|id| key(program, id)).collect_vec());
+    match_up(keys).map(|twins| twins.into_iter().map(|twin| twin.map(I::at)).collect())
+}
+
+/// For each key of each side, the position of its equal on the other. Keys that repeat are matched in their order.
+pub(super) fn match_up<K: Hash + Eq>([first, second]: [Vec<K>; 2]) -> [Vec<Option<usize>>; 2] {
+    let mut twins = [vec![None; first.len()], vec![None; second.len()]];
+    let mut waiting = FxHashMap::<K, smallvec::SmallVec<[usize; 1]>>::default();
+    first.into_iter().enumerate().rev().for_each(|(position, key)| waiting.entry(key).or_default().push(position));
+    for (position, key) in second.iter().enumerate() {
+        if let Some(twin) = waiting.get_mut(key).and_then(|positions| positions.pop()) {
+            (twins[0][twin], twins[1][position]) = (Some(position), Some(twin));
+        }
+    }
+    twins
+}
