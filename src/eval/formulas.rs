@@ -248,8 +248,9 @@ impl Evaluator<'_> {
         self.spend(usize::from(last) * 2 + locals.iter().map(Datum::size).sum::<usize>(), span)?;
         let environment = Environment::Closure(SameClosure(closure.clone()), frame.this, frame.amends, locals.clone());
         let environment = self.graph.environments.insert_full(environment).0 as u32;
-        let worlds =
-            (1..=last).map(|level| if level == step { frame.world } else { self.at_step(level) }).collect_vec();
+        let worlds = (1..=last)
+            .map(|level| if level == step { frame.world } else { self.earlier(frame.world, level) })
+            .collect_vec();
         self.lead(|| Lead::Levels { closure: closure.clone(), frame, locals, worlds: worlds.clone() });
         let (mut items, mut waiting) = (Vec::with_capacity(worlds.len()), Waiting::default());
         for world in worlds {
@@ -262,7 +263,7 @@ impl Evaluator<'_> {
     pub(super) fn before(&mut self, body: &Term, frame: Frame, span: Span) -> Outcome {
         let level =
             self.level_in(frame.world, span)?.checked_sub(1).ok_or_else(|| Fault::awaiting(Awaited::EarlierLevel))?;
-        let world = self.at_step(level);
+        let world = self.earlier(frame.world, level);
         self.term(body, Frame { world, ..frame })
     }
 

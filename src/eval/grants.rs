@@ -180,7 +180,8 @@ impl Evaluator<'_> {
             return Ok(Some(world));
         }
         self.consult_character();
-        let Some(before) = self.history.step_before(self.step_of(world)) else { return Ok(None) };
+        let chosen_at = self.world(world).trial.held_back_since.unwrap_or(self.step_of(world));
+        let Some(before) = self.history.step_before(chosen_at) else { return Ok(None) };
         let before = self.at_step(before);
         Ok((self.copies(before, holding.pick, span)? > 0).then_some(before))
     }

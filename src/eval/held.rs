@@ -143,9 +143,11 @@ impl Evaluator<'_> {
             shares_its_place && trial.added.is_some_and(|(added_to, _)| added_to == copy.choice)
         };
         let is_there = |copy: &&Chosen| {
-            let is_kept = trial.keeps_given_up && matches!(copy.until, Some((until, Some(_))) if until == step);
+            let is_given_up_at = |step| matches!(copy.until, Some((until, Some(_))) if until == step);
+            let is_kept = trial.keeps_given_up && is_given_up_at(step);
             (copy.is_held_at(step) || is_kept)
                 && !(copy.step() == step && trial.absent.contains(&copy.canonical))
+                && !trial.forgets_given_up.is_some_and(is_given_up_at)
                 && !gives_way(copy)
         };
         let mut chosen =

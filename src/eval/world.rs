@@ -35,10 +35,14 @@ pub(crate) struct World {
 pub(crate) struct Trial {
     /// The pick whose effects and grants are as they were one step earlier.
     pub held_back: Option<PickId>,
+    /// The step at which that pick's latest copy was chosen, if it is an earlier one.
+    pub held_back_since: Option<Step>,
     /// The picks whose copies of this step are not chosen.
     pub absent: Vec<PickId>,
     /// Whether the copies that this step gives up are still there.
     pub keeps_given_up: bool,
+    /// The step whose given-up copies were never there, at earlier levels either.
+    pub forgets_given_up: Option<Step>,
     /// One more copy, and the choice that takes it.
     pub added: Option<(DefinitionId, PickId)>,
 }
@@ -76,7 +80,11 @@ impl Evaluator<'_> {
             return WorldId(known as u32);
         }
         let trial = &world.trial;
-        let only_takes_away = *trial != Trial::default() && !trial.keeps_given_up && trial.added.is_none();
+        let only_takes_away = *trial != Trial::default()
+            && !trial.keeps_given_up
+            && trial.added.is_none()
+            && trial.held_back_since.is_none()
+            && trial.forgets_given_up.is_none();
         let marks = trial.held_back.iter().chain(&trial.absent).fold(0, |marks, pick| marks | self.mark_of(*pick));
         let base =
             only_takes_away.then(|| (self.intern_world(World { trial: Trial::default(), ..world.clone() }), marks));
@@ -111,6 +119,14 @@ impl Evaluator<'_> {
     /// A step with a difference in what is chosen.
     pub fn on_trial(&mut self, step: Step, trial: Trial) -> WorldId {
         self.intern_world(World { step, trial, ..World::default() })
+    }
+
+    /// An earlier level, as a world remembers it.
+    pub(super) fn earlier(&mut self, world: WorldId, level: Step) -> WorldId {
+        match self.world(world).trial.forgets_given_up {
+            None => self.at_step(level),
+            forgets_given_up => self.on_trial(level, Trial { forgets_given_up, ..Trial::default() }),
+        }
     }
 
     /// The world without a character.

@@ -228,10 +228,11 @@ impl Judge<'_, '_> {
         let Some((gone, place)) = given_up.clone().next() else { return };
         let several = given_up.map(|(copy, _)| self.label(copy.pick)).unique().collect_vec();
         let remaining = history.chosen.iter().filter(|copy| copy.is_held_at(step) && copy.step() < step);
-        for copy in remaining.unique_by(|copy| (copy.choice, copy.canonical)) {
+        for copy in remaining.rev().unique_by(|copy| (copy.choice, copy.canonical)) {
             for demand in self.demands(copy.pick, Some(copy.choice), false) {
-                let [without, with] = [false, true]
-                    .map(|keeps_given_up| self.world_for(step, copy, &Trial { keeps_given_up, ..Trial::default() }));
+                let trial = Trial { held_back_since: Some(copy.step()), ..Trial::default() };
+                let without = self.world_for(step, copy, &Trial { forgets_given_up: Some(step), ..trial.clone() });
+                let with = self.world_for(step, copy, &Trial { keeps_given_up: true, ..trial });
                 if demand.fails(self.evaluator, without) && !demand.fails(self.evaluator, with) {
                     self.judge_demand(demand, without, |judge| {
                         let (names, needing) =
