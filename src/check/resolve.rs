@@ -163,6 +163,9 @@ impl Resolver<'_, '_> {
 
     /// Reports a field that a holder lacks, and gives the one that was probably meant.
     pub fn unknown_field(&mut self, holder: Owner, name: &Name, help: Option<String>) -> Option<DefinitionId> {
+        if self.program.is_orphaned(holder) {
+            return None;
+        }
         let program = self.program;
         self.report.see(name, || Sight::Fields(holder));
         let mut fields = program.fields_of(holder);
@@ -198,7 +201,8 @@ impl Resolver<'_, '_> {
 
     /// Whether a name may be missing only because of an error that is already reported.
     pub fn is_excused(&self, name: &Name) -> bool {
-        self.program[self.book].incomplete || self.program.suspect_names.contains(&name.text)
+        let may_be_lost_entry = self.program.lacks_entries && !name.text.starts_with(char::is_lowercase);
+        may_be_lost_entry || self.program[self.book].incomplete || self.program.suspect_names.contains(&name.text)
     }
 
     /// Reports an unknown name with the best advice there is; `problem` has the advice of last resort.

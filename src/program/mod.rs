@@ -112,6 +112,10 @@ pub(crate) struct Program {
     pub broken: FxHashSet<DefinitionId>,
     /// Names that a statement with a syntax error may have declared.
     pub suspect_names: FxHashSet<SmolStr>,
+    /// The kinds whose parent is unknown, so that they may have any field.
+    pub orphans: FxHashSet<KindId>,
+    /// Whether the rows of some `entries` could not be read, so that any entry may be missing.
+    pub lacks_entries: bool,
     /// Each use of a name, if they were asked for.
     pub references: Vec<(Span, Symbol)>,
     /// What else editors need, if the references were asked for.

@@ -85,6 +85,11 @@ impl Program {
         entry.into_iter().chain(kinds).chain(kind.map(|_| Owner::EveryKind))
     }
 
+    /// Whether a holder may have fields that nobody knows, because a kind's parent is unknown.
+    pub fn is_orphaned(&self, holder: Owner) -> bool {
+        self.owners(holder).any(|owner| matches!(owner, Owner::Kind(kind) if self.orphans.contains(&kind)))
+    }
+
     /// Every field of this name that a holder has, in any book.
     pub fn fields_named(&self, holder: Owner, name: &str) -> Candidates<DefinitionId> {
         let namespaces = self.owners(holder).filter_map(|owner| self.names.fields.get(&owner));
@@ -96,6 +101,7 @@ impl Program {
         let namespaces = self.owners(holder).filter_map(|owner| self.names.fields.get(&owner));
         let mut fields: Vec<_> = namespaces.flat_map(|fields| fields.iter().map(|(.., field)| field)).collect();
         fields.sort();
+        fields.dedup();
         fields
     }
 }

@@ -163,7 +163,7 @@ impl<'a> Declarer<'a> {
         let fields = self.written_fields(&kind.text);
         let expected = fields.iter().copied().chain(["name"]).collect_vec();
         let Some(grid) = Grid::read(rows, self.loaded, &expected, &mut self.report) else {
-            self.program[self.book].incomplete = true;
+            self.program.lacks_entries = true;
             return;
         };
         let headed =
@@ -223,6 +223,19 @@ impl<'a> Declarer<'a> {
         let bodies = self.bodies.entries.iter().flat_map(|(entry, bodies)| bodies.iter().map(|body| (*entry, *body)));
         for (entry, (_, mode, members)) in bodies.filter(|(_, (book, ..))| *book == self.book).collect_vec() {
             self.declare_members(Owner::Entry(entry), mode == Mode::Amend, members);
+            if mode == Mode::Replace {
+                self.show_fields_to_first_book(entry);
+            }
+        }
+    }
+
+    /// Lets the book that declared a replaced entry, and its other users, read the fields of the new body.
+    fn show_fields_to_first_book(&mut self, entry: EntryId) {
+        let first = self.program[entry].about.book;
+        let fields = self.program.names.fields.get_mut(&Owner::Entry(entry)).filter(|_| first != self.book);
+        let Some(fields) = fields else { return };
+        for (name, field) in fields.iter().map(|(name, _, field)| (SmolStr::from(name), field)).collect_vec() {
+            fields.declare(&name, first, field);
         }
     }
 

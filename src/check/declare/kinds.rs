@@ -59,7 +59,7 @@ impl<'a> Declarer<'a> {
     fn set_parent(&mut self, kind: KindId, name: &Name) {
         let Some(parent) = self.resolver().kind(name) else {
             // Its entries may give, and others may read, any field of the parent that was meant.
-            self.program[self.book].incomplete = true;
+            self.program.orphans.insert(kind);
             return;
         };
         let below = self.bodies.depth_below.get(&kind).copied().unwrap_or_default();

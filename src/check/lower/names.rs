@@ -198,7 +198,7 @@ impl Lower<'_, '_> {
     fn unknown_name(&mut self, name: &Name, hint: Option<&Type>) -> Typed {
         let (program, text) = (self.program, name.text.as_str());
         let problem = Problem::error(Code::UnknownName, name.span, format!("Nothing is called `{text}`"));
-        if self.resolver().is_excused(name) {
+        if self.resolver().is_excused(name) || program.is_orphaned(self.holder) {
             return self.invalid(name.span);
         }
         if !self.checker.report.worth_suggesting() {
