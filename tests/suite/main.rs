@@ -4,16 +4,20 @@ mod support;
 
 mod bundled;
 mod checking;
+mod commands;
 mod diff;
 mod docs;
 mod first_mistakes;
 mod formatting;
+mod frozen;
 #[cfg(feature = "web")]
 mod html_sheet;
+mod language;
 mod limits;
 #[cfg(feature = "lsp")]
 mod lsp;
 mod mistakes;
+#[cfg(feature = "lsp")]
 mod odds;
 mod options;
 mod properties;
