@@ -17,7 +17,6 @@ mod limits;
 #[cfg(feature = "lsp")]
 mod lsp;
 mod mistakes;
-#[cfg(feature = "lsp")]
 mod odds;
 mod options;
 mod properties;
