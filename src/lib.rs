@@ -1,24 +1,6 @@
 //! A small typed language for tabletop rules: it checks rulebooks, computes character sheets and explains every number.
 //!
-//! ```
-//! use rules::{Depth, Loader, MemoryFiles, Value};
-//!
-//! let files = MemoryFiles::new().with("house.rules", "use gamma\namend defense = previous + 1");
-//! let rulebook = Loader::new(&files).with("house.rules").example("Vivi").load("gamma")?;
-//! assert!(rulebook.diagnostics().is_empty());
-//!
-//! let mut vivi = rulebook.character("Vivi")?;
-//! assert_eq!(vivi.get("defense")?, Value::Int(15));
-//!
-//! vivi.set("effects = [Blink, Blinka]")?;
-//! let explanation = vivi.explain("defense", Depth::default())?;
-//! assert_eq!(explanation.value, Some(Value::Int(18)));
-//! assert!(explanation.effects.iter().any(|effect| effect.source == "Blink" && !effect.applied));
-//! # Ok::<(), rules::Error>(())
-//! ```
-//!
-//! Without its default features the library touches no file, clock or thread.
-
+#![doc = include_str!("../docs/embedding.md")]
 #![warn(missing_docs)]
 
 mod analysis;
@@ -50,6 +32,8 @@ mod source;
 mod spreadsheet;
 mod stack;
 mod suggest;
+#[cfg(all(test, feature = "web"))]
+mod surface;
 mod syntax;
 mod text;
 mod value;

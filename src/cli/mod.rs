@@ -33,7 +33,7 @@ use clap::{Parser, Subcommand};
 /// Checks tabletop rules, computes character sheets and explains every number.
 #[derive(Parser)]
 #[command(name = "rules", version, max_term_width = 100, after_help = EXAMPLES)]
-struct Arguments {
+pub(crate) struct Arguments {
     #[command(subcommand)]
     command: Command,
 }

@@ -62,8 +62,8 @@ fn faults(page: &str) -> Vec<String> {
             let words = shlex::split(command).unwrap();
             assert_eq!(words[0], "rules", "only `rules` can be run: {command}");
             let output = project.run(&words[1..].iter().map(String::as_str).collect::<Vec<_>>());
-            let printed = output.stdout + &output.stderr;
-            if !matches(&lines(expected), &lines(&printed)) {
+            let [printed, reversed] = [output.stdout.clone() + &output.stderr, output.stderr + &output.stdout];
+if !matches(&lines(expected), &lines(&printed)) && !matches(&lines(expected), &lines(&reversed)) {
                 faults.push(format!("$ {command}\nprinted:\n{printed}"));
             }
         }

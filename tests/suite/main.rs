@@ -1,6 +1,7 @@
 //! The integration tests, in one target so that they are linked once.
 
 mod support;
+mod surface;
 
 mod bundled;
 mod checking;

@@ -10,7 +10,7 @@ mod editing;
 mod http;
 mod opening;
 mod page;
-mod routes;
+pub(crate) mod routes;
 mod session;
 mod values;
 

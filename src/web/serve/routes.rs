@@ -125,3 +125,9 @@ fn parsed<'a, T: Deserialize<'a>>(body: &'a [u8]) -> Result<T, Refused> {
     serde_json::from_slice(body)
         .map_err(|error| Refused::new(StatusCode::BAD_REQUEST, format!("The request cannot be read: {error}.")))
 }
+
+/// Each route, as its method and its path.
+#[cfg(test)]
+pub(crate) fn listed() -> impl Iterator<Item = String> {
+    ROUTES.iter().map(|(method, path, _)| format!("{method} {path}"))
+}
