@@ -23,7 +23,8 @@ pub(crate) enum Limit {
     Times,
     ThrownDice,
     TableRolls,
-    RolledBytes,
+    ResultBytes,
+    Points,
 }
 
 impl Limit {
@@ -42,10 +43,10 @@ impl Limit {
             Self::Picks => 100_000,
             Self::Rounds => 256,
             Self::Givens => 8,
-            Self::Times => 100_000,
+            Self::Times | Self::Points => 100_000,
             Self::ThrownDice => 1_000_000,
             Self::TableRolls => 1_000,
-            Self::RolledBytes => 64 << 20,
+            Self::ResultBytes => 64 << 20,
         }
     }
 
@@ -80,7 +81,8 @@ impl fmt::Display for Limit {
             Self::Times => "100,000 rolls at a time",
             Self::ThrownDice => "1 million dice thrown at a time",
             Self::TableRolls => "1,000 tables followed in one roll",
-            Self::RolledBytes => "64 MB of results at a time",
+            Self::Points => "100,000 points in a sweep",
+            Self::ResultBytes => "64 MB of results at a time",
         })
     }
 }

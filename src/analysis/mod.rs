@@ -3,3 +3,4 @@
 pub(crate) mod diff;
 pub(crate) mod options;
 pub(crate) mod roll;
+pub(crate) mod sweep;

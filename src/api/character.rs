@@ -82,11 +82,37 @@ impl Character {
     /// # Errors
     /// A line has an error; the character is then unchanged.
     pub fn set_all(&mut self, lines: &[impl AsRef<str>]) -> Result<(), Error> {
-        let files: Vec<_> = lines.iter().map(|line| self.sources.add_typed("--set", line.as_ref()).file).collect();
+        let layer = self.layer_of("--set", lines)?;
+        self.layers.retain(|earlier| !(earlier.always_applies && takes_the_place_of(&layer.script, &earlier.script)));
+        self.add_layer(layer);
+        Ok(())
+    }
+
+    /// Typed lines, checked. Messages call them `name`.
+    pub(crate) fn layer_of(&mut self, name: &str, lines: &[impl AsRef<str>]) -> Result<ScriptLayer, Error> {
+        let files: Vec<_> = lines.iter().map(|line| self.sources.add_typed(name, line.as_ref()).file).collect();
         let script = check::typed_lines(self.rulebook.program(), &self.sources, &files)
             .map_err(|problems| self.invalid(problems))?;
-        self.layers.retain(|earlier| !(earlier.always_applies && takes_the_place_of(&script, &earlier.script)));
-        self.add_layer(ScriptLayer { script: Arc::new(script), always_applies: true });
+        Ok(ScriptLayer { script: Arc::new(script), always_applies: true })
+    }
+
+    pub(crate) fn layer_count(&self) -> usize {
+        self.layers.len()
+    }
+
+    /// Puts these layers in the place of all but the first `kept`, and goes to a level. After an error, nothing may
+    /// be asked until this is called again.
+    pub(crate) fn replace_layers(
+        &mut self,
+        kept: usize,
+        layers: Vec<ScriptLayer>,
+        level: Option<u16>,
+    ) -> Result<(), Error> {
+        self.layers.splice(kept.., layers);
+        match level {
+            Some(level) => self.go_to_level(level)?,
+            None => self.retell(),
+        }
         Ok(())
     }
 
@@ -231,10 +257,15 @@ impl Character {
         if let Some(known) = self.formulas.get_index_of(text) {
             return Ok(known);
         }
-        let file = self.sources.add_typed("formula", text).file;
-        let checked = check::typed_formula(self.rulebook.program(), &self.sources, file, Owner::Sheet)
-            .map_err(|problems| self.invalid(problems))?;
+        let checked = self.formula_like("formula", text, None)?;
         Ok(self.formulas.insert_full(text.into(), Arc::new(checked)).0)
+    }
+
+    /// A typed formula that is likely to be of the type `hint`, checked. Messages call it `name`.
+    pub(crate) fn formula_like(&mut self, name: &str, text: &str, hint: Option<&Type>) -> Result<(Term, Type), Error> {
+        let file = self.sources.add_typed(name, text).file;
+        check::typed_formula(self.rulebook.program(), &self.sources, file, Owner::Sheet, hint)
+            .map_err(|problems| self.invalid(problems))
     }
 
     fn invalid(&self, problems: Vec<Problem>) -> Error {

@@ -68,12 +68,13 @@ pub(crate) fn typed_formula(
     sources: &Sources,
     file: FileId,
     holder: Owner,
+    hint: Option<&Type>,
 ) -> Result<(Term, Type), Vec<Problem>> {
     let (expression, problems) = syntax::parse_expression(file, &sources.file(file).text);
     let mut checker = Checker::new(program, sources);
     checker.report.problems = problems;
     let mut lower = checker.lower(program.top(), holder);
-    let typed = lower.expression(&expression, None);
+    let typed = lower.expression(&expression, hint);
     let term = if lower.broken { lower.broken_term(expression.span) } else { typed.term };
     checker.report.into_result((term, typed.ty))
 }

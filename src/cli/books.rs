@@ -1,20 +1,25 @@
 //! `rules books`
 
+use std::path::{Path, PathBuf};
+
 use itertools::Itertools;
 use serde_json::json;
 
 use super::{
-    Format, Status, output,
+    Format, Status, fresh, output,
     view::{style, table},
 };
 use crate::{BundledBook, BundledPart, Code, bundled_books, diagnostic::Problem, source::Sources, suggest};
 
 /// List the bundled books, or one book's optional rules and examples
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  rules books\n  rules books gamma")]
+#[command(after_help = "Examples:\n  rules books\n  rules books gamma\n  rules books gamma --export my_gamma")]
 pub(super) struct Books {
     /// A bundled book
     name: Option<String>,
+    /// Copy the book's source files into this folder; nothing is overwritten
+    #[arg(long, value_name = "DIR", requires = "name")]
+    export: Option<PathBuf>,
     /// How to give the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -45,6 +50,9 @@ impl Books {
             );
             return Status::Errors;
         };
+        if let Some(folder) = &self.export {
+            return export(book, folder, json);
+        }
         if json {
             output::print_json(book)
         } else {
@@ -52,6 +60,20 @@ impl Books {
         }
         Status::Fine
     }
+}
+
+fn export(book: &BundledBook, folder: &Path, json: bool) -> Status {
+    let files = book.files().into_iter().map(|(path, contents)| (folder.join(path), contents)).collect_vec();
+    if let Err(error) = fresh::write_all(&files) {
+        return output::fail(&error, json);
+    }
+    if json {
+        output::print_json(&json!({ "files": files.iter().map(|(path, _)| path.to_string_lossy()).collect_vec() }));
+    } else {
+        let count = crate::words::counted(files.len() as u64, "file", "files");
+        output::print(&format!("Wrote {count} to {}", crate::text::printable(&folder.to_string_lossy())));
+    }
+    Status::Fine
 }
 
 fn details(book: &BundledBook) -> String {

@@ -4,6 +4,7 @@ pub(crate) mod atomic;
 mod books;
 mod check;
 mod codes;
+mod completions;
 mod diff;
 #[cfg(feature = "web")]
 mod doc;
@@ -11,8 +12,10 @@ mod eval;
 mod explain;
 mod fix;
 mod fmt;
+mod fresh;
 #[cfg(feature = "lsp")]
 mod lsp;
+mod new;
 mod odds;
 mod options;
 mod output;
@@ -21,6 +24,7 @@ mod rollable;
 #[cfg(feature = "web")]
 mod serve;
 mod sheet;
+mod sweep;
 mod target;
 mod test;
 mod view;
@@ -55,13 +59,16 @@ enum Command {
     Fmt(fmt::Fmt),
     Odds(odds::Odds),
     Roll(roll::Roll),
+    Sweep(sweep::Sweep),
     #[cfg(feature = "web")]
     Serve(serve::Serve),
     #[cfg(feature = "web")]
     Doc(doc::Doc),
+    New(new::New),
     Books(books::Books),
     #[cfg(feature = "lsp")]
     Lsp(lsp::Lsp),
+    Completions(completions::Completions),
 }
 
 /// How a command ends.
@@ -110,13 +117,16 @@ pub fn main() -> ExitCode {
         Command::Fmt(fmt) => fmt.run(),
         Command::Odds(odds) => odds.run(),
         Command::Roll(roll) => roll.run(),
+        Command::Sweep(sweep) => sweep.run(),
         #[cfg(feature = "web")]
         Command::Serve(serve) => serve.run(),
         #[cfg(feature = "web")]
         Command::Doc(doc) => doc.run(),
+        Command::New(new) => new.run(),
         Command::Books(books) => books.run(),
         #[cfg(feature = "lsp")]
         Command::Lsp(lsp) => lsp.run(),
+        Command::Completions(completions) => completions.run(),
     };
     ExitCode::from(status.max(output::status()) as u8)
 }

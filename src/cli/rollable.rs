@@ -7,12 +7,13 @@ use crate::{Character, Code, Diagnostic, Error, ErrorKind, Loader, MemoryFiles};
 
 /// `[TARGET] EXPR`
 #[derive(clap::Args)]
+#[command(arg_required_else_help = true)]
 pub(super) struct Rollable {
     /// A file, a book's folder, or the name of a bundled book; plain dice need none
-    #[arg(value_name = "TARGET", allow_hyphen_values = true)]
+    #[arg(value_name = "TARGET", allow_hyphen_values = true, value_parser = no_option)]
     first: Option<String>,
     /// Dice such as '4d6kh3' or 'Fira.damage', or the name of a random table
-    #[arg(value_name = "EXPR", allow_hyphen_values = true, required_unless_present = "first")]
+    #[arg(value_name = "EXPR", allow_hyphen_values = true, value_parser = no_option, required_unless_present = "first")]
     second: Option<String>,
     #[command(flatten)]
     options: TargetOptions,
@@ -57,4 +58,9 @@ impl Rollable {
         }
         error
     }
+}
+
+/// A formula may start with a minus sign, but two start a mistyped option.
+fn no_option(argument: &str) -> Result<String, &'static str> {
+    if argument.starts_with("--") { Err("there is no such option") } else { Ok(argument.into()) }
 }

@@ -63,7 +63,7 @@ fn faults(page: &str) -> Vec<String> {
             assert_eq!(words[0], "rules", "only `rules` can be run: {command}");
             let output = project.run(&words[1..].iter().map(String::as_str).collect::<Vec<_>>());
             let [printed, reversed] = [output.stdout.clone() + &output.stderr, output.stderr + &output.stdout];
-if !matches(&lines(expected), &lines(&printed)) && !matches(&lines(expected), &lines(&reversed)) {
+            if !matches(&lines(expected), &lines(&printed)) && !matches(&lines(expected), &lines(&reversed)) {
                 faults.push(format!("$ {command}\nprinted:\n{printed}"));
             }
         }

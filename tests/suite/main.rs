@@ -8,6 +8,7 @@ mod checking;
 mod commands;
 mod diff;
 mod docs;
+mod first_hour;
 mod first_mistakes;
 mod formatting;
 mod frozen;
@@ -27,3 +28,4 @@ mod roll;
 #[cfg(feature = "web")]
 mod serve;
 mod spreadsheets;
+mod sweep;

@@ -102,7 +102,7 @@ fn table_odds(evaluator: &mut Evaluator, id: TableId, span: Span) -> Outcome<Tab
     for outcome in odds_of(&roll, span)?.at_least {
         let result = with_tables_named(program, &row_in_words(&cells_at(evaluator, id, outcome.value)?));
         bytes += result.len();
-        Limit::RolledBytes.check(bytes).map_err(|limit| Fault::math(limit, span))?;
+        Limit::ResultBytes.check(bytes).map_err(|limit| Fault::math(limit, span))?;
         match rows.last_mut().filter(|last| last.result == result) {
             Some(last) => last.to = outcome.value,
             None => rows.push(RowOdds { from: outcome.value, to: outcome.value, result, chance: outcome.chance }),

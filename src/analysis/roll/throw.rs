@@ -161,7 +161,7 @@ impl Throws<'_, '_> {
 
     fn count_text(&mut self, text: &str) -> Outcome<()> {
         self.bytes += text.len() + 1;
-        self.within(Limit::RolledBytes, self.bytes)
+        self.within(Limit::ResultBytes, self.bytes)
     }
 
     fn within(&self, limit: Limit, amount: usize) -> Outcome<()> {

@@ -11,4 +11,6 @@ pub(super) mod options;
 pub(super) mod prose;
 pub(super) mod sheet;
 pub(super) mod style;
+pub(super) mod sweep;
+pub(super) mod sweep_chart;
 pub(super) mod table;
