@@ -44,7 +44,8 @@ pub(super) fn report_missing_fields(program: &Program, pending: &Pending, report
         }
         for &field in &demanded[program[entry].kind.0 as usize] {
             let excuses = |owner| [None, Some(field)].iter().any(|meant| pending.excused.contains(&(owner, *meant)));
-            if is_given(program, field, entry) || program.owners(Owner::Entry(entry)).any(excuses) {
+            let is_left_empty = pending.empty_cells.contains_key(&(entry, field));
+            if is_given(program, field, entry) || (!is_left_empty && program.owners(Owner::Entry(entry)).any(excuses)) {
                 continue;
             }
             let (about, declared) = (&program[entry].about, &program[field].about);
