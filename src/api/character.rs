@@ -83,6 +83,13 @@ impl Character {
     /// A line has an error; the character is then unchanged.
     pub fn set_all(&mut self, lines: &[impl AsRef<str>]) -> Result<(), Error> {
         let layer = self.layer_of("--set", lines)?;
+        if layer.script.lines.len() > 1 {
+            let mut problems = self.evaluator().history_of(std::slice::from_ref(&layer), None).problems;
+            problems.retain(|problem| problem.code == Code::Duplicate);
+            if !problems.is_empty() {
+                return Err(self.invalid(problems));
+            }
+        }
         self.layers.retain(|earlier| !(earlier.always_applies && takes_the_place_of(&layer.script, &earlier.script)));
         self.add_layer(layer);
         Ok(())

@@ -29,3 +29,4 @@ mod roll;
 mod serve;
 mod spreadsheets;
 mod sweep;
+mod unknowns;
