@@ -61,7 +61,8 @@ fn books() {
     let works = ["Vivi's sheet", "the level 20 Gamma sheet", "`options` on it", "`diff` on it"];
     works.iter().zip(costs(21, commands)).for_each(|(work, cost)| row(work, &time_and_memory(&cost), "", None));
 
-    let steiner = |level| rules(&["sheet", "ffrpg", "--character", "Steiner", "--at-level", level]);
+    let steiner =
+        |level| rules(&["sheet", "ffrpg", "--character", "Steiner", "--at-level", level, "--set", "gil_earned = 9000"]);
     let [high, low] = costs(21, [steiner("99"), steiner("10")]);
     let against = format!("level 10: {}", time(low.milliseconds));
     row("an FFRPG sheet at level 99", &time(high.milliseconds), &against, Some(high.milliseconds / low.milliseconds));
