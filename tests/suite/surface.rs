@@ -109,7 +109,7 @@ fn library_items() {
                     note("", header().unwrap())
                 }
                 "tymethod" | "variant" if header().is_some() => note("", header().unwrap()),
-                "structfield" | "variant" => {
+                "structfield" | "variant" if part.contains("<code>") => {
                     note("field ", part.split_once("<code>").unwrap().1.split_once("</code>").unwrap().0)
                 }
                 // Of the traits that the compiler implements by itself, only `Send` and `Sync` are promised.
