@@ -194,6 +194,7 @@ impl Character {
     }
 
     /// Why a cell of this character's [`Self::sheet`] has its value.
+    #[cfg_attr(not(feature = "web"), allow(dead_code))]
     pub(crate) fn explain_cell(&mut self, cell: &Cell, depth: Depth) -> Option<Explanation> {
         sheet::explain_position(&mut self.evaluator(), &cell.position, depth)
     }

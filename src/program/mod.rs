@@ -137,6 +137,7 @@ pub(crate) struct About {
 #[derive(Debug)]
 pub(crate) struct Book {
     pub about: About,
+    #[cfg_attr(not(feature = "web"), allow(dead_code))]
     pub origin: Origin,
     pub files: Vec<FileId>,
     /// For each book, whether this one is it or uses it.
@@ -181,6 +182,7 @@ pub(crate) struct Table {
     pub about: About,
     pub is_grid: bool,
     /// The text of the first header.
+    #[cfg_attr(not(feature = "web"), allow(dead_code))]
     pub key_label: SmolStr,
     /// The type of the rows' keys, and in a grid that of the columns'.
     pub key_types: Vec<Type>,
