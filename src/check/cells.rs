@@ -28,9 +28,12 @@ impl Lower<'_, '_> {
                 let has_dash = self.source(span).contains(['-', '–', '—']);
                 let problem = if has_dash { problem.note("a lone dash counts as empty") } else { problem };
                 let ty = expected.map_or_else(|| "Int".into(), |ty| self.program.type_name(ty));
-                self.fail(problem.help(format!(
-                    "Fill it in. If it may be empty, end the column's header with an optional type, such as `: {ty}?`."
-                )))
+                let place = if self.in_grid { "follow the grid's name" } else { "end the column's header" };
+                self.fail(
+                    problem.help(format!(
+                        "Fill it in. If it may be empty, {place} with an optional type, such as `: {ty}?`."
+                    )),
+                )
             }
             (CellRef::Written(written), _) => match &written.content {
                 Content::Formula(formula) => self.expression(formula, expected),

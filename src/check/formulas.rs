@@ -80,6 +80,7 @@ impl<'a> Checker<'a> {
         let program = self.program;
         let mut lower = self.lower(program[id].book, pending.holder);
         lower.bind_parameters(pending);
+        lower.in_grid = program[pending.definition].table().is_some_and(|table| program[table].is_grid);
         lower.amends = pending.amends.then_some((pending.definition, lower.locals.len()));
         let (Typed { term, ty }, checked) = match &pending.source {
             Source::Expression(expression) => (lower.expression(expression, expected), false),

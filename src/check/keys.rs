@@ -27,8 +27,7 @@ pub(super) struct CheckedKeys {
 impl Lower<'_, '_> {
     /// Checks keys that are looked up by a value of type `expected`, if that is known.
     pub(super) fn keys(&mut self, cells: &[&CellRef], expected: Option<&Type>, warn_of_gaps: bool) -> CheckedKeys {
-        let is_number =
-            |cell: &&&CellRef| matches!(cell, CellRef::Saved(raw, separator) if saved_range(raw, *separator).is_ok());
+        let is_number = |cell: &&&CellRef| matches!(cell, CellRef::Saved(raw, separator) if is_ordinal(&raw.text) || saved_range(raw, *separator).is_ok());
         let guessed = match cells.first() {
             Some(CellRef::Saved(..))
                 if expected.is_none() && cells.iter().filter(is_number).count() * 2 >= cells.len() =>
@@ -123,6 +122,12 @@ impl Lower<'_, '_> {
         }
         folded.map(|datum| (datum, typed.ty))
     }
+}
+
+/// Whether a text is like `1st`. Such a key is meant as a number, and is refused as one rather than taken for a text.
+fn is_ordinal(text: &str) -> bool {
+    let ending = text.trim_start_matches(|letter: char| letter.is_ascii_digit());
+    ending.len() < text.len() && ["st", "nd", "rd", "th"].contains(&ending)
 }
 
 /// A number or a range of numbers in a spreadsheet's cell.

@@ -185,6 +185,9 @@ impl Resolver<'_, '_> {
             listing => format!("It has {listing}."),
         };
         let more = match kind.map(|kind| &program[kind].about) {
+            _ if matches!(name.text.as_str(), "level" | "levels") => {
+                " How often it is taken, as a class is at each level, is `copies`.".into()
+            }
             Some(kind) if kind.book == self.book => format!(" A new field is declared in `kind {}`.", kind.name),
             Some(kind) => format!(" A new field is declared in `amend kind {} {{ … }}`.", kind.name),
             None => String::new(),

@@ -92,10 +92,10 @@ impl<'a> Checker<'a> {
         }
         let mut ty = Type::Nothing;
         // Names that several kinds hold come last, and take the kind of the other cells.
-        let needs_hint = |cell: &CellRef| {
+        let mut needs_hint = |cell: &CellRef| {
             formula_of(cell).is_some_and(|formula| self.lower(pending.book, Owner::Sheet).needs_hint(formula))
         };
-        let mut needs_hint = needs_hint;
+
         let cells = cells
             .into_iter()
             .map(|(cell, formula)| (needs_hint(cell), cell, formula))
@@ -156,11 +156,11 @@ impl Lower<'_, '_> {
         let saved = matches!(grid.header[0], CellRef::Saved(..));
         let guessed = (saved && expected.is_none()).then(|| self.guess_type(grid.column(column)));
         let expected = expected.or(guessed.as_ref());
-        let has_default = self.program.kind_default(definition, self.holder).is_some();
+        let default = self.program.kind_default(definition, self.holder);
         let (mut ty, mut cases) = (expected.cloned().unwrap_or(Type::Nothing), Vec::new());
         for (cell, key) in grid.column(column).zip(&keys.keys) {
-            let term = if cell.is_empty() && has_default {
-                Term::new(cell.span(), TermKind::KindDefault(definition))
+            let term = if let Some(default) = default.filter(|_| cell.is_empty()) {
+                Term::new(cell.span(), TermKind::KindDefault(default))
             } else if let Some(expected) = expected {
                 let typed = self.cell(cell, Some(expected));
                 self.coerce(typed, expected)

@@ -92,13 +92,7 @@ impl Evaluator<'_> {
             TermKind::Previous(arguments) => {
                 self.terms(arguments, frame).and_then(|arguments| self.previous(frame, arguments, span))
             }
-            TermKind::KindDefault(id) => {
-                let formula = self
-                    .program
-                    .kind_default(*id, self.holder_of(frame.this))
-                    .filter(|formula| !self.holds_cell(*formula, span));
-                self.run_formula(formula.or(self.program[*id].formula).ok_or(Fault::Broken)?, frame, &[])
-            }
+            TermKind::KindDefault(formula) => self.run_formula(*formula, frame, &[]),
             TermKind::Call(id, arguments) => {
                 let arguments = self.terms(arguments, frame)?;
                 self.call(Frame::of_sheet(frame.world), *id, Layer::MAX, arguments, span)
@@ -198,12 +192,6 @@ impl Evaluator<'_> {
             TermKind::Broken => Err(Fault::Broken),
             _ => self.compute(term, frame),
         }
-    }
-
-    /// Whether a formula is the column that has this cell.
-    fn holds_cell(&self, formula: crate::program::FormulaId, cell: Span) -> bool {
-        let body = self.program[formula].body.get();
-        body.is_some_and(|body| matches!(&body.term.kind, TermKind::Match(_, cases) if cases.iter().any(|(_, own)| own.span == cell)))
     }
 
     fn chain(&mut self, first: &Term, steps: &[Step], frame: Frame, span: Span) -> Outcome {

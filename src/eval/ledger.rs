@@ -251,7 +251,7 @@ impl Evaluator<'_> {
         if let Some(((target, _), pick)) = effect.target.as_ref().zip(pick) {
             let target = match self.term(target, frame) {
                 // A `when` may guard the way to the target, as in `table[worn.weight].row.x += 1 when worn != none`.
-                Err(Fault::Rising(_)) if holds(self) == Ok(false) => return Ok(()),
+                Err(Fault::Rising(_) | Fault::Broken) if holds(self) == Ok(false) => return Ok(()),
                 target => target?,
             };
             if !target.pick().map_or(Ok(false), |target| self.covers(target, pick))? {

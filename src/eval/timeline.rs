@@ -106,7 +106,13 @@ impl Evaluator<'_> {
         for term in &script.lets {
             match self.constant(term, &locals, problems) {
                 Ok(value) => locals.push(value),
-                Err(_) => break,
+                Err(fault) => {
+                    if !fault.awaited().is_empty() {
+                        let message = format!("This has no value: it waits for {}", self.awaited_names(&fault));
+                        problems.push(Problem::error(Code::NotAllowed, term.span, message));
+                    }
+                    break;
+                }
             }
         }
         locals

@@ -135,6 +135,9 @@ impl Explainer<'_, '_> {
                 let mut node = self.leaf(label, &trace.outcome, program[*definition].ty());
                 node.description = program[*definition].about.doc.as_ref().map(ToString::to_string);
                 self.add_value(&mut node, *world, *definition, *pick, *base, depth);
+                if node.house_rule.is_some() && !self.is_house_rule(program[*definition].about.book) {
+                    node.description = node.description.map(|said| format!("In the book: {said}"));
+                }
                 node
             }
             Lead::Formula { definition, formula, frame, arguments } => {

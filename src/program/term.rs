@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Datum, DefinitionId, EntryId, KindId, TableId};
+use super::{Datum, DefinitionId, EntryId, FormulaId, KindId, TableId};
 use crate::{dice::Keep, number::Number, source::Span, syntax::Infix};
 
 /// A checked formula or a part of one.
@@ -28,7 +28,7 @@ pub(crate) enum TermKind {
     /// The formula that this one amends, with these arguments.
     Previous(Vec<Term>),
     /// An empty cell: what the entry's kind gives for the field.
-    KindDefault(DefinitionId),
+    KindDefault(FormulaId),
     Call(DefinitionId, Vec<Term>),
     /// A column of a table, or a grid, at these keys.
     Lookup(DefinitionId, Vec<Term>),

@@ -47,3 +47,15 @@ fn the_help_for_a_dash_in_a_spreadsheet_works_there() {
     let mended = with_header(&format!("second{}", help.split('`').nth(1).unwrap()));
     assert_eq!(Loader::new(&mended).load("game.rules").unwrap().diagnostics(), []);
 }
+
+#[test]
+fn a_grid_from_a_spreadsheet_is_told_where_its_type_stands_and_that_its_keys_are_numbers() {
+    let grid = |csv: &str| game("grid slots from \"slots.csv\"").with("slots.csv", csv);
+    assert!(only_help(&grid("Level,1,2\n1,2,-\n2,3,1")).contains("follow the grid's name"));
+    assert!(only_help(&grid("Level,1,2\n1st,2,0")).contains("`1`"));
+}
+
+#[test]
+fn the_level_of_a_class_is_its_copies() {
+    assert!(only_help(&game("kind class\nclass Cleric\nx = Cleric.level")).contains("`copies`"));
+}

@@ -173,7 +173,7 @@ impl<'a> Declarer<'a> {
     }
 }
 
-/// Takes over the label and the description that an amendment gives.
+/// Takes over the label that an amendment gives, and its description where there was none.
 fn relabel(about: &mut About, label: Option<&Text>, doc: &Option<SmolStr>) {
     about.label = label.map(|label| label.text.clone()).or(about.label.take());
     about.doc = about.doc.take().or_else(|| doc.clone());

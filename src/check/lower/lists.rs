@@ -61,7 +61,8 @@ impl Lower<'_, '_> {
 
     /// Checks what stands for a list of type `ty`: a list, or a single item.
     pub fn one_or_many(&mut self, expression: &Expr, ty: &Type) -> Term {
-        let typed = self.item(expression, Some(ty));
+        let takes_many = matches!(ty, Type::List(_) | Type::Invalid);
+        let typed = if takes_many { self.item(expression, Some(ty)) } else { self.expression(expression, Some(ty)) };
         match ty.item() {
             Some(item) if !self.program.serves(&typed.ty, ty) && typed.ty.required().depth() < ty.depth() => {
                 Term::new(expression.span, TermKind::List(vec![self.coerce(typed, item)]))

@@ -51,6 +51,8 @@ pub(super) struct Lower<'c, 'a> {
     pub constant: Option<&'static str>,
     /// Whether a field wins over any value of the sheet, as it does in a section's column.
     pub fields_first: bool,
+    /// Whether the formula is a cell of a grid.
+    pub in_grid: bool,
     in_chance: bool,
 }
 
@@ -68,7 +70,7 @@ impl<'a> Checker<'a> {
     /// Starts on a formula.
     pub(super) fn lower(&mut self, book: BookId, holder: Owner) -> Lower<'_, 'a> {
         let (locals, narrowings, amends, constant) = Default::default();
-        let (reads_previous, broken, fields_first, in_chance) = Default::default();
+        let (reads_previous, broken, fields_first, in_grid, in_chance) = Default::default();
         let program = self.program;
         Lower {
             checker: self,
@@ -82,6 +84,7 @@ impl<'a> Checker<'a> {
             broken,
             constant,
             fields_first,
+            in_grid,
             in_chance,
         }
     }
