@@ -9,7 +9,8 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::{Format, Status, codes, fix, output, view::style, watch::WatchedFiles};
+use super::{Format, Status, codes, fix, output, view::style};
+use crate::disk::watch::WatchedFiles;
 use crate::{Diagnostic, DiskFiles, Files, Loader, source::Origin, words::counted};
 
 /// Report every mistake in books and characters

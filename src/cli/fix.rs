@@ -5,7 +5,8 @@ use std::{fs, io};
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::{atomic, fmt::unwritable};
+use super::fmt::unwritable;
+use crate::disk::atomic;
 use crate::{Diagnostic, Fix, Place, load::is_rule_file, source::Origin, text::printable, text::shorten};
 
 /// An edit that was made. Its place is in the text as it was before.

@@ -7,7 +7,8 @@ use std::{
 
 use itertools::Itertools;
 
-use super::{Status, atomic, output, view::style};
+use super::{Status, output, view::style};
+use crate::disk::atomic;
 use crate::{
     Code, Diagnostic, DiskFiles,
     diagnostic::Problem,

@@ -1,6 +1,5 @@
 //! The `rules` command. It is no part of the library's API.
 
-pub(crate) mod atomic;
 mod books;
 mod check;
 mod codes;
@@ -28,7 +27,6 @@ mod sweep;
 mod target;
 mod test;
 mod view;
-pub(crate) mod watch;
 
 use std::process::ExitCode;
 

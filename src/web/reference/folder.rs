@@ -5,7 +5,7 @@
 
 use std::{
     fs,
-    io::{self, ErrorKind, Write},
+    io::{self, ErrorKind},
     path::{Path, PathBuf},
 };
 
@@ -35,8 +35,8 @@ pub(crate) fn write(folder: &Path, files: &[File]) -> Result<(), Refusal> {
     for file in files {
         let (path, text) = (folder.join(&file.name), file.text.clone() + &seal(&file.name, &file.text));
         let written = match is_there(&file) {
-            true => crate::cli::atomic::replace(&path, text.as_bytes()),
-            false => fs::File::create_new(&path).and_then(|mut new| new.write_all(text.as_bytes())),
+            true => crate::disk::atomic::replace(&path, text.as_bytes()),
+            false => crate::disk::atomic::create(&path, &text),
         };
         written.map_err(at(&path))?;
     }

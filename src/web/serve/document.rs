@@ -2,12 +2,12 @@
 
 use std::{
     collections::VecDeque,
-    io::{self, Write},
+    io,
     path::{Path, PathBuf},
 };
 
 use super::Refused;
-use crate::{DiskFiles, Files, cli::atomic, edit::CharacterText, limit::Limit};
+use crate::{DiskFiles, Files, disk::atomic, edit::CharacterText, limit::Limit};
 
 /// How many changes can be undone, and how many bytes their texts may take together.
 const MOST_UNDONE: (usize, usize) = (1000, 16 << 20);
@@ -142,7 +142,7 @@ impl Document {
             return Err(Refused::invalid("book.rules would turn the whole folder into a book. Choose another name."));
         }
         let path = self.path.with_file_name(format!("{stem}.rules"));
-        create(&path, &self.current.text).map_err(|error| match error.kind() {
+        atomic::create(&path, &self.current.text).map_err(|error| match error.kind() {
             io::ErrorKind::AlreadyExists => {
                 Refused::conflict(format!("There is a {stem}.rules already. Choose another name."))
             }
@@ -156,17 +156,6 @@ impl Document {
         let bytes = DiskFiles::new().read(&self.path, Limit::FileBytes.maximum() + 1)?;
         String::from_utf8(bytes).map_err(|_| io::Error::other("it is not saved as UTF-8"))
     }
-}
-
-/// Writes a whole file where there is none yet.
-fn create(path: &Path, text: &str) -> io::Result<()> {
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    let mut unfinished = builder.prefix(".rules-").tempfile_in(path.parent().unwrap_or(Path::new(".")))?;
-    unfinished.write_all(text.as_bytes())?;
-    unfinished.as_file().sync_all()?;
-    unfinished.persist_noclobber(path).map(drop).map_err(|failure| failure.error)
 }
 
 fn unwritten(path: &Path, error: &io::Error) -> Refused {

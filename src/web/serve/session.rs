@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Character, Diagnostic, Error, Files, Loader, Sheet,
-    cli::watch::WatchedFiles,
+    disk::watch::WatchedFiles,
     eval::{NOW, Step},
     load::Shelf,
     sheet::{self, wording::in_one_line},

@@ -1,5 +1,10 @@
 //! Rule files on the disk.
 
+#[cfg(feature = "cli")]
+pub(crate) mod atomic;
+#[cfg(feature = "cli")]
+pub(crate) mod watch;
+
 use std::{
     fs,
     io::{self, Read},

@@ -30,3 +30,15 @@ pub(crate) fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     unfinished.as_file().sync_all()?;
     unfinished.persist(&path).map(drop).map_err(|failure| failure.error)
 }
+
+/// Writes a whole file where there is none yet.
+#[cfg(feature = "web")]
+pub(crate) fn create(path: &Path, text: &str) -> io::Result<()> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    let mut unfinished = builder.prefix(".rules-").tempfile_in(path.parent().unwrap_or(Path::new(".")))?;
+    unfinished.write_all(text.as_bytes())?;
+    unfinished.as_file().sync_all()?;
+    unfinished.persist_noclobber(path).map(drop).map_err(|failure| failure.error)
+}
