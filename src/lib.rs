@@ -44,7 +44,7 @@ mod words;
 pub use analysis::diff::{Cause, Change, Compared, Diff, ErrorChange, OptionChange, RuleChange, ValueChange};
 pub use analysis::options::{Candidate, ChoiceOptions, ChoiceShape, Comparison, EntryOption, Refusal};
 pub use analysis::roll::{Chances, Roll, RollStep, RowOdds, TableOdds};
-pub use analysis::sweep::{Mark, MarkKind, Sweep, SweepAxis, SweepColumn, SweepRow, SweepTable};
+pub use analysis::sweep::{Sweep, SweepAxis, SweepColumn, SweepMark, SweepMarkKind, SweepRow, SweepTable};
 pub use api::{
     BundledBook, BundledPart, Character, Error, ErrorKind, Loader, Rulebook, TestFailure, TestResult, bundled_books,
 };

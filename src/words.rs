@@ -45,7 +45,9 @@ pub(crate) fn counted(count: impl Into<i128>, one: &str, many: &str) -> String {
 pub(crate) fn one_line(text: &str) -> String {
     let without_comment = |line| {
         let line: &str = line;
-        let outside_text = |&(at, _): &(usize, _)| line[..at].matches('"').count().is_multiple_of(2);
+        let outside_text = |&(at, _): &(usize, _)| {
+            line[..at].replace(r"\\", "").replace(r#"\""#, "").matches('"').count().is_multiple_of(2)
+        };
         line.match_indices('#').take(8).find(outside_text).map_or(line, |(at, _)| &line[..at]).trim()
     };
     text.split(['\n', '\r']).map(without_comment).filter(|line| !line.is_empty()).join(" ")

@@ -34,7 +34,7 @@ pub(super) fn print_file(text: &str) {
 
 /// Empties the terminal.
 pub(super) fn clear_screen() {
-    note_failure(write!(anstream::stdout().lock(), "\x1b[2J\x1b[H").and_then(|()| std::io::stdout().flush()));
+    note_failure(write!(std::io::stdout().lock(), "\x1b[2J\x1b[H").and_then(|()| std::io::stdout().flush()));
 }
 
 /// Whether a result could not be written, also because nobody reads any more.

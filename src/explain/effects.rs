@@ -31,7 +31,7 @@ impl Explainer<'_, '_> {
         EffectExplanation {
             source: self.evaluator.show(&source, Style::Code),
             label: self.evaluator.brief(&source, Style::Words),
-            operation: operator(effect.operation),
+            operation: operator(effect.operation).into(),
             amount: amount.ok().map(|amount| self.evaluator.export(&amount, ty)),
             formula: (!is_constant).then(|| one_line(self.evaluator.sources.text(span))),
             numbers: (!is_constant).then(|| self.evaluator.with_numbers(span, &traces)),

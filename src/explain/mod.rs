@@ -303,7 +303,9 @@ impl Explainer<'_, '_> {
             .map(|argument| shorten(&self.evaluator.brief(argument, Style::Code), 40).into_owned())
             .join(", ");
         match definition.table().map(|table| &self.evaluator.program[table]) {
-            _ if text.starts_with("previous") => "Before this amendment".into(),
+            _ if text.split(|letter| !unicode_ident::is_xid_continue(letter)).next() == Some("previous") => {
+                "Before this amendment".into()
+            }
             Some(table) if table.is_grid => format!("{}[{arguments}]", table.about.name),
             Some(table) => format!("{}[{arguments}].{}", table.about.name, definition.about.name),
             None => format!("{}({arguments})", definition.about.name),

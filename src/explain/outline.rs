@@ -121,7 +121,7 @@ pub(crate) fn change(effect: &EffectExplanation) -> String {
     let amount = effect.amount.as_ref().map_or("?".into(), |amount| {
         if let Value::Number(number) = amount { number.to_string() } else { figure(amount) }
     });
-    match (effect.operation, amount.strip_prefix('-')) {
+    match (effect.operation.as_str(), amount.strip_prefix('-')) {
         ("+=", Some(_)) => amount,
         ("-=", Some(positive)) if !amount.contains(' ') => format!("+{positive}"),
         ("+=", None) => format!("+{amount}"),

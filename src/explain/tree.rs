@@ -69,7 +69,7 @@ pub struct EffectExplanation {
     /// That pick's label.
     pub label: String,
     /// `:=`, `raise base`, `+=`, `-=`, `*=`, `raise` or `cap`.
-    pub operation: &'static str,
+    pub operation: String,
     /// Its amount, unless that cannot be computed.
     pub amount: Option<Value>,
     /// The amount's formula, unless that is a constant.

@@ -8,6 +8,7 @@ mod checking;
 mod commands;
 mod diff;
 mod docs;
+mod explaining;
 mod first_hour;
 mod first_mistakes;
 mod formatting;

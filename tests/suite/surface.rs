@@ -105,7 +105,9 @@ fn library_items() {
             let header =
                 || part.split_once("class=\"code-header\">").and_then(|(_, rest)| Some(rest.split_once("</h")?.0));
             match part.split(['.', '-', '"']).next().unwrap() {
-                "method" | "associatedconstant" if header().is_some_and(|header| header.starts_with("pub ")) => {
+                "method" | "associatedconstant"
+                    if header().is_some_and(|header| header.starts_with("pub ") || item.starts_with("trait.")) =>
+                {
                     note("", header().unwrap())
                 }
                 "tymethod" | "variant" if header().is_some() => note("", header().unwrap()),

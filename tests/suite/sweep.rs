@@ -1,6 +1,6 @@
 //! `rules sweep`
 
-use rules::{MarkKind, Sweep, Value};
+use rules::{Sweep, SweepMarkKind, Value};
 use serde_json::json;
 
 use crate::support::{Output, Project, character};
@@ -117,7 +117,7 @@ fn each_point_is_what_a_fresh_character_gives() {
         fresh.go_to_level(*level as u16).unwrap();
         assert_eq!(row.values, [fresh.get("damage + hp").ok()]);
         let is_illegal = fresh.diagnostics().iter().any(|diagnostic| diagnostic.is_error());
-        assert_eq!(row.marks.iter().any(|mark| mark.kind == MarkKind::Illegal), is_illegal, "{row:?}");
+        assert_eq!(row.marks.iter().any(|mark| mark.kind == SweepMarkKind::Illegal), is_illegal, "{row:?}");
     }
 }
 

@@ -45,15 +45,15 @@ pub struct SweepRow {
     /// The value of each column, or nothing where a mark says why not.
     pub values: Vec<Option<Value>>,
     /// What is wrong here.
-    pub marks: Vec<Mark>,
+    pub marks: Vec<SweepMark>,
 }
 
 /// What is wrong at a point of a sweep.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
-pub struct Mark {
+pub struct SweepMark {
     /// Whether a value is missing, or a rule broken.
-    pub kind: MarkKind,
+    pub kind: SweepMarkKind,
     /// The kind of mistake.
     pub code: Code,
     /// The mistake in words.
@@ -62,11 +62,11 @@ pub struct Mark {
     pub with: Option<String>,
 }
 
-/// The sorts of [`Mark`].
+/// The sorts of [`SweepMark`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
-pub enum MarkKind {
+pub enum SweepMarkKind {
     /// A value meets an error, or waits for something.
     Failed,
     /// The character breaks a rule. Its values are still computed.

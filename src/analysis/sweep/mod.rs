@@ -6,7 +6,7 @@ mod point;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-pub use data::{Mark, MarkKind, SweepAxis, SweepColumn, SweepRow, SweepTable};
+pub use data::{SweepAxis, SweepColumn, SweepMark, SweepMarkKind, SweepRow, SweepTable};
 use itertools::Itertools;
 use plan::Plan;
 use point::Worker;
@@ -63,7 +63,7 @@ impl Sweep {
     ///
     /// # Errors
     /// A formula or an axis has an error for every one of the characters, or the grid is past its limit. What goes
-    /// wrong at a point is a [`Mark`] in its row.
+    /// wrong at a point is a [`SweepMark`] in its row.
     pub fn run(self) -> Result<SweepTable, Error> {
         self.run_with_progress(|_, _| ())
     }

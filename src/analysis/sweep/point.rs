@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{
-    Mark, MarkKind, SweepRow,
+    SweepMark, SweepMarkKind, SweepRow,
     plan::{Effect, OVER, Plan},
 };
 use crate::{
@@ -59,19 +59,20 @@ impl<'p> Worker<'p> {
             let mut mark = |kind, (code, message): Mistake| {
                 let with = &plan.characters[number].0;
                 if !row.marks.iter().any(|earlier| earlier.message == message && earlier.with == *with) {
-                    row.marks.push(Mark { kind, code, message, with: with.clone() });
+                    row.marks.push(SweepMark { kind, code, message, with: with.clone() });
                 }
             };
             if let Err(mistake) = varied.go_to(plan, number, &positions) {
-                mark(MarkKind::Failed, mistake);
+                mark(SweepMarkKind::Failed, mistake);
                 continue;
             }
             for (column, cell) in
                 plan.columns.iter().zip(&mut row.values).filter(|(column, _)| column.character == number)
             {
-                *cell = varied.value(&column.checked, room).map_err(|mistake| mark(MarkKind::Failed, mistake)).ok();
+                *cell =
+                    varied.value(&column.checked, room).map_err(|mistake| mark(SweepMarkKind::Failed, mistake)).ok();
             }
-            varied.broken_rule().into_iter().for_each(|mistake| mark(MarkKind::Illegal, mistake));
+            varied.broken_rule().into_iter().for_each(|mistake| mark(SweepMarkKind::Illegal, mistake));
         }
         row
     }

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use unicode_width::UnicodeWidthStr;
 
 use super::{csv, style};
-use crate::{Mark, MarkKind, SweepColumn, SweepRow, SweepTable, Value, text::printable, words::one_line};
+use crate::{SweepColumn, SweepMark, SweepMarkKind, SweepRow, SweepTable, Value, text::printable, words::one_line};
 
 /// A cell that is wider than this does not widen its column.
 const WIDEST: usize = 60;
@@ -83,12 +83,12 @@ fn marks(row: &SweepRow, sides: usize) -> String {
     if row.marks.is_empty() {
         return String::new();
     }
-    let in_words = |mark: &Mark| {
+    let in_words = |mark: &SweepMark| {
         let alike = row.marks.iter().filter(|other| (other.kind, &other.message) == (mark.kind, &mark.message));
         let side =
-            |mark: &Mark| mark.with.as_ref().map_or_else(|| " by the book".into(), |with| format!(" with {with}"));
+            |mark: &SweepMark| mark.with.as_ref().map_or_else(|| " by the book".into(), |with| format!(" with {with}"));
         let whose = if alike.clone().count() == sides { String::new() } else { alike.map(side).join(" and") };
-        format!("{}{whose}: {}", if mark.kind == MarkKind::Illegal { "illegal" } else { "failed" }, mark.message)
+        format!("{}{whose}: {}", if mark.kind == SweepMarkKind::Illegal { "illegal" } else { "failed" }, mark.message)
     };
     row.marks.iter().unique_by(|mark| (mark.kind, &mark.message)).map(in_words).join("; ")
 }

@@ -6,7 +6,7 @@ use super::{
     chart::{Chart, Point, Series},
     sweep::heading,
 };
-use crate::{MarkKind, SweepTable, Value, limit::Work, words::one_line};
+use crate::{SweepMarkKind, SweepTable, Value, limit::Work, words::one_line};
 
 /// The SVG document, unless there is no figure to draw.
 pub fn svg(table: &SweepTable, character: Option<&str>) -> Option<String> {
@@ -30,7 +30,7 @@ pub fn svg(table: &SweepTable, character: Option<&str>) -> Option<String> {
         let point = |(step, at): (usize, &Value)| {
             let row = &table.rows[first_row + step * stride];
             let value = row.values[position].as_ref();
-            let mark = row.marks.iter().find(|mark| mark.kind == MarkKind::Illegal && mark.with == column.with);
+            let mark = row.marks.iter().find(|mark| mark.kind == SweepMarkKind::Illegal && mark.with == column.with);
             let (words, why) =
                 (value.map(|value| value.to_words(false)), mark.map(|mark| format!(". {}", mark.message)));
             Point {

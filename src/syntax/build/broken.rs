@@ -111,7 +111,6 @@ fn is_word(token: Option<&Token>) -> bool {
 
 /// The names that the first cell of a row may declare.
 fn entry_names(words: &str) -> [SmolStr; 2] {
-    let plain: String = words.chars().filter(|&letter| letter.is_alphanumeric() || letter == ' ').collect();
-    let prefix = if plain.starts_with(char::is_numeric) { "_" } else { "" };
-    [plain.replace(' ', ""), plain.to_upper_camel_case()].map(|name| format!("{prefix}{name}").into())
+    let words = crate::text::composed(words);
+    [&*words, &words.to_upper_camel_case()].map(crate::words::entry_name)
 }

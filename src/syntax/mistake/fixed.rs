@@ -34,7 +34,7 @@ pub fn integer_too_large(span: Span) -> Problem {
 
 /// A `\` before a character that needs none.
 pub fn unknown_escape(span: Span, escaped: char) -> Problem {
-    error(span, format!("`\\{}` has no meaning in a text", escaped.escape_debug().last().unwrap_or(escaped)))
+    error(span, format!("`\\{escaped}` has no meaning in a text"))
         .help(r#"Write `\\` for the backslash itself. The others are `\"`, `\{`, `\}`, and `\n` for a new line."#)
         .likely_fix(Span { end: span.start + 1, ..span }, r"\\")
 }

@@ -48,7 +48,9 @@ impl Opening<'_> {
             }
         };
         if !self.lines.is_empty() {
-            let text = self.with_lines(character, &document.current)?.unwrap_or_else(|| document.current.text.clone());
+            // A file with a syntax error cannot take the lines, and they must not be dropped unsaid.
+            let broken = || Error::new(crate::ErrorKind::Invalid, character.rulebook().diagnostics().to_vec());
+            let text = self.with_lines(character, &document.current)?.ok_or_else(broken)?;
             document.change_to(Version { text, name: document.current.name.clone() });
         }
         let level = self.level.or(declared.is_none().then_some(1));

@@ -102,7 +102,7 @@ fn an_explanation_has_the_value_of_the_sheet_and_adds_up() {
             prop_assert_eq!(&explanation.value, &value, "{}", name);
             let mut applied = explanation.effects.iter().filter(|effect| effect.applied);
             let sum = applied.try_fold(explanation.base.clone(), |sum, effect| {
-                match (sum?, effect.operation, effect.amount.as_ref()?) {
+                match (sum?, effect.operation.as_str(), effect.amount.as_ref()?) {
                     (Value::Int(sum), "+=", Value::Int(amount)) => Some(Some(Value::Int(sum + amount))),
                     (Value::Int(sum), "-=", Value::Int(amount)) => Some(Some(Value::Int(sum - amount))),
                     _ => None,

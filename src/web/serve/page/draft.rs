@@ -56,7 +56,10 @@ pub(super) fn form(session: &mut Session, step: Step, choice: DefinitionId, draf
         Some(Ok(mut character)) => {
             let before = session.loaded.sheet.diagnostics.iter().map(|error| in_words(program, error)).collect_vec();
             let errors = character.diagnostics().into_iter().filter(|diagnostic| diagnostic.is_error());
-            let is_of_this = |error: &Diagnostic| error.message.contains(&format!(" cannot take {label}"));
+            let is_of_this = |error: &Diagnostic| {
+                let rest = error.message.split_once(&format!(" cannot take {label}")).map(|(_, rest)| rest);
+                rest.is_some_and(|rest| rest.is_empty() || rest == " now" || rest.starts_with(" at level"))
+            };
             let words = |error: Diagnostic| {
                 reason_of(&error)
                     .filter(|_| is_of_this(&error))
