@@ -6,7 +6,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use crate::{
-    load::{Bundled, Loading, MemoryFiles, Shelf, book_folder, parse_alone},
+    load::{BookFiles, Bundled, Loading, MemoryFiles, book_folder, parse_alone},
     source::Origin,
     syntax::ItemKind,
     words::label_of,
@@ -40,27 +40,27 @@ pub struct BundledPart {
 /// The rulebooks, and then the books of the standard library.
 pub fn bundled_books() -> Vec<BundledBook> {
     let files = MemoryFiles::new();
-    let (shelf, loading) = (Shelf(&files), Loading::new(&files));
+    let (book_files, loading) = (BookFiles(&files), Loading::new(&files));
     let book = |name: String| {
         let (_, first) = loading.target(Path::new(&name)).ok()?;
         let within = |part| {
-            let folder = book_folder(&first).and_then(|folder| shelf.inside(&folder, part).ok());
-            folder.map(|folder| shelf.rule_files(&folder, true)).unwrap_or_default()
+            let folder = book_folder(&first).and_then(|folder| book_files.inside(&folder, part).ok());
+            folder.map(|folder| book_files.rule_files(&folder, true)).unwrap_or_default()
         };
         let option = |file: &Origin| {
             let name = format!("{name}.{}", file.path().file_stem()?.to_str()?);
-            Some(BundledPart { name, ..declared(shelf, file, false).into_iter().next()? })
+            Some(BundledPart { name, ..declared(book_files, file, false).into_iter().next()? })
         };
         let options = within("options").iter().filter_map(option).collect();
-        let examples = within("examples").iter().flat_map(|file| declared(shelf, file, true)).collect();
-        Some(BundledBook { book: declared(shelf, &first, false).into_iter().next()?, options, examples })
+        let examples = within("examples").iter().flat_map(|file| declared(book_files, file, true)).collect();
+        Some(BundledBook { book: declared(book_files, &first, false).into_iter().next()?, options, examples })
     };
     Bundled::names().into_iter().filter_map(book).collect()
 }
 
 /// The characters of a file, or else its `book` line.
-fn declared(shelf: Shelf, file: &Origin, characters: bool) -> Vec<BundledPart> {
-    let parts = parse_alone(shelf, file).items.into_iter().filter_map(|item| {
+fn declared(book_files: BookFiles, file: &Origin, characters: bool) -> Vec<BundledPart> {
+    let parts = parse_alone(book_files, file).items.into_iter().filter_map(|item| {
         let (name, label) = match item.kind {
             ItemKind::Character { name, label, .. } if characters => (name.text, label),
             ItemKind::Book { name, label } if !characters => (name.text, label),
@@ -77,12 +77,13 @@ impl BundledBook {
     pub fn files(&self) -> Vec<(std::path::PathBuf, Vec<u8>)> {
         let files = MemoryFiles::new();
         let Ok((named, _)) = Loading::new(&files).target(Path::new(&self.book.name)) else { return Vec::new() };
-        let (shelf, mut waiting, mut found) = (Shelf(&files), vec![named.clone()], Vec::new());
-        let root = if shelf.is_folder(&named) { named.path() } else { named.path().parent().unwrap_or(named.path()) };
+        let (book_files, mut waiting, mut found) = (BookFiles(&files), vec![named.clone()], Vec::new());
+        let root =
+            if book_files.is_folder(&named) { named.path() } else { named.path().parent().unwrap_or(named.path()) };
         while let Some(next) = waiting.pop() {
-            match shelf.read(&next) {
+            match book_files.read(&next) {
                 Ok(bytes) => found.extend(next.path().strip_prefix(root).ok().map(|path| (path.to_owned(), bytes))),
-                Err(_) => waiting.extend(shelf.list(&next).into_iter().rev()),
+                Err(_) => waiting.extend(book_files.list(&next).into_iter().rev()),
             }
         }
         found

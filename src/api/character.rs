@@ -49,7 +49,7 @@ impl Character {
             .collect();
         let (sources, (at_level, history, graph, formulas)) = (program.sources.clone(), Default::default());
         let mut character = Self { rulebook, declared, subject, layers, at_level, sources, history, graph, formulas };
-        character.retell();
+        character.rebuild_history();
         character
     }
 
@@ -118,7 +118,7 @@ impl Character {
         self.layers.splice(kept.., layers);
         match level {
             Some(level) => self.go_to_level(level)?,
-            None => self.retell(),
+            None => self.rebuild_history(),
         }
         Ok(())
     }
@@ -131,7 +131,7 @@ impl Character {
 
     pub(crate) fn add_layer(&mut self, layer: ScriptLayer) {
         self.layers.push(layer);
-        self.retell();
+        self.rebuild_history();
     }
 
     /// Takes it back to what it was at a level, without its own `now` lines, as `--at-level` does.
@@ -149,7 +149,7 @@ impl Character {
             None => "These books have no levels".to_owned(),
             Some(_) if (1..=highest).contains(&level.into()) => {
                 self.at_level = Some(level);
-                self.retell();
+                self.rebuild_history();
                 return Ok(());
             }
             Some(_) => format!("{} has no level {level}: the highest is {highest}", self.subject.name),
@@ -248,7 +248,7 @@ impl Character {
     }
 
     /// Works the history out again, after its lines have changed.
-    fn retell(&mut self) {
+    fn rebuild_history(&mut self) {
         let mut evaluator = Evaluator::new(self.rulebook.program(), &self.sources, &self.history, &mut self.graph);
         self.history = evaluator.history_of(&self.layers, self.at_level);
         self.graph.invalidate();

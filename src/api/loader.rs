@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{Error, ErrorKind, Rulebook};
 use crate::{
-    load::{Files, Loading, Shelf, book_folder, characters_in},
+    load::{BookFiles, Files, Loading, book_folder, characters_in},
     source::Origin,
 };
 
@@ -57,16 +57,17 @@ impl<'a> Loader<'a> {
     /// # Errors
     /// The path is not there, or holds no rule file.
     pub fn load_all(&self, path: impl AsRef<Path>) -> Result<impl Iterator<Item = Result<Rulebook, Error>>, Error> {
-        let (shelf, path) = (Shelf(self.files), path.as_ref());
-        let folder = shelf
+        let (book_files, path) = (BookFiles(self.files), path.as_ref());
+        let folder = book_files
             .inside(&Origin::Typed, path)
             .ok()
-            .filter(|found| shelf.is_folder(found) && !shelf.rule_files(found, false).is_empty());
+            .filter(|found| book_files.is_folder(found) && !book_files.rule_files(found, false).is_empty());
         let named = folder
             .map_or_else(|| Loading::new(self.files).target(path).map(|(named, _)| named), Ok)
             .map_err(|missing| Error::new(ErrorKind::NotFound, [*missing]))?;
-        let files = if shelf.is_folder(&named) { shelf.rule_files(&named, false) } else { vec![named.clone()] };
-        let units = files.into_iter().map(|file| shelf.unit(&file).unwrap_or(file)).unique().collect_vec();
+        let files =
+            if book_files.is_folder(&named) { book_files.rule_files(&named, false) } else { vec![named.clone()] };
+        let units = files.into_iter().map(|file| book_files.unit(&file).unwrap_or(file)).unique().collect_vec();
         Ok(units.into_iter().map(move |first| self.load_unit(named.clone(), &first)))
     }
 
@@ -75,7 +76,9 @@ impl<'a> Loader<'a> {
         let root = loading.unit(first);
         let examples = self.character.as_ref().map(|_| loading.examples()).unwrap_or_default();
         let has_it = |file: &&Origin| {
-            characters_in(Shelf(self.files), file).iter().any(|name| Some(name.as_str()) == self.character.as_deref())
+            characters_in(BookFiles(self.files), file)
+                .iter()
+                .any(|name| Some(name.as_str()) == self.character.as_deref())
         };
         let is_loaded = self.character.as_ref().is_some_and(|name| loading.has_character(name));
         // An example is usually named after its character, so that file is tried first.
@@ -92,7 +95,7 @@ impl<'a> Loader<'a> {
                 Vec::new()
             }
             None if is_loaded => Vec::new(),
-            None => examples.iter().flat_map(|file| characters_in(Shelf(self.files), file)).collect(),
+            None => examples.iter().flat_map(|file| characters_in(BookFiles(self.files), file)).collect(),
         };
         for house_rules in &self.house_rules {
             let (_, first) =

@@ -9,9 +9,9 @@ use crate::{
     source::Span,
 };
 
-/// One book's say on one thing.
-pub(super) struct Claim {
-    pub thing: Claimed,
+/// A change that one book makes to one formula, type, cell or entry.
+pub(super) struct Amendment {
+    pub thing: AmendedThing,
     pub book: BookId,
     pub span: Span,
     /// Whether it keeps what was there, whatever its formula says.
@@ -20,9 +20,9 @@ pub(super) struct Claim {
     pub formula: Option<FormulaId>,
 }
 
-/// What a [`Claim`] is about.
+/// What an [`Amendment`] changes.
 #[derive(Clone, PartialEq)]
-pub(super) enum Claimed {
+pub(super) enum AmendedThing {
     Formula(DefinitionId, Owner),
     Allowed(DefinitionId, Owner),
     Cell(DefinitionId, Vec<KeyRange>),
@@ -32,9 +32,9 @@ pub(super) enum Claimed {
     Levels,
 }
 
-impl Claim {
+impl Amendment {
     /// A claim that takes the place of what was there.
-    pub fn outright(thing: Claimed, book: BookId, span: Span) -> Self {
+    pub fn outright(thing: AmendedThing, book: BookId, span: Span) -> Self {
         Self { thing, book, span, builds_on_previous: false, formula: None }
     }
 
@@ -46,9 +46,9 @@ impl Claim {
     /// Whether this has its say on what `other` is about.
     fn covers(&self, other: &Self, program: &Program) -> bool {
         match (&self.thing, &other.thing) {
-            (Claimed::Formula(_, own), Claimed::Formula(_, theirs))
-            | (Claimed::Allowed(_, own), Claimed::Allowed(_, theirs)) => program.reaches(*own, *theirs),
-            (Claimed::Cell(_, own), Claimed::Cell(_, theirs)) => {
+            (AmendedThing::Formula(_, own), AmendedThing::Formula(_, theirs))
+            | (AmendedThing::Allowed(_, own), AmendedThing::Allowed(_, theirs)) => program.reaches(*own, *theirs),
+            (AmendedThing::Cell(_, own), AmendedThing::Cell(_, theirs)) => {
                 own.iter().zip(theirs).all(|(own, theirs)| own.overlaps(theirs))
             }
             (own, theirs) => own == theirs,
@@ -57,26 +57,27 @@ impl Claim {
 }
 
 /// Reports what is wrong with the books' amendments.
-pub(super) fn report_clashes(program: &Program, claims: &[Claim], report: &mut Report) {
-    let subject = |claim: &&Claim| match claim.thing {
-        Claimed::Formula(id, _) | Claimed::Allowed(id, _) | Claimed::Cell(id, _) | Claimed::Type(id, _) => {
-            (Some(id), None)
-        }
-        Claimed::Body(entry) => (None, Some(entry)),
-        Claimed::Levels => (None, None),
+pub(super) fn report_clashes(program: &Program, amendments_made: &[Amendment], report: &mut Report) {
+    let subject = |amendment: &&Amendment| match amendment.thing {
+        AmendedThing::Formula(id, _)
+        | AmendedThing::Allowed(id, _)
+        | AmendedThing::Cell(id, _)
+        | AmendedThing::Type(id, _) => (Some(id), None),
+        AmendedThing::Body(entry) => (None, Some(entry)),
+        AmendedThing::Levels => (None, None),
     };
     let mut reported = rustc_hash::FxHashSet::default();
-    for (_, rivals) in &claims.iter().sorted_by_key(subject).chunk_by(subject) {
+    for (_, rivals) in &amendments_made.iter().sorted_by_key(subject).chunk_by(subject) {
         let rivals = rivals.collect_vec();
-        for (position, claim) in rivals.iter().enumerate() {
-            let problem = match &claim.thing {
-                Claimed::Type(id, written) => changed_type(program, *id, written, claim.span),
-                _ if claim.keeps_previous(program) => None,
-                _ => clash(program, claim, &rivals[..position], &rivals).or_else(|| discarded(program, claim)),
+        for (position, amendment) in rivals.iter().enumerate() {
+            let problem = match &amendment.thing {
+                AmendedThing::Type(id, written) => changed_type(program, *id, written, amendment.span),
+                _ if amendment.keeps_previous(program) => None,
+                _ => clash(program, amendment, &rivals[..position], &rivals).or_else(|| discarded(program, amendment)),
             };
             // Two amendments of one table clash once, however many cells they share.
-            let is_new = |problem: &Problem| match &claim.thing {
-                Claimed::Cell(id, _) => reported.insert((claim.book, program[*id].table(), problem.code)),
+            let is_new = |problem: &Problem| match &amendment.thing {
+                AmendedThing::Cell(id, _) => reported.insert((amendment.book, program[*id].table(), problem.code)),
                 _ => true,
             };
             report.problems.extend(problem.filter(is_new));
@@ -94,34 +95,37 @@ fn changed_type(program: &Program, id: DefinitionId, written: &Type, span: Span)
     })
 }
 
-fn clash(program: &Program, claim: &Claim, earlier: &[&Claim], all: &[&Claim]) -> Option<Problem> {
-    let name = match &claim.thing {
-        Claimed::Formula(id, Owner::Entry(entry)) => {
+fn clash(program: &Program, amendment: &Amendment, earlier: &[&Amendment], all: &[&Amendment]) -> Option<Problem> {
+    let name = match &amendment.thing {
+        AmendedThing::Formula(id, Owner::Entry(entry)) => {
             format!("{}.{}", program[*entry].about.name, program[*id].about.name)
         }
-        Claimed::Cell(id, _) => program[program[*id].table()?].about.name.to_string(),
-        Claimed::Formula(id, _) | Claimed::Allowed(id, _) | Claimed::Type(id, _) => program[*id].about.name.to_string(),
-        Claimed::Body(entry) => program[*entry].about.name.to_string(),
-        Claimed::Levels => "levels".into(),
+        AmendedThing::Cell(id, _) => program[program[*id].table()?].about.name.to_string(),
+        AmendedThing::Formula(id, _) | AmendedThing::Allowed(id, _) | AmendedThing::Type(id, _) => {
+            program[*id].about.name.to_string()
+        }
+        AmendedThing::Body(entry) => program[*entry].about.name.to_string(),
+        AmendedThing::Levels => "levels".into(),
     };
-    let is_cell = matches!(claim.thing, Claimed::Cell(..));
-    let twice = |other: &Claim| other.book == claim.book && other.thing == claim.thing && !other.builds_on_previous;
+    let is_cell = matches!(amendment.thing, AmendedThing::Cell(..));
+    let twice =
+        |other: &Amendment| other.book == amendment.book && other.thing == amendment.thing && !other.builds_on_previous;
     if let Some(first) = earlier.iter().take_while(|_| !is_cell).find(|other| twice(other)) {
-        let problem = Problem::error(Code::Duplicate, claim.span, format!("This book changes `{name}` twice"));
+        let problem = Problem::error(Code::Duplicate, amendment.span, format!("This book changes `{name}` twice"));
         return Some(
             problem.note("this undoes the other").related(first.span, "the other").help("Keep one of the two."),
         );
     }
-    let settled = |other: &Claim| {
-        let uses_both = |book| program.sees(book, claim.book) && program.sees(book, other.book);
+    let settled = |other: &Amendment| {
+        let uses_both = |book| program.sees(book, amendment.book) && program.sees(book, other.book);
         all.iter().any(|third| uses_both(third.book) && third.covers(other, program))
     };
-    let strangers = earlier.iter().rev().skip_while(|other| other.book == claim.book);
-    let mut strangers = strangers.filter(|other| !program.sees(claim.book, other.book));
-    let other = strangers.find(|other| claim.covers(other, program) && !settled(other))?;
-    let [later, first] = [claim.book, other.book].map(|book| program[book].about.label());
-    let build_on = if claim.formula.is_some() { "build on the other with `previous`, or " } else { "" };
-    let problem = Problem::error(Code::Conflict, claim.span, format!("Two house rules both change `{name}`"))
+    let strangers = earlier.iter().rev().skip_while(|other| other.book == amendment.book);
+    let mut strangers = strangers.filter(|other| !program.sees(amendment.book, other.book));
+    let other = strangers.find(|other| amendment.covers(other, program) && !settled(other))?;
+    let [later, first] = [amendment.book, other.book].map(|book| program[book].about.label());
+    let build_on = if amendment.formula.is_some() { "build on the other with `previous`, or " } else { "" };
+    let problem = Problem::error(Code::Conflict, amendment.span, format!("Two house rules both change `{name}`"))
         .note(format!("{later} would undo the other"))
         .related(other.span, format!("{first} changes it here"));
     Some(problem.help(format!(
@@ -131,10 +135,10 @@ fn clash(program: &Program, claim: &Claim, earlier: &[&Claim], all: &[&Claim]) -
 }
 
 /// Warns of an `amend kind` that takes the place of an entry's own formula.
-fn discarded(program: &Program, claim: &Claim) -> Option<Problem> {
-    let Claimed::Formula(id, owner @ Owner::Kind(_)) = claim.thing else { return None };
+fn discarded(program: &Program, amendment: &Amendment) -> Option<Problem> {
+    let AmendedThing::Formula(id, owner @ Owner::Kind(_)) = amendment.thing else { return None };
     let extras = program[id].extras.as_ref()?;
-    let earlier = extras.amendments.iter().take_while(|(_, formula)| Some(*formula) != claim.formula);
+    let earlier = extras.amendments.iter().take_while(|(_, formula)| Some(*formula) != amendment.formula);
     let own = extras.overrides.iter().map(|(holder, formula)| (*holder, *formula)).chain(earlier.copied());
     let own = own.filter_map(|(holder, formula)| match holder {
         Owner::Entry(entry) if program.reaches(owner, holder) && program[entry].removed.is_none() => {
@@ -147,7 +151,7 @@ fn discarded(program: &Program, claim: &Claim) -> Option<Problem> {
     let lost = own.filter(|(_, formula)| is_formula(*formula)).sorted().collect_vec();
     let names = crate::suggest::listing(lost.iter().map(|(entry, _)| &program[*entry].about.name).dedup(), "and");
     let message = format!("This discards the own `{}` of {names}", program[id].about.name);
-    let problem =
-        Problem::warning(Code::Discards, claim.span, message).related(program[lost.first()?.1].span, "no longer used");
+    let problem = Problem::warning(Code::Discards, amendment.span, message)
+        .related(program[lost.first()?.1].span, "no longer used");
     Some(problem.help("To build on each entry's own formula, read `previous`."))
 }

@@ -2,7 +2,7 @@
 
 use super::Report;
 use crate::{
-    program::{CURSOR, LocalUse, Sight, Type},
+    program::{CURSOR, CursorContext, LocalUse, Type},
     source::Span,
     syntax::Name,
 };
@@ -21,9 +21,9 @@ impl Report {
     }
 
     /// Notes what could stand in the place of this name, if it is the cursor, and says whether it is.
-    pub(super) fn see(&mut self, name: &Name, sight: impl FnOnce() -> Sight) -> bool {
+    pub(super) fn note_cursor(&mut self, name: &Name, context: impl FnOnce() -> CursorContext) -> bool {
         let is_cursor = self.is_cursor(name);
-        self.editing.sights.extend(is_cursor.then(sight));
+        self.editing.cursor_contexts.extend(is_cursor.then(context));
         is_cursor
     }
 }

@@ -47,14 +47,14 @@ pub(crate) fn check(loaded: &Loaded, references: bool) -> (Program, Vec<Problem>
     let (scripts, tests) = checker.check_scripts(&pending);
     let Checker { mut report, type_loops, .. } = checker;
 
-    tables::store(&mut program, &pending.tables, &table_keys, &mut pending.claims);
+    tables::store(&mut program, &pending.tables, &table_keys, &mut pending.amendments_made);
     clauses.store(&mut program);
     sections.into_iter().for_each(|(section, part)| program[section].parts.push(part));
     program.characters.iter_mut().zip(scripts).for_each(|(character, script)| character.script = Arc::new(script));
     program.tests = tests;
 
     program.looping = loops::report_loops(&program, &type_loops, &mut report);
-    amendments::report_clashes(&program, &pending.claims, &mut report);
+    amendments::report_clashes(&program, &pending.amendments_made, &mut report);
     missing::report_missing_fields(&program, &pending, &mut report);
     follow_on::merge_hiding(&mut report.problems);
     program.references = report.references.unwrap_or_default();

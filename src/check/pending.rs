@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    amendments::Claim,
+    amendments::Amendment,
     rows::{CellRef, Grid},
 };
 use crate::{
@@ -24,7 +24,7 @@ pub(super) struct Pending<'a> {
     /// The body of each character.
     pub characters: Vec<&'a [Line]>,
     pub tests: Vec<PendingTest<'a>>,
-    pub claims: Vec<Claim>,
+    pub amendments_made: Vec<Amendment>,
     /// The header of the table whose row declares an entry.
     pub headers: FxHashMap<EntryId, Span>,
     /// The cells that leave a field of an entry empty.

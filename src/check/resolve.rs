@@ -6,7 +6,9 @@ use super::Report;
 use crate::{
     diagnostic::{Code, Problem},
     load::bundled_book_declaring,
-    program::{BookId, Candidates, DefinitionId, EntryId, KindId, Namespace, Owner, Program, Sight, Symbol, Type},
+    program::{
+        BookId, Candidates, CursorContext, DefinitionId, EntryId, KindId, Namespace, Owner, Program, Symbol, Type,
+    },
     source::Span,
     suggest,
     syntax::{Name, TypeExpr, TypeKind},
@@ -87,7 +89,8 @@ impl Resolver<'_, '_> {
 
     /// The declaration with this name, if there is one.
     pub fn find<T: Copy>(&mut self, namespace: &Namespace<T>, name: &Name, symbol: fn(T) -> Symbol) -> Option<T> {
-        self.report.see(name, || Sight::Symbols(namespace.iter().map(|(.., thing)| symbol(thing)).collect()));
+        self.report
+            .note_cursor(name, || CursorContext::Symbols(namespace.iter().map(|(.., thing)| symbol(thing)).collect()));
         self.settle(&self.program.nearest(self.book, namespace.get(&name.text)), name, symbol)
     }
 
@@ -119,7 +122,7 @@ impl Resolver<'_, '_> {
     /// The entry of this kind, or of a child kind, with this name.
     pub fn entry(&mut self, kind: KindId, name: &Name) -> Option<EntryId> {
         let program = self.program;
-        self.report.see(name, || Sight::Entries(kind));
+        self.report.note_cursor(name, || CursorContext::Entries(kind));
         let all = program.names.entries.get(&name.text);
         let of_kind: Candidates<_> =
             all.iter().filter(|(_, entry)| program.descends(program[*entry].kind, kind)).copied().collect();
@@ -167,7 +170,7 @@ impl Resolver<'_, '_> {
             return None;
         }
         let program = self.program;
-        self.report.see(name, || Sight::Fields(holder));
+        self.report.note_cursor(name, || CursorContext::Fields(holder));
         let mut fields = program.fields_of(holder);
         fields.retain(|field| program.sees(self.book, program[*field].about.book) && !program[*field].private);
         let names = fields.iter().map(|field| program[*field].about.name.as_str());
@@ -211,7 +214,7 @@ impl Resolver<'_, '_> {
     /// Reports an unknown name with the best advice there is; `problem` has the advice of last resort.
     pub fn unknown<'n>(&mut self, problem: Problem, name: &Name, known: impl IntoIterator<Item = &'n str>) {
         if self.report.is_cursor(name) {
-            self.report.see(name, || Sight::Words(known.into_iter().map(Into::into).collect()));
+            self.report.note_cursor(name, || CursorContext::Words(known.into_iter().map(Into::into).collect()));
             return;
         }
         if self.is_excused(name) {

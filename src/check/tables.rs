@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{
     Checker,
-    amendments::{Claim, Claimed},
+    amendments::{AmendedThing, Amendment},
     keys::CheckedKeys,
     lower::{Lower, Typed},
     pending::PendingTable,
@@ -198,7 +198,7 @@ pub(super) fn store(
     program: &mut Program,
     tables: &[PendingTable],
     checked: &[Rc<CheckedTable>],
-    claims: &mut Vec<Claim>,
+    amendments_made: &mut Vec<Amendment>,
 ) {
     for (pending, checked) in tables.iter().zip(checked) {
         let table = &mut program[pending.table];
@@ -213,8 +213,9 @@ pub(super) fn store(
                 continue;
             };
             if pending.amends {
-                let claim = Claim::outright(Claimed::Cell(id, keys.clone()), pending.book, program[formula].span);
-                claims.push(Claim { formula: Some(formula), ..claim });
+                let amendment =
+                    Amendment::outright(AmendedThing::Cell(id, keys.clone()), pending.book, program[formula].span);
+                amendments_made.push(Amendment { formula: Some(formula), ..amendment });
             }
             if let Role::Column(_, cases) = &mut program[id].role {
                 cases.push(Case { keys, formula });

@@ -13,7 +13,7 @@ use crate::{
     Code, Diagnostic, DiskFiles,
     diagnostic::Problem,
     limit::Limit,
-    load::{Loading, Shelf, is_rule_file, text_of},
+    load::{BookFiles, Loading, is_rule_file, text_of},
     source::{Origin, Sources},
     text::printable,
     words::counted,
@@ -68,7 +68,7 @@ impl Fmt {
             self.paths.iter().map(|path| self.rule_files(&disk, path)).partition_result();
         let (mut changed, mut unchanged, mut skipped) = (0, 0, 0);
         for file in found.into_iter().flatten().unique() {
-            match self.file(Shelf(&disk), &file) {
+            match self.file(BookFiles(&disk), &file) {
                 Ok(true) => changed += 1,
                 Ok(false) => unchanged += 1,
                 Err(problems) => {
@@ -89,29 +89,29 @@ impl Fmt {
 
     /// The rule files at or under a path. A bundled book can only be checked.
     fn rule_files(&self, disk: &DiskFiles, path: &Path) -> Result<Vec<Origin>, Vec<Diagnostic>> {
-        let (shelf, name) = (Shelf(disk), path.to_string_lossy());
-        let found = (shelf.inside(&Origin::Typed, path))
+        let (book_files, name) = (BookFiles(disk), path.to_string_lossy());
+        let found = (book_files.inside(&Origin::Typed, path))
             .or_else(|_| Loading::new(disk).target(path).map(|(named, _)| named).map_err(|error| vec![*error]))?;
         if matches!(found, Origin::Bundled(_)) && !self.check {
             let help = "`rules books NAME --export FOLDER` makes a copy of your own.";
             return Err(refusal(&name, format!("`{name}` is a bundled book, and cannot be changed"), help));
         }
-        if !shelf.is_folder(&found) {
+        if !book_files.is_folder(&found) {
             let help = "The name of a rule file ends in `.rules`. `rules fmt - < FILE` formats any other.";
             return match is_rule_file(path) || is_rule_file(found.path()) {
                 true => Ok(vec![found]),
                 false => Err(refusal(&name, format!("\"{name}\" is not a rule file"), help)),
             };
         }
-        let files = Some(shelf.rule_files(&found, false)).filter(|files| !files.is_empty());
+        let files = Some(book_files.rule_files(&found, false)).filter(|files| !files.is_empty());
         let help = "The name of a rule file ends in `.rules`.";
         files.ok_or_else(|| refusal(&name, format!("There is no rule file in \"{name}\""), help))
     }
 
     /// Formats one file, and says whether that makes a difference.
-    fn file(&self, shelf: Shelf, file: &Origin) -> Result<bool, Vec<Diagnostic>> {
-        let name = shelf.name(file);
-        let text = text_of(&name, shelf.read(file))?;
+    fn file(&self, book_files: BookFiles, file: &Origin) -> Result<bool, Vec<Diagnostic>> {
+        let name = book_files.name(file);
+        let text = text_of(&name, book_files.read(file))?;
         let formatted = crate::format(&name, &text)?;
         if formatted == text {
             return Ok(false);

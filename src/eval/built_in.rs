@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::{Evaluator, Fault, Frame, Lead, Outcome, Style, fault::Waiting};
+use super::{Evaluator, Fault, Frame, Outcome, Provenance, Style, fault::Waiting};
 use crate::{
     dice::{Dice, Keep},
     limit::Limit,
@@ -38,7 +38,7 @@ impl Evaluator<'_> {
         let math = |error| Fault::math(error, span);
         match (function, values) {
             (Builtin::Has, [Datum::Pick(pick)]) => {
-                self.lead(|| Lead::Has { world: frame.world, pick: *pick });
+                self.provenance(|| Provenance::Has { world: frame.world, pick: *pick });
                 Ok(Datum::Bool(self.copies(frame.world, *pick, span)? > 0))
             }
             (Builtin::Has, _) => Ok(Datum::Bool(false)),

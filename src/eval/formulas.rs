@@ -9,7 +9,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{
-    Awaited, Evaluator, Fault, Lead, NOW, Outcome, Style, WorldId,
+    Awaited, Evaluator, Fault, NOW, Outcome, Provenance, Style, WorldId,
     fault::Waiting,
     graph::{Key, Question},
     world::World,
@@ -139,7 +139,7 @@ impl Evaluator<'_> {
             return Err(Fault::Broken);
         }
         let key = (Frame { base: 0, amends: Some(Amends::Layer(id, layer)), ..frame }, arguments);
-        self.lead(|| Lead::Formula { definition: id, formula, frame: key.0, arguments: key.1.clone() });
+        self.provenance(|| Provenance::Formula { definition: id, formula, frame: key.0, arguments: key.1.clone() });
         self.spend(4, span)?;
         if self.calls.is_some() {
             self.spend(key.1.iter().map(crate::program::weight).sum(), span)?;
@@ -198,7 +198,7 @@ impl Evaluator<'_> {
         }
         let environment = self.graph.environments.insert_full(Environment::Cell(column, keys.clone(), case)).0 as u32;
         let frame = Frame { amends: Some(Amends::Cell(environment)), ..Frame::of_sheet(world) };
-        self.lead(|| Lead::Formula { definition: column, formula, frame, arguments: keys });
+        self.provenance(|| Provenance::Formula { definition: column, formula, frame, arguments: keys });
         self.read_datum(Key(world, Question::Formula(environment)), span)
     }
 
@@ -251,7 +251,7 @@ impl Evaluator<'_> {
         let worlds = (1..=last)
             .map(|level| if level == step { frame.world } else { self.earlier(frame.world, level) })
             .collect_vec();
-        self.lead(|| Lead::Levels { closure: closure.clone(), frame, locals, worlds: worlds.clone() });
+        self.provenance(|| Provenance::Levels { closure: closure.clone(), frame, locals, worlds: worlds.clone() });
         let (mut items, mut waiting) = (Vec::with_capacity(worlds.len()), Waiting::default());
         for world in worlds {
             items.extend(waiting.known(self.read_datum(Key(world, Question::Formula(environment)), span))?);

@@ -24,14 +24,14 @@ pub(crate) struct Grants {
     /// The granted copies that count, in declared order.
     totals: Vec<(EntryId, Holding)>,
     /// Each grant that takes a pick.
-    pub gifts: Vec<Gift>,
+    pub granted_copies: Vec<GrantedCopy>,
     /// The grants that could not be worked out.
     pub faults: Vec<(Span, Fault)>,
 }
 
 /// One pick's grant of one copy of another.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Gift {
+pub(crate) struct GrantedCopy {
     pub grant: GrantId,
     /// The granting pick, in its canonical form.
     pub giver: PickId,
@@ -96,21 +96,26 @@ impl Evaluator<'_> {
                 agreed.totals.retain(|total| totals.contains(total));
             }
             let steady: FxHashSet<_> = agreed.totals.iter().map(|(_, holding)| holding.canonical).collect();
-            let wavering =
-                unsettled.iter().flat_map(|round| &round.gifts).filter(|gift| !steady.contains(&gift.canonical));
+            let wavering = unsettled
+                .iter()
+                .flat_map(|round| &round.granted_copies)
+                .filter(|granted_copy| !steady.contains(&granted_copy.canonical));
             let problem = self.unsettled(
-                wavering.unique_by(|gift| gift.grant).sorted_by_key(|gift| gift.grant).collect(),
+                wavering
+                    .unique_by(|granted_copy| granted_copy.grant)
+                    .sorted_by_key(|granted_copy| granted_copy.grant)
+                    .collect(),
                 repeats.is_some(),
                 span,
             );
-            agreed.gifts.retain(|gift| steady.contains(&gift.canonical));
+            agreed.granted_copies.retain(|granted_copy| steady.contains(&granted_copy.canonical));
             agreed.faults = vec![(problem.span, Fault::Error(Arc::new(problem)))];
             return Ok(Arc::new(agreed));
         }
     }
 
-    fn unsettled(&mut self, wavering: Vec<&Gift>, goes_round: bool, span: Span) -> Problem {
-        let span = wavering.first().map_or(span, |gift| self.program[gift.grant].clause.span);
+    fn unsettled(&mut self, wavering: Vec<&GrantedCopy>, goes_round: bool, span: Span) -> Problem {
+        let span = wavering.first().map_or(span, |granted_copy| self.program[granted_copy.grant].clause.span);
         let problem = match goes_round {
             true => Problem::error(Code::Loop, span, "These grants never settle")
                 .help("Taking a pick undoes the condition that grants it. Let the condition read something else."),
@@ -118,9 +123,10 @@ impl Evaluator<'_> {
                 Problem::error(Code::Limit, span, format!("These grants go on past the limit of {}", Limit::Rounds))
             }
         };
-        wavering.into_iter().take(8).fold(problem, |problem, gift| {
-            let [giver, pick] = [gift.giver, gift.pick].map(|pick| self.brief(&Datum::Pick(pick), Style::Words));
-            problem.related(self.program[gift.grant].clause.span, format!("{giver} grants {pick}"))
+        wavering.into_iter().take(8).fold(problem, |problem, granted_copy| {
+            let [giver, pick] =
+                [granted_copy.giver, granted_copy.pick].map(|pick| self.brief(&Datum::Pick(pick), Style::Words));
+            problem.related(self.program[granted_copy.grant].clause.span, format!("{giver} grants {pick}"))
         })
     }
 
@@ -134,10 +140,10 @@ impl Evaluator<'_> {
             roots.extend(self.ungranted(world, entry, span)?.into_keys());
             for holding in self.held(world, Owner::Entry(entry), span)?.iter() {
                 for &grant in &self.program[entry].grants {
-                    let (place, given) = (self.program[grant].clause.span, grants.gifts.len());
-                    if let Err(fault) = self.give(world, grant, holding, &mut grants.gifts) {
+                    let (place, given) = (self.program[grant].clause.span, grants.granted_copies.len());
+                    if let Err(fault) = self.give(world, grant, holding, &mut grants.granted_copies) {
                         let past_limit = fault.problem().is_some_and(|problem| problem.code == Code::Limit);
-                        grants.gifts.truncate(given);
+                        grants.granted_copies.truncate(given);
                         grants.faults.push((place, fault));
                         if past_limit {
                             return self.total(world, grants, roots, span);
@@ -149,7 +155,13 @@ impl Evaluator<'_> {
         self.total(world, grants, roots, span)
     }
 
-    fn give(&mut self, world: WorldId, id: GrantId, giver: &Holding, gifts: &mut Vec<Gift>) -> Outcome<()> {
+    fn give(
+        &mut self,
+        world: WorldId,
+        id: GrantId,
+        giver: &Holding,
+        granted_copies: &mut Vec<GrantedCopy>,
+    ) -> Outcome<()> {
         let (grant, span) = (&self.program[id], self.program[id].clause.span);
         let Some(world) = self.acting_world(world, giver, span)? else { return Ok(()) };
         let frame = Frame { this: Some(giver.pick), base: self.locals.len(), ..Frame::of_sheet(world) };
@@ -157,10 +169,10 @@ impl Evaluator<'_> {
             if grant.when.as_ref().map_or(Ok(true), |when| this.truth(when, frame))? {
                 for term in &grant.picks {
                     for pick in this.term(term, frame)?.items().iter().filter_map(Datum::pick) {
-                        Limit::Picks.check(gifts.len() + 1).map_err(|limit| Fault::math(limit, span))?;
+                        Limit::Picks.check(granted_copies.len() + 1).map_err(|limit| Fault::math(limit, span))?;
                         this.spend(2, span)?;
                         if this.program[this.entry_of(pick)].removed.is_none() {
-                            gifts.push(Gift {
+                            granted_copies.push(GrantedCopy {
                                 grant: id,
                                 giver: giver.canonical,
                                 pick: this.concrete(pick)?,
@@ -189,13 +201,16 @@ impl Evaluator<'_> {
     /// Drops the gifts that no chain leads to from the `roots`, and adds up the rest as far as `max_copies` allows.
     fn total(&mut self, world: WorldId, mut grants: Grants, mut roots: Vec<PickId>, span: Span) -> Outcome<Grants> {
         let mut given_by = FxHashMap::<PickId, Vec<PickId>>::default();
-        grants.gifts.iter().for_each(|gift| given_by.entry(gift.giver).or_default().push(gift.canonical));
+        grants
+            .granted_copies
+            .iter()
+            .for_each(|granted_copy| given_by.entry(granted_copy.giver).or_default().push(granted_copy.canonical));
         while let Some(giver) = roots.pop() {
             roots.extend(given_by.remove(&giver).unwrap_or_default());
         }
-        grants.gifts.retain(|gift| !given_by.contains_key(&gift.giver));
+        grants.granted_copies.retain(|granted_copy| !given_by.contains_key(&granted_copy.giver));
         let mut totals = IndexMap::<PickId, (Holding, Span), FxBuildHasher>::default();
-        for &Gift { pick, canonical, grant, .. } in &grants.gifts {
+        for &GrantedCopy { pick, canonical, grant, .. } in &grants.granted_copies {
             totals
                 .entry(canonical)
                 .or_insert((Holding { pick, canonical, copies: 0 }, self.program[grant].clause.span))

@@ -1,6 +1,6 @@
 //! Computes terms.
 
-use super::{Evaluator, Fault, Frame, Lead, Outcome, Style, fault::Waiting};
+use super::{Evaluator, Fault, Frame, Outcome, Provenance, Style, fault::Waiting};
 use crate::{
     diagnostic::{Code, Problem},
     dice::Dice,
@@ -253,7 +253,7 @@ impl Evaluator<'_> {
             ));
         };
         let outcome = self.term(cell, frame);
-        self.lead(|| Lead::Row { key: key.span, value, cell: cell.span });
+        self.provenance(|| Provenance::Row { key: key.span, value, cell: cell.span });
         outcome
     }
 

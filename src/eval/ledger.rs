@@ -2,7 +2,7 @@
 //! that same ledger.
 
 use super::{
-    Evaluator, Fault, Frame, Lead, Outcome, WorldId,
+    Evaluator, Fault, Frame, Outcome, Provenance, WorldId,
     fault::Waiting,
     graph::{Key, Question},
 };
@@ -70,12 +70,12 @@ impl Evaluator<'_> {
             if !(self.is_printed(world) && self.can_print(world, id)) {
                 self.demand_character(world, span)?;
             }
-            self.lead(|| Lead::Value { world, definition: id, pick, base: false });
+            self.provenance(|| Provenance::Value { world, definition: id, pick, base: false });
             return self.read_datum(Key(world, Question::Value(id, None)), span);
         };
         let role = &self.program[id].role;
         let pick = if matches!(role, Role::Copies) { pick } else { self.concrete(pick)? };
-        self.lead(|| Lead::Value { world, definition: id, pick: Some(pick), base: false });
+        self.provenance(|| Provenance::Value { world, definition: id, pick: Some(pick), base: false });
         match role {
             Role::Copies => self.copies(world, pick, span).map(Datum::Int),
             Role::Entry => Ok(self.entry_of(pick).into()),
@@ -99,7 +99,7 @@ impl Evaluator<'_> {
         }
         self.demand_character(world, span)?;
         let pick = pick.map(|pick| self.concrete(pick)).transpose()?;
-        self.lead(|| Lead::Value { world, definition: id, pick, base: true });
+        self.provenance(|| Provenance::Value { world, definition: id, pick, base: true });
         self.read_datum(Key(world, Question::Base(id, pick)), span)
     }
 

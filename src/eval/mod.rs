@@ -31,7 +31,7 @@ pub(crate) use ledger::{Ledger, LedgerLine, Start, Status};
 pub(crate) use rolling::{Piece, pieces_of};
 pub(crate) use show::{Style, signed};
 pub(crate) use timeline::{ScriptLayer, at_step};
-pub(crate) use trace::{Lead, Trace};
+pub(crate) use trace::{Provenance, Trace};
 pub(crate) use world::{Trial, World, WorldId};
 
 use crate::{

@@ -18,14 +18,14 @@ pub(crate) struct Trace {
     pub span: Span,
     pub outcome: Outcome,
     /// Where to look for more about it.
-    pub lead: Option<Lead>,
+    pub provenance: Option<Provenance>,
     /// What it read itself, such as a call's arguments.
     pub parts: Vec<Trace>,
 }
 
 /// Where a value comes from, with all that is needed to compute it once more.
 #[derive(Clone, Debug)]
-pub(crate) enum Lead {
+pub(crate) enum Provenance {
     Value {
         world: WorldId,
         definition: DefinitionId,
@@ -61,7 +61,7 @@ pub(crate) enum Lead {
 #[derive(Default)]
 pub(super) struct Recorder {
     traces: Vec<Trace>,
-    lead: Option<Lead>,
+    provenance: Option<Provenance>,
     count: usize,
 }
 
@@ -80,9 +80,9 @@ impl Evaluator<'_> {
 
     /// Says where the value of the term being recorded comes from.
     #[inline]
-    pub(super) fn lead(&mut self, lead: impl FnOnce() -> Lead) {
+    pub(super) fn provenance(&mut self, provenance: impl FnOnce() -> Provenance) {
         if let Some(recorder) = &mut self.recorder {
-            recorder.lead = Some(lead());
+            recorder.provenance = Some(provenance());
         }
     }
 
@@ -122,7 +122,8 @@ impl Evaluator<'_> {
         let outcome = crate::stack::deeper(|| self.compute(term, frame));
         if let Some(recorder) = &mut self.recorder {
             let parts = std::mem::replace(&mut recorder.traces, earlier);
-            let trace = Trace { span: term.span, outcome: outcome.clone(), lead: recorder.lead.take(), parts };
+            let trace =
+                Trace { span: term.span, outcome: outcome.clone(), provenance: recorder.provenance.take(), parts };
             recorder.count += 1;
             recorder.traces.extend((recorder.count <= MOST_TRACES || !trace.parts.is_empty()).then_some(trace));
         }

@@ -2,7 +2,7 @@
 
 use super::{Explainer, Explanation};
 use crate::{
-    eval::{Frame, Lead, Outcome, Trace, WorldId},
+    eval::{Frame, Outcome, Provenance, Trace, WorldId},
     program::{Closure, Datum, Role, TermKind, Type},
     source::Span,
     words::one_line,
@@ -41,7 +41,7 @@ impl Explainer<'_, '_> {
         world: WorldId,
         depth: usize,
     ) -> Explanation {
-        if let [Trace { lead: Some(Lead::Value { definition, pick, .. }), span: read, .. }] = traces
+        if let [Trace { provenance: Some(Provenance::Value { definition, pick, .. }), span: read, .. }] = traces
             && *read == span
             && self.evaluator.program[*definition].effects().is_empty()
             && let (Role::Value, Some((_, formula))) = (

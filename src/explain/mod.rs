@@ -12,7 +12,7 @@ use rustc_hash::FxHashSet;
 pub use tree::{Depth, EffectExplanation, Explanation};
 
 use crate::{
-    eval::{Evaluator, Fault, Frame, Lead, Outcome, Start, Style, Trace, WorldId, at_step},
+    eval::{Evaluator, Fault, Frame, Outcome, Provenance, Start, Style, Trace, WorldId, at_step},
     program::{BookId, Datum, DefinitionId, FormulaId, PickId, Role, Term, TermKind, Type},
     source::Span,
     text::shorten,
@@ -53,9 +53,11 @@ enum Subject {
 
 impl Subject {
     fn of(trace: &Trace) -> Self {
-        match &trace.lead {
-            Some(Lead::Value { world, definition, pick, base }) => Self::Value(*world, *definition, *pick, *base),
-            Some(Lead::Formula { formula, frame, arguments, .. }) => Self::Formula(*formula, *frame, arguments.clone()),
+        match &trace.provenance {
+            Some(Provenance::Value { world, definition, pick, base }) => Self::Value(*world, *definition, *pick, *base),
+            Some(Provenance::Formula { formula, frame, arguments, .. }) => {
+                Self::Formula(*formula, *frame, arguments.clone())
+            }
             _ => Self::Other(trace.span, trace.outcome.clone().ok()),
         }
     }
@@ -129,8 +131,8 @@ impl Explainer<'_, '_> {
         let repeated = self.expanded.contains(&subject);
         let depth = if repeated || self.expanded.len() >= MOST_EXPANDED { 0 } else { depth };
         let text = shorten(&one_line(self.evaluator.sources.text(trace.span)), 80).into_owned();
-        let mut node = match trace.lead.as_ref()? {
-            Lead::Value { world, definition, pick, base } => {
+        let mut node = match trace.provenance.as_ref()? {
+            Provenance::Value { world, definition, pick, base } => {
                 let label = self.label_of(*definition, *pick, *base) + &self.circumstances(*world, reader);
                 let mut node = self.leaf(label, &trace.outcome, program[*definition].ty());
                 node.description = program[*definition].about.doc.as_ref().map(ToString::to_string);
@@ -140,16 +142,16 @@ impl Explainer<'_, '_> {
                 }
                 node
             }
-            Lead::Formula { definition, formula, frame, arguments } => {
+            Provenance::Formula { definition, formula, frame, arguments } => {
                 let label = self.call_in_words(&text, *definition, arguments);
                 let mut node = self.leaf(label, &trace.outcome, program[*definition].ty());
                 self.add_body(&mut node, *definition, *formula, *frame, arguments, depth);
                 node
             }
-            Lead::Levels { closure, frame, locals, worlds } => {
+            Provenance::Levels { closure, frame, locals, worlds } => {
                 self.levels(trace, closure, *frame, locals, if repeated { &[] } else { worlds }, depth)
             }
-            Lead::Has { world, pick } => {
+            Provenance::Has { world, pick } => {
                 let label = format!(
                     "Has {}{}",
                     self.evaluator.brief(&Datum::Pick(*pick), Style::Words),
@@ -159,7 +161,7 @@ impl Explainer<'_, '_> {
                 self.add_how_taken(&mut node, *world, *pick);
                 node
             }
-            Lead::Row { .. } => return None,
+            Provenance::Row { .. } => return None,
         };
         if repeated {
             (node.repeated, node.has_more, node.numbers, node.effects) = (true, false, None, Vec::new());
@@ -233,7 +235,7 @@ impl Explainer<'_, '_> {
         self.locate(node, span, program[formula].book);
         let is_table = program[formula].body.get().is_some_and(|body| matches!(body.term.kind, TermKind::Match(..)));
         match traces.as_slice() {
-            [Trace { lead: Some(Lead::Row { key, value, cell }), parts, .. }] if is_table => {
+            [Trace { provenance: Some(Provenance::Row { key, value, cell }), parts, .. }] if is_table => {
                 self.add_formula(node, *cell, parts, frame.world, depth);
                 let key = one_line(self.evaluator.sources.text(*key));
                 node.note = Some(format!("the table's row for {key} = {}", self.evaluator.brief(value, Style::Code)));
@@ -242,7 +244,8 @@ impl Explainer<'_, '_> {
             // A formula that only calls a function shows that function's own arithmetic.
             [
                 whole @ Trace {
-                    lead: Some(Lead::Formula { definition, formula: called, frame: inner, arguments }), ..
+                    provenance: Some(Provenance::Formula { definition, formula: called, frame: inner, arguments }),
+                    ..
                 },
             ] if whole.span == span
                 && *definition != id
@@ -317,10 +320,16 @@ impl Explainer<'_, '_> {
 fn leading(traces: &[Trace]) -> Vec<&Trace> {
     fn collect<'t>(traces: &'t [Trace], found: &mut Vec<&'t Trace>) {
         for trace in traces {
-            if !matches!(trace.lead, Some(Lead::Value { .. })) {
+            if !matches!(trace.provenance, Some(Provenance::Value { .. })) {
                 collect(&trace.parts, found);
             }
-            found.extend(trace.lead.as_ref().filter(|lead| !matches!(lead, Lead::Row { .. })).map(|_| trace));
+            found.extend(
+                trace
+                    .provenance
+                    .as_ref()
+                    .filter(|provenance| !matches!(provenance, Provenance::Row { .. }))
+                    .map(|_| trace),
+            );
         }
     }
     let mut found = Vec::new();

@@ -21,12 +21,20 @@ impl Explainer<'_, '_> {
             let copies = history.chosen.iter().filter(|copy| copy.is_held_at(step) && covers(copy.pick)).collect_vec();
             Ok((
                 copies,
-                grants.iter().flat_map(|grants| &grants.gifts).filter(|gift| covers(gift.pick)).copied().collect_vec(),
+                grants
+                    .iter()
+                    .flat_map(|grants| &grants.granted_copies)
+                    .filter(|granted_copy| covers(granted_copy.pick))
+                    .copied()
+                    .collect_vec(),
             ))
         });
-        let (copies, gifts) = found.unwrap_or_default();
-        let givers = gifts.iter().map(|gift| self.evaluator.brief(&Datum::Pick(gift.giver), Style::Words)).unique();
-        let granted = (!gifts.is_empty()).then(|| format!("granted by {}", enumeration(givers, "and")));
+        let (copies, granted_copies) = found.unwrap_or_default();
+        let givers = granted_copies
+            .iter()
+            .map(|granted_copy| self.evaluator.brief(&Datum::Pick(granted_copy.giver), Style::Words))
+            .unique();
+        let granted = (!granted_copies.is_empty()).then(|| format!("granted by {}", enumeration(givers, "and")));
         let chosen = (!copies.is_empty()).then(|| self.chosen_at(copies.iter().map(|copy| copy.step())));
         let how = match chosen.into_iter().chain(granted).join("; ") {
             _ if program[entry].removed.is_some() => "banned".to_owned(),
@@ -37,7 +45,10 @@ impl Explainer<'_, '_> {
             _ => "not taken".into(),
         };
         node.remark(how);
-        let place = copies.first().map(|copy| copy.span).or(gifts.first().map(|gift| program[gift.grant].clause.span));
+        let place = copies
+            .first()
+            .map(|copy| copy.span)
+            .or(granted_copies.first().map(|granted_copy| program[granted_copy.grant].clause.span));
         self.locate(node, program[entry].removed.or(place).unwrap_or(span), Default::default());
     }
 

@@ -17,7 +17,7 @@ use spacing::Spacer;
 use crate::{
     Diagnostic,
     source::{Origin, SourceFile, Sources},
-    syntax::{self, Context, Cut, Token, TokenKind},
+    syntax::{self, Context, StatementTokens, Token, TokenKind},
 };
 
 /// Formats the text of a rule file. `name` is the file's name, as messages are to show it.
@@ -59,20 +59,20 @@ struct Printer<'a> {
 }
 
 impl Printer<'_> {
-    fn statements(&mut self, cuts: &[Cut], indent: usize) {
-        for cut in cuts {
-            self.between(cut.head.start, indent);
-            self.head(cut, indent);
-            self.block(cut, indent);
+    fn statements(&mut self, statements: &[StatementTokens], indent: usize) {
+        for statement in statements {
+            self.between(statement.head.start, indent);
+            self.head(statement, indent);
+            self.block(statement, indent);
         }
     }
 
-    fn head(&mut self, cut: &Cut, indent: usize) {
-        let head = &self.tokens[cut.head.clone()];
+    fn head(&mut self, statement: &StatementTokens, indent: usize) {
+        let head = &self.tokens[statement.head.clone()];
         let written: Vec<Token> = head.iter().copied().filter(|token| !token.kind.is_trivia()).collect();
         let mut spacer = Spacer::new(self.text, &written, false);
         let mut indenter = Indenter::new(indent);
-        for index in cut.head.clone().filter(|&index| !self.tokens[index].kind.is_trivia()) {
+        for index in statement.head.clone().filter(|&index| !self.tokens[index].kind.is_trivia()) {
             let starts_line = index > self.next;
             let line_indent = indenter.advance(self.tokens[index].kind, starts_line);
             let is_closer = self.tokens[index].kind.closes_bracket();
@@ -83,15 +83,17 @@ impl Printer<'_> {
         }
     }
 
-    fn block(&mut self, cut: &Cut, indent: usize) {
-        let Some((block, close)) = cut.block.as_deref().and_then(|block| Some((block, block.close?))) else { return };
+    fn block(&mut self, statement: &StatementTokens, indent: usize) {
+        let Some((block, close)) = statement.block.as_deref().and_then(|block| Some((block, block.close?))) else {
+            return;
+        };
         if self.tokens[self.next..block.open].iter().any(|token| token.kind != TokenKind::LineEnd) {
             self.between(block.open, indent);
         }
         self.page.write(indent, true, "{");
         self.next = block.open + 1;
         match block.context {
-            Context::Rows => self.rows(cut, &block.statements, indent + 1),
+            Context::Rows => self.rows(statement, &block.statements, indent + 1),
             _ => self.statements(&block.statements, indent + 1),
         }
         self.between(close, indent + 1);

@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::{Printer, page::WIDEST_ALIGNED, spacing::Spacer};
-use crate::syntax::{Cut, Token, TokenKind, is_space};
+use crate::syntax::{StatementTokens, Token, TokenKind, is_space};
 
 /// One line of a table.
 enum Row<'a> {
@@ -14,24 +14,24 @@ enum Row<'a> {
 
 impl<'a> Printer<'a> {
     /// Writes the rows of a table.
-    pub(super) fn rows(&mut self, table: &Cut, cuts: &[Cut], indent: usize) {
+    pub(super) fn rows(&mut self, table: &StatementTokens, statements: &[StatementTokens], indent: usize) {
         let head = &self.tokens[table.head.clone()];
         let is =
             |keyword| head.iter().any(|token| token.kind == TokenKind::Keyword && token.text(self.text) == keyword);
         let (is_grid, mut is_header) = (is("grid"), true);
-        let row = |cut: &Cut| match &self.tokens[cut.head.clone()] {
+        let row = |statement: &StatementTokens| match &self.tokens[statement.head.clone()] {
             [divider] if divider.kind == TokenKind::Divider => Row::Divider(divider.text(self.text)),
             tokens => {
                 let is_header = std::mem::take(&mut is_header);
                 Row::Cells(self.cells(tokens, |column| if is_header { is_grid } else { column == 0 }))
             }
         };
-        let rows: Vec<Row<'a>> = cuts.iter().map(row).collect();
+        let rows: Vec<Row<'a>> = statements.iter().map(row).collect();
         let widths = widths(&rows);
-        for (cut, row) in cuts.iter().zip(&rows) {
-            self.between(cut.head.start, indent);
+        for (statement, row) in statements.iter().zip(&rows) {
+            self.between(statement.head.start, indent);
             self.page.write(indent, true, &row.drawn(&widths));
-            self.next = cut.head.end;
+            self.next = statement.head.end;
         }
     }
 

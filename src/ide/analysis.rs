@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::names::{Occurrence, occurrences};
 use crate::{
     Diagnostic, Files, Loader, Rulebook,
-    load::{Shelf, book_folder, characters_in},
+    load::{BookFiles, book_folder, characters_in},
     program::Program,
     source::{FileId, Origin, Span},
     syntax::{Item, parse_file},
@@ -56,12 +56,12 @@ impl Analysis {
     }
 
     /// The characters of the books, and then those of their examples.
-    pub fn characters(&self, shelf: Shelf) -> &[String] {
+    pub fn characters(&self, book_files: BookFiles) -> &[String] {
         self.characters.get_or_init(|| {
             let folders = self.program().books.iter().filter_map(|book| book_folder(&book.origin));
-            let folders = folders.filter_map(|folder| shelf.inside(&folder, "examples").ok());
-            let examples = folders.flat_map(|folder| shelf.rule_files(&folder, true));
-            let of_examples = examples.flat_map(|file| characters_in(shelf, &file)).map(String::from);
+            let folders = folders.filter_map(|folder| book_files.inside(&folder, "examples").ok());
+            let examples = folders.flat_map(|folder| book_files.rule_files(&folder, true));
+            let of_examples = examples.flat_map(|file| characters_in(book_files, &file)).map(String::from);
             self.rulebook.characters().into_iter().map(String::from).chain(of_examples).unique().collect()
         })
     }

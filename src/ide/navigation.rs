@@ -29,16 +29,19 @@ impl Workspace {
         let item = document.items().into_iter().find(|item| item.span.contains(cursor))?;
         let named = match &item.kind {
             ItemKind::UseBook(name) => Loading::new(&self.files).named_book(file, &name.text, name.span).ok()?,
-            ItemKind::UsePath(path) => self.unit_of(&self.shelf().beside(file, &path.text).ok()?),
+            ItemKind::UsePath(path) => self.unit_of(&self.book_files().beside(file, &path.text).ok()?),
             ItemKind::Entries { rows: Rows::From(path), .. } | ItemKind::Columns(Rows::From(path)) => {
-                self.shelf().beside(file, &path.text).ok()?
+                self.book_files().beside(file, &path.text).ok()?
             }
             ItemKind::Table(_, table) if let TableDecl { rows: Rows::From(path), .. } = &**table => {
-                self.shelf().beside(file, &path.text).ok()?
+                self.book_files().beside(file, &path.text).ok()?
             }
             _ => return None,
         };
-        Some(Place { source: SourceFile::new(self.shelf().name(&named), named, String::new()).into(), range: 0..0 })
+        Some(Place {
+            source: SourceFile::new(self.book_files().name(&named), named, String::new()).into(),
+            range: 0..0,
+        })
     }
 
     /// The uses, in this file, of what the name at this byte means.
@@ -83,14 +86,14 @@ impl Workspace {
 
     /// The user's rule files: those in the editor's folders, the open ones, and those beside or in a book with `files`.
     pub(super) fn files_nearby<'a>(&self, files: impl IntoIterator<Item = &'a Origin>) -> BTreeSet<Origin> {
-        let shelf = self.shelf();
-        let roots = self.files.roots.iter().flat_map(|root| shelf.rule_files(&Origin::Disk(root.clone()), false));
+        let book_files = self.book_files();
+        let roots = self.files.roots.iter().flat_map(|root| book_files.rule_files(&Origin::Disk(root.clone()), false));
         let mut found: BTreeSet<_> = roots.chain(self.files.buffers.keys().cloned().map(Origin::Disk)).collect();
         for file in files.into_iter().filter(|file| matches!(file, Origin::Disk(_))) {
             let book = book_folder(&self.unit_of(file));
-            found.extend(book.iter().flat_map(|folder| shelf.rule_files(folder, false)));
+            found.extend(book.iter().flat_map(|folder| book_files.rule_files(folder, false)));
             let beside = book.as_ref().unwrap_or(file).folders_above().next();
-            let beside = beside.iter().flat_map(|folder| shelf.list(folder));
+            let beside = beside.iter().flat_map(|folder| book_files.list(folder));
             found.extend(beside.map(|file| Origin::Disk(self.canonical(file.path()))));
         }
         found.retain(|file| is_rule_file(file.path()));

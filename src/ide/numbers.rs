@@ -16,7 +16,7 @@ use crate::{
 impl Workspace {
     /// The characters that can be picked for a file.
     pub fn characters(&self, file: &Origin) -> Vec<String> {
-        self.document(file).map(|document| document.analysis.characters(self.shelf()).to_vec()).unwrap_or_default()
+        self.document(file).map(|document| document.analysis.characters(self.book_files()).to_vec()).unwrap_or_default()
     }
 
     /// Whose numbers a file shows: the one picked in it, its own first character, or the one picked for its unit.
@@ -24,7 +24,7 @@ impl Workspace {
         let document = self.document(file)?;
         let mut declared = document.program().characters.iter().map(|character| &character.about);
         let own = declared.find(|about| about.span.file == document.file).map(|about| about.name.to_string());
-        let exists = |(name, _): &&(String, _)| document.analysis.characters(self.shelf()).contains(name);
+        let exists = |(name, _): &&(String, _)| document.analysis.characters(self.book_files()).contains(name);
         match self.picks.get(&self.unit_of(file)).filter(exists) {
             Some((name, picked_in)) if picked_in == file || own.is_none() => Some(name.clone()),
             _ => own,

@@ -36,7 +36,7 @@ impl Workspace {
         let open: Vec<_> = self.files.buffers.keys().cloned().map(Origin::Disk).collect();
         let in_file = |file: Origin| {
             let text = self.text(&file).unwrap_or_default();
-            let source = Arc::new(SourceFile::new(self.shelf().name(&file), file, text));
+            let source = Arc::new(SourceFile::new(self.book_files().name(&file), file, text));
             let with_children = |mut heading: Heading| {
                 let children = std::mem::take(&mut heading.children);
                 std::iter::once(heading).chain(children)

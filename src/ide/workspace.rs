@@ -12,7 +12,7 @@ use super::{
     analysis::{Analysis, Document},
     overlay::Overlay,
 };
-use crate::{Files, load::Shelf, source::Origin, syntax::unit_header};
+use crate::{Files, load::BookFiles, source::Origin, syntax::unit_header};
 
 /// Everything that an editor has told.
 pub(crate) struct Workspace {
@@ -64,16 +64,16 @@ impl Workspace {
 
     /// The text of a file.
     pub fn text(&self, file: &Origin) -> Option<String> {
-        String::from_utf8(self.shelf().read(file).ok()?).ok()
+        String::from_utf8(self.book_files().read(file).ok()?).ok()
     }
 
     /// The first file of the unit that a file belongs to.
     pub fn unit_of(&self, file: &Origin) -> Origin {
-        self.shelf().unit(file).unwrap_or_else(|_| file.clone())
+        self.book_files().unit(file).unwrap_or_else(|_| file.clone())
     }
 
-    pub(super) fn shelf(&self) -> Shelf<'_> {
-        Shelf(&self.files)
+    pub(super) fn book_files(&self) -> BookFiles<'_> {
+        BookFiles(&self.files)
     }
 
     /// A file within its checked unit.

@@ -40,8 +40,8 @@ impl Judge<'_, '_> {
             let absent = circle.iter().map(|other| other.canonical).filter(|other| *other != copy.canonical).collect();
             let (world, others) =
                 (self.world_for(step, copy, &Trial { absent, ..Trial::default() }), enumeration(others, "and"));
-            for demand in self.demands(copy.pick, Some(copy.choice), false) {
-                self.judge_demand(demand, world, |judge| {
+            for asked in self.requirements_of(copy.pick, Some(copy.choice), false) {
+                self.judge_requirement(asked, world, |judge| {
                     let help = format!(
                         "It qualifies only through {others}, in a circle. One of them must qualify without the rest."
                     );
@@ -73,6 +73,8 @@ impl Judge<'_, '_> {
     fn fails_without<'c>(&mut self, step: Step, copy: &Chosen, others: impl Iterator<Item = &'c Chosen>) -> bool {
         let absent = others.map(|other| other.canonical).filter(|other| *other != copy.canonical).sorted().collect();
         let world = self.world_for(step, copy, &Trial { absent, ..Trial::default() });
-        self.demands(copy.pick, Some(copy.choice), false).into_iter().any(|demand| demand.fails(self.evaluator, world))
+        self.requirements_of(copy.pick, Some(copy.choice), false)
+            .into_iter()
+            .any(|asked| asked.fails(self.evaluator, world))
     }
 }

@@ -7,7 +7,7 @@ mod open;
 mod requirements;
 
 use itertools::Itertools;
-pub(crate) use requirements::Demand;
+pub(crate) use requirements::PickRequirement;
 use rustc_hash::FxHashSet;
 
 use crate::{

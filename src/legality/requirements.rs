@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::Judge;
 use crate::{
     diagnostic::{Code, Problem},
-    eval::{Chosen, Evaluator, Frame, Lead, NOW, Outcome, Step, Style, Trace, Trial, WorldId},
+    eval::{Chosen, Evaluator, Frame, NOW, Outcome, Provenance, Step, Style, Trace, Trial, WorldId},
     program::{Datum, DefinitionId, Owner, PickId, Requirement, RequirementId},
     source::Span,
     text::shorten,
@@ -14,12 +14,12 @@ use crate::{
 
 /// A requirement with the pick that it is asked of.
 #[derive(Clone, Copy)]
-pub(crate) struct Demand {
+pub(crate) struct PickRequirement {
     pub requirement: RequirementId,
     pub pick: PickId,
 }
 
-impl Demand {
+impl PickRequirement {
     /// The frame and the parameters of its formulas: the pick is `this` in an entry, and `it` in a choice.
     pub fn setting(self, requirement: &Requirement, world: WorldId) -> (Frame, Vec<Datum>) {
         match requirement.clause.owner {
@@ -60,13 +60,18 @@ impl Demand {
 
 impl Judge<'_, '_> {
     /// What is asked of a pick that a choice takes, once or at each level.
-    pub fn demands(&self, pick: PickId, choice: Option<DefinitionId>, each_level: bool) -> Vec<Demand> {
+    pub fn requirements_of(
+        &self,
+        pick: PickId,
+        choice: Option<DefinitionId>,
+        each_level: bool,
+    ) -> Vec<PickRequirement> {
         let program = self.evaluator.program;
         let of_choice =
             choice.and_then(|choice| program[choice].choice()).into_iter().flat_map(|choice| &choice.requirements);
         let all = program[self.evaluator.entry_of(pick)].requirements.iter().chain(of_choice);
         all.filter(|id| program[**id].each_level == each_level)
-            .map(|&requirement| Demand { requirement, pick })
+            .map(|&requirement| PickRequirement { requirement, pick })
             .collect()
     }
 
@@ -79,24 +84,24 @@ impl Judge<'_, '_> {
 
     /// Reports each requirement that a new copy fails. If it has some and fails none, gives the marks they depend on.
     pub fn judge_requirements(&mut self, step: Step, copy: &Chosen, trial: &Trial) -> Option<u64> {
-        let demands = self.demands(copy.pick, Some(copy.choice), false);
-        demands.first()?;
+        let requirements = self.requirements_of(copy.pick, Some(copy.choice), false);
+        requirements.first()?;
         let (world, mut marks) = (self.world_for(step, copy, trial), Some(0));
-        for demand in demands {
-            let met = self.judge_demand(demand, world, |judge| judge.cannot_take(Code::Requirement, copy));
+        for asked in requirements {
+            let met = self.judge_requirement(asked, world, |judge| judge.cannot_take(Code::Requirement, copy));
             marks = marks.zip(met).map(|(marks, more)| marks | more);
         }
         marks
     }
 
     /// Asks one requirement, and reports it under `heading` if it fails. Else gives the marks that it depends on.
-    pub fn judge_demand(
+    pub fn judge_requirement(
         &mut self,
-        demand: Demand,
+        asked: PickRequirement,
         world: WorldId,
         heading: impl FnOnce(&mut Self) -> Problem,
     ) -> Option<u64> {
-        let (failure, marks) = demand.failure(self.evaluator, world);
+        let (failure, marks) = asked.failure(self.evaluator, world);
         let failing = match failure {
             Ok(failing) if failing.is_empty() => return Some(marks),
             Ok(failing) => failing,
@@ -106,19 +111,19 @@ impl Judge<'_, '_> {
             }
         };
         let (notes, numbers): (Vec<_>, Vec<_>) =
-            failing.iter().filter_map(|locals| self.word_failure(demand, world, locals)).unzip();
+            failing.iter().filter_map(|locals| self.word_failure(asked, world, locals)).unzip();
         notes.first()?;
         let [note, numbers] = [notes, numbers].map(|all| all.iter().unique().join("; "));
-        let span = self.evaluator.program[demand.requirement].condition.span;
+        let span = self.evaluator.program[asked.requirement].condition.span;
         let problem = heading(self).note(note).related(span, shorten(&numbers, 400));
         self.report(problem, Some(span));
         None
     }
 
     /// What a requirement says when it fails with these locals, and the values that it read.
-    fn word_failure(&mut self, demand: Demand, world: WorldId, locals: &[Datum]) -> Option<(String, String)> {
-        let requirement = &self.evaluator.program[demand.requirement];
-        let (frame, span) = (demand.setting(requirement, world).0, requirement.condition.span);
+    fn word_failure(&mut self, asked: PickRequirement, world: WorldId, locals: &[Datum]) -> Option<(String, String)> {
+        let requirement = &self.evaluator.program[asked.requirement];
+        let (frame, span) = (asked.setting(requirement, world).0, requirement.condition.span);
         let (_, traces) =
             self.evaluator.traced(world, span, |evaluator| evaluator.run(&requirement.condition, frame, locals));
         if traces.iter().any(|trace| self.is_in_doubt(trace)) {
@@ -158,9 +163,9 @@ impl Judge<'_, '_> {
     /// Whether a value may be what it is only because one of the character's lines has an error.
     fn is_in_doubt(&self, trace: &Trace) -> bool {
         let (program, history) = (self.evaluator.program, self.evaluator.history);
-        let asked = match &trace.lead {
-            Some(Lead::Has { pick, .. }) => Some(*pick),
-            Some(Lead::Value { definition, pick, .. })
+        let asked = match &trace.provenance {
+            Some(Provenance::Has { pick, .. }) => Some(*pick),
+            Some(Provenance::Value { definition, pick, .. })
                 if matches!(program[*definition].role, crate::program::Role::Copies) =>
             {
                 *pick
@@ -180,8 +185,8 @@ impl Judge<'_, '_> {
     pub(super) fn judge_rules(&mut self) {
         let (world, program) = (self.evaluator.now(), self.evaluator.program);
         for &rule in &program[program.built_in.rule].entries {
-            for demand in self.demands(rule.into(), None, false) {
-                self.judge_demand(demand, world, |judge| judge.breaks(demand, None, judge.subject.span));
+            for asked in self.requirements_of(rule.into(), None, false) {
+                self.judge_requirement(asked, world, |judge| judge.breaks(asked, None, judge.subject.span));
             }
         }
     }
@@ -197,15 +202,15 @@ impl Judge<'_, '_> {
         let chosen =
             history.chosen.iter().filter(|copy| copy.is_held_at(step)).unique_by(|copy| (copy.choice, copy.canonical));
         for (pick, copy) in rules.chain(chosen.map(|copy| (copy.pick, Some(copy)))) {
-            for demand in self.demands(pick, copy.map(|copy| copy.choice), true) {
+            for asked in self.requirements_of(pick, copy.map(|copy| copy.choice), true) {
                 let cause = (
                     Code::Requirement,
                     copy.map(|copy| copy.span).unwrap_or_default(),
-                    Some(program[demand.requirement].clause.span),
+                    Some(program[asked.requirement].clause.span),
                 );
                 let place = copy.map(|copy| copy.span).or(history.heads.get(&step).copied()).or(self.subject.span);
                 if !self.reported.contains(&cause)
-                    && self.judge_demand(demand, world, |judge| judge.breaks(demand, Some(step), place)).is_none()
+                    && self.judge_requirement(asked, world, |judge| judge.breaks(asked, Some(step), place)).is_none()
                 {
                     self.reported.insert(cause);
                 }
@@ -213,10 +218,10 @@ impl Judge<'_, '_> {
         }
     }
 
-    fn breaks(&mut self, demand: Demand, step: Option<Step>, place: Option<Span>) -> Problem {
+    fn breaks(&mut self, asked: PickRequirement, step: Option<Step>, place: Option<Span>) -> Problem {
         let when = step.map(|step| self.when(step)).unwrap_or_default();
-        let message = format!("{} breaks the rule {}{when}", self.subject.name, self.label(demand.pick));
-        let rule = self.evaluator.program[self.evaluator.entry_of(demand.pick)].about.span;
+        let message = format!("{} breaks the rule {}{when}", self.subject.name, self.label(asked.pick));
+        let rule = self.evaluator.program[self.evaluator.entry_of(asked.pick)].about.span;
         Problem::error(Code::Requirement, place.unwrap_or(rule), message)
     }
 
@@ -229,12 +234,12 @@ impl Judge<'_, '_> {
         let several = given_up.map(|(copy, _)| self.label(copy.pick)).unique().collect_vec();
         let remaining = history.chosen.iter().filter(|copy| copy.is_held_at(step) && copy.step() < step);
         for copy in remaining.rev().unique_by(|copy| (copy.choice, copy.canonical)) {
-            for demand in self.demands(copy.pick, Some(copy.choice), false) {
+            for asked in self.requirements_of(copy.pick, Some(copy.choice), false) {
                 let trial = Trial { held_back_since: Some(copy.step()), ..Trial::default() };
                 let without = self.world_for(step, copy, &Trial { forgets_given_up: Some(step), ..trial.clone() });
                 let with = self.world_for(step, copy, &Trial { keeps_given_up: true, ..trial });
-                if demand.fails(self.evaluator, without) && !demand.fails(self.evaluator, with) {
-                    self.judge_demand(demand, without, |judge| {
+                if asked.fails(self.evaluator, without) && !asked.fails(self.evaluator, with) {
+                    self.judge_requirement(asked, without, |judge| {
                         let (names, needing) =
                             (crate::suggest::enumeration(several.iter().cloned(), "and"), judge.label(copy.pick));
                         let message = format!(

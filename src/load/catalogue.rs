@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-use super::{Bundled, Loading, MemoryFiles, Shelf};
+use super::{BookFiles, Bundled, Loading, MemoryFiles};
 use crate::{
     source::{FileId, Origin},
     syntax::{Content, File, ItemKind, Mode, Rows, parse_file},
@@ -13,9 +13,9 @@ use crate::{
 };
 
 /// The names of the characters that a file declares.
-pub(crate) fn characters_in(shelf: Shelf, file: &Origin) -> Vec<SmolStr> {
+pub(crate) fn characters_in(book_files: BookFiles, file: &Origin) -> Vec<SmolStr> {
     let name = |kind| if let ItemKind::Character { name, .. } = kind { Some(name.text) } else { None };
-    parse_alone(shelf, file).items.into_iter().filter_map(|item| name(item.kind)).collect()
+    parse_alone(book_files, file).items.into_iter().filter_map(|item| name(item.kind)).collect()
 }
 
 /// The bundled books that declare this name at their top level, the standard library first.
@@ -32,8 +32,10 @@ fn books_by_name() -> FxHashMap<SmolStr, Vec<String>> {
     let mut index = FxHashMap::<_, Vec<String>>::default();
     for book in books {
         let Ok((_, first)) = loading.target(book.as_ref()) else { continue };
-        for file in std::iter::once(first.clone()).chain(loading.shelf.members(&first)) {
-            for name in parse_alone(loading.shelf, &file).items.into_iter().flat_map(|item| declared_names(item.kind)) {
+        for file in std::iter::once(first.clone()).chain(loading.book_files.members(&first)) {
+            for name in
+                parse_alone(loading.book_files, &file).items.into_iter().flat_map(|item| declared_names(item.kind))
+            {
                 let holders = index.entry(name).or_default();
                 if !holders.contains(&book) {
                     holders.push(book.clone());
@@ -45,8 +47,8 @@ fn books_by_name() -> FxHashMap<SmolStr, Vec<String>> {
 }
 
 /// A file by itself, without its syntax errors.
-pub(crate) fn parse_alone(shelf: Shelf, file: &Origin) -> File {
-    parse_file(FileId::default(), &String::from_utf8_lossy(&shelf.read(file).unwrap_or_default())).0
+pub(crate) fn parse_alone(book_files: BookFiles, file: &Origin) -> File {
+    parse_file(FileId::default(), &String::from_utf8_lossy(&book_files.read(file).unwrap_or_default())).0
 }
 
 fn declared_names(item: ItemKind) -> Vec<SmolStr> {

@@ -15,8 +15,8 @@ impl Loading<'_> {
     pub fn target(&self, target: &Path) -> Result<(Origin, Origin), Box<Diagnostic>> {
         let name = target.to_string_lossy();
         let (sources, span) = Sources::of_typed(&name, "");
-        let on_disk = self.shelf.inside(&Origin::Typed, target);
-        let error = match on_disk.and_then(|origin| Ok((self.shelf.unit(&origin)?, origin))) {
+        let on_disk = self.book_files.inside(&Origin::Typed, target);
+        let error = match on_disk.and_then(|origin| Ok((self.book_files.unit(&origin)?, origin))) {
             Ok((first, origin)) => return Ok((origin, first)),
             Err(error) => error,
         };
@@ -46,7 +46,7 @@ impl Loading<'_> {
             let help = format!("Say what its rows are, as in `entries spell from \"{}\"`.", path.text);
             return Err(Box::new(problem.help(help)));
         }
-        let readable = self.shelf.unit(&origin).and_then(|first| self.shelf.read(&first).map(|_| first));
+        let readable = self.book_files.unit(&origin).and_then(|first| self.book_files.read(&first).map(|_| first));
         readable.map_err(|error| Box::new(unreadable(path.span, &path.text, &error)))
     }
 
@@ -54,16 +54,16 @@ impl Loading<'_> {
     pub(crate) fn named_book(&self, user: &Origin, name: &str, span: Span) -> Result<Origin, Box<Problem>> {
         let (book, part) = name.split_once('.').map_or((name, None), |(book, part)| (book, Some(part)));
         let loaded = self.loaded.books.iter().filter(|loaded| loaded.name.as_deref() == Some(book));
-        let folder = (self.shelf.enclosing_book(user, book))
+        let folder = (self.book_files.enclosing_book(user, book))
             .or_else(|| loaded.filter_map(|loaded| book_folder(&loaded.origin)).next())
-            .or_else(|| self.shelf.inside(&Origin::Bundled(Default::default()), book).ok());
+            .or_else(|| self.book_files.inside(&Origin::Bundled(Default::default()), book).ok());
         let parts = folder.as_ref().and_then(|folder| match book {
             STD => Some(folder.clone()),
-            _ => self.shelf.inside(folder, "options").ok(),
+            _ => self.book_files.inside(folder, "options").ok(),
         });
         let found = match part {
-            None => folder.and_then(|folder| self.shelf.inside(&folder, BOOK_FILE).ok()),
-            Some(part) => parts.as_ref().and_then(|parts| self.shelf.inside(parts, format!("{part}.rules")).ok()),
+            None => folder.and_then(|folder| self.book_files.inside(&folder, BOOK_FILE).ok()),
+            Some(part) => parts.as_ref().and_then(|parts| self.book_files.inside(parts, format!("{part}.rules")).ok()),
         };
         found.ok_or_else(|| Box::new(self.unknown_book(user, name, span, parts.map(|parts| (book, parts)))))
     }
@@ -72,7 +72,7 @@ impl Loading<'_> {
         let what = if *user == Origin::Typed { "file or bundled book" } else { "bundled book" };
         let problem = Problem::error(Code::File, span, format!("There is no {what} `{name}`"));
         let file = if super::is_rule_file(Path::new(name)) { name.to_owned() } else { format!("{name}.rules") };
-        if let Some(path) = [file.as_str(), name].into_iter().find(|path| self.shelf.beside(user, path).is_ok()) {
+        if let Some(path) = [file.as_str(), name].into_iter().find(|path| self.book_files.beside(user, path).is_ok()) {
             return match user {
                 Origin::Typed => problem.help(format!("Did you mean {path}?")),
                 _ => (problem.help(format!("A book of your own is named by its path, in quotes: `use \"{path}\"`.")))
@@ -82,7 +82,7 @@ impl Loading<'_> {
         let names = match parts {
             None => Bundled::names(),
             Some((book, parts)) => {
-                let files = self.shelf.list(&parts).into_iter().filter(|file| super::is_rule_file(file.path()));
+                let files = self.book_files.list(&parts).into_iter().filter(|file| super::is_rule_file(file.path()));
                 files.filter_map(|file| Some(format!("{book}.{}", file.path().file_stem()?.to_str()?))).collect()
             }
         };

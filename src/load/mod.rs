@@ -1,21 +1,21 @@
 //! Finds, reads and parses the books that a target needs.
 
+mod book_files;
 mod bundled;
 mod catalogue;
 mod files;
 mod lookup;
 mod read;
-mod shelf;
 
 use std::{path::Path, sync::Arc};
 
+pub(crate) use book_files::{BOOK_FILE, BookFiles, book_folder};
 pub(crate) use bundled::{Bundled, STD};
 pub(crate) use catalogue::{bundled_book_declaring, characters_in, parse_alone};
 pub use files::{Files, MemoryFiles};
 #[cfg(feature = "cli")]
 pub(crate) use read::text_of;
 use rustc_hash::FxHashMap;
-pub(crate) use shelf::{BOOK_FILE, Shelf, book_folder};
 use smol_str::SmolStr;
 
 use crate::{
@@ -51,7 +51,7 @@ pub(crate) struct LoadedBook {
 
 /// Loads books one after the other, each once.
 pub(crate) struct Loading<'a> {
-    shelf: Shelf<'a>,
+    book_files: BookFiles<'a>,
     loaded: Loaded,
     /// The books whose `use` lines are being followed, outermost first, each with the line that is being followed.
     open: Vec<(Origin, Span)>,
@@ -66,7 +66,7 @@ impl<'a> Loading<'a> {
         let id = loaded.sources.add(Arc::new(SourceFile::new("built_in.rules".into(), origin.clone(), text.into())));
         let files_of_book = vec![(id, parse_file(id, text).0)];
         loaded.books.push(LoadedBook::new(origin, files_of_book));
-        Self { shelf: Shelf(files), loaded, open: Vec::new() }
+        Self { book_files: BookFiles(files), loaded, open: Vec::new() }
     }
 
     /// What has been loaded.
@@ -77,8 +77,8 @@ impl<'a> Loading<'a> {
     /// The files in the `examples/` of the books loaded so far.
     pub fn examples(&self) -> Vec<Origin> {
         let folders = self.loaded.books.iter().rev().filter_map(|book| book_folder(&book.origin));
-        let folders = folders.filter_map(|folder| self.shelf.inside(&folder, "examples").ok());
-        folders.flat_map(|folder| self.shelf.rule_files(&folder, true)).collect()
+        let folders = folders.filter_map(|folder| self.book_files.inside(&folder, "examples").ok());
+        folders.flat_map(|folder| self.book_files.rule_files(&folder, true)).collect()
     }
 
     /// Whether a book loaded so far declares this character.
@@ -105,7 +105,7 @@ impl<'a> Loading<'a> {
         if let Some(position) = self.loaded.books.iter().position(|book| book.origin == *first) {
             return position;
         }
-        let origins = std::iter::once(first.clone()).chain(self.shelf.members(first)).collect::<Vec<_>>();
+        let origins = std::iter::once(first.clone()).chain(self.book_files.members(first)).collect::<Vec<_>>();
         let readable = origins.iter().filter_map(|origin| self.read(origin, None)).collect::<Vec<_>>();
         let mut book = LoadedBook::new(first.clone(), self.parse(&readable));
         book.incomplete = readable.len() < origins.len();
@@ -137,7 +137,7 @@ impl<'a> Loading<'a> {
         let result = if let Some(start) = self.open.iter().position(|(origin, _)| origin == used) {
             let message = if used == user { "This book uses itself" } else { "These books use each other" };
             let problem = Problem::error(Code::Loop, span, message)
-                .note(format!("this leads back to {}", self.shelf.name(used)))
+                .note(format!("this leads back to {}", self.book_files.name(used)))
                 .help("Remove one `use`. What two books both need can stand in a third, which both use.");
             let steps = self.open[start..self.open.len() - 1].iter();
             Err(Box::new(

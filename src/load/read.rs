@@ -16,7 +16,7 @@ const WORKBOOK_ENDINGS: [&str; 5] = ["xlsx", "xlsm", "xls", "ods", "numbers"];
 impl Loading<'_> {
     /// Reads a file as text. What goes wrong is reported at `named_at`, or else at the file's start.
     pub(super) fn read(&mut self, origin: &Origin, named_at: Option<Span>) -> Option<FileId> {
-        let (name, bytes) = (self.shelf.name(origin), self.shelf.read(origin));
+        let (name, bytes) = (self.book_files.name(origin), self.book_files.read(origin));
         let added = add_source(&mut self.loaded.sources, &name, origin, bytes, named_at);
         added.map_err(|problem| self.loaded.problems.push(*problem)).ok()
     }
@@ -62,13 +62,13 @@ impl Loading<'_> {
 
     /// The file or folder that a path in a rule file names.
     pub(super) fn file_beside(&self, origin: &Origin, path: &Text) -> Result<Origin, Box<Problem>> {
-        self.shelf.beside(origin, &path.text).map_err(|error| {
+        self.book_files.beside(origin, &path.text).map_err(|error| {
             let problem = unreadable(path.span, &path.text, &error);
             let folder = origin.folders_above().next().unwrap_or(Origin::Typed);
             // The file is looked for in the folder that the path names, or else in the one that it starts from.
             let (way, file) = path.text.split_at(path.text.rfind(['/', '\\']).map_or(0, |slash| slash + 1));
-            let (way, folder) = self.shelf.beside(origin, way).map_or(("", folder), |named| (way, named));
-            let neighbours = self.shelf.list(&folder);
+            let (way, folder) = self.book_files.beside(origin, way).map_or(("", folder), |named| (way, named));
+            let neighbours = self.book_files.list(&folder);
             let names = neighbours.iter().filter_map(|file| file.path().file_name()?.to_str());
             let with_ending = format!("{file}.rules");
             let completed = names.clone().find(|name| *name == with_ending || *name == file);

@@ -6,14 +6,14 @@ use smol_str::SmolStr;
 use super::{KindId, Owner, Symbol, Type};
 use crate::source::Span;
 
-/// The name that stands in for what is about to be typed. The checker notes a [`Sight`] wherever it looks this up.
+/// The name that stands in for what is about to be typed. The checker notes a [`CursorContext`] wherever it looks this up.
 pub(crate) const CURSOR: &str = "TheCursorStandsHere";
 
 /// The notes of one program.
 #[derive(Debug, Default)]
 pub(crate) struct EditingNotes {
     pub locals: Vec<LocalUse>,
-    pub sights: Vec<Sight>,
+    pub cursor_contexts: Vec<CursorContext>,
 }
 
 /// A parameter, or a name of `let` or `for`, where it is bound or read.
@@ -26,7 +26,7 @@ pub(crate) struct LocalUse {
 
 /// What could stand in the place of [`CURSOR`].
 #[derive(Debug)]
-pub(crate) enum Sight {
+pub(crate) enum CursorContext {
     /// Any name of a formula.
     Formula {
         holder: Owner,

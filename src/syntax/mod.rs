@@ -18,7 +18,7 @@ use build::{Builder, MOST_ERRORS};
 pub(crate) use expression::*;
 pub(crate) use lexer::{Token, TokenKind, is_space, line_end};
 pub(crate) use mistake::misplaced_keyword;
-pub(crate) use outline::{Context, Cut, KEYWORDS, Outline, RESERVED};
+pub(crate) use outline::{Context, KEYWORDS, Outline, RESERVED, StatementTokens};
 
 use smol_str::SmolStr;
 pub(crate) use tree::*;
@@ -27,7 +27,8 @@ use crate::{diagnostic::Problem, source::FileId};
 
 /// Parses a whole file.
 pub(crate) fn parse_file(file: FileId, text: &str) -> (File, Vec<Problem>) {
-    let (mut items, problems) = parse_statements(file, text, Context::Top, |builder, cut| builder.item(cut));
+    let (mut items, problems) =
+        parse_statements(file, text, Context::Top, |builder, statement| builder.item(statement));
     if let Some(last) = problems.get(MOST_ERRORS) {
         let unread = Broken { names: Vec::new(), may_be_use: true };
         items.push(Item { doc: None, span: last.span, kind: ItemKind::Broken(unread) });
@@ -37,7 +38,7 @@ pub(crate) fn parse_file(file: FileId, text: &str) -> (File, Vec<Problem>) {
 
 /// Parses a character's body, without its braces.
 pub(crate) fn parse_lines(file: FileId, text: &str) -> (Vec<Line>, Vec<Problem>) {
-    parse_statements(file, text, Context::Lines, |builder, cut| builder.line(cut))
+    parse_statements(file, text, Context::Lines, |builder, statement| builder.line(statement))
 }
 
 /// Parses a formula that stands alone. After an error it is [`ExprKind::Invalid`].
@@ -106,7 +107,7 @@ fn parse_statements<T: Send>(
     file: FileId,
     text: &str,
     context: Context,
-    build: fn(&mut Builder<'_>, &Cut) -> T,
+    build: fn(&mut Builder<'_>, &StatementTokens) -> T,
 ) -> (Vec<T>, Vec<Problem>) {
     let parse = |tokens| build_all(file, text, &Outline::new(text, tokens, context), build);
     let as_written = parse(lexer::lex(text));
@@ -132,7 +133,7 @@ fn build_all<T: Send>(
     file: FileId,
     text: &str,
     outline: &Outline,
-    build: fn(&mut Builder<'_>, &Cut) -> T,
+    build: fn(&mut Builder<'_>, &StatementTokens) -> T,
 ) -> (Vec<T>, Vec<Problem>) {
     let new_builder = || Builder::new(file, text, &outline.tokens);
     #[cfg(feature = "parallel")]
@@ -141,8 +142,8 @@ fn build_all<T: Send>(
 
         use rayon::prelude::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIterator};
         let has_errors = AtomicBool::new(false);
-        let build_one = |builder: &mut Builder<'_>, cut| {
-            let statement = (!has_errors.load(Relaxed)).then(|| build(builder, cut));
+        let build_one = |builder: &mut Builder<'_>, statement| {
+            let statement = (!has_errors.load(Relaxed)).then(|| build(builder, statement));
             if !builder.problems.is_empty() {
                 has_errors.store(true, Relaxed);
             }

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Cause, Side, twins::Twins};
 use crate::{
-    eval::{Evaluator, Fault, Frame, Lead, Outcome, Start, Status, Trace, WorldId},
+    eval::{Evaluator, Fault, Frame, Outcome, Provenance, Start, Status, Trace, WorldId},
     program::{Datum, DefinitionId, FormulaId, Generator, KindId, Owner, PickId, Role, Term, TermKind, Type},
     source::Span,
     value::Value,
@@ -220,21 +220,21 @@ impl<'p> Blame<'p> {
     fn traces(&mut self, side: Side, reader: WorldId, traces: &[Trace], found: &mut Found) {
         for trace in traces {
             crate::stack::deeper(|| self.traces(side, reader, &trace.parts, found));
-            match &trace.lead {
-                Some(Lead::Value { world, definition, pick, base }) => {
+            match &trace.provenance {
+                Some(Provenance::Value { world, definition, pick, base }) => {
                     self.value_or_base(side, *world, *definition, *pick, *base, found);
                 }
-                Some(Lead::Formula { definition, formula, frame, arguments }) => {
+                Some(Provenance::Formula { definition, formula, frame, arguments }) => {
                     let is_cell = self.evaluators[side].program[*definition].table().is_some();
                     self.call(side, *formula, *frame, if is_cell { &[] } else { arguments }, found);
                 }
-                Some(Lead::Levels { closure, frame, locals, worlds }) => {
+                Some(Provenance::Levels { closure, frame, locals, worlds }) => {
                     for &world in worlds {
                         self.terms(side, &[], &[&closure.body], Frame { world, ..*frame }, locals, found);
                     }
                 }
-                Some(Lead::Has { world, pick }) => self.holding(side, *world, *pick, found),
-                Some(Lead::Row { .. }) => {}
+                Some(Provenance::Has { world, pick }) => self.holding(side, *world, *pick, found),
+                Some(Provenance::Row { .. }) => {}
                 // Such as `taken(…)`.
                 None => {
                     let list = trace.outcome.iter().filter(|list| matches!(list, Datum::List(_)));
@@ -278,17 +278,25 @@ impl<'p> Blame<'p> {
         let evaluator = &mut self.evaluators[side];
         let (program, entry) = (evaluator.program, evaluator.entry_of(pick));
         let span = program[entry].about.span;
-        let (gifts, _) = evaluator.ask(world, span, |evaluator| {
+        let (granted_copies, _) = evaluator.ask(world, span, |evaluator| {
             let grants = evaluator.granted(world, span)?;
-            let gifts = grants.iter().flat_map(|grants| &grants.gifts);
-            Ok(gifts.filter(|gift| evaluator.covers(pick, gift.pick) == Ok(true)).copied().collect_vec())
+            let granted_copies = grants.iter().flat_map(|grants| &grants.granted_copies);
+            Ok(granted_copies
+                .filter(|granted_copy| evaluator.covers(pick, granted_copy.pick) == Ok(true))
+                .copied()
+                .collect_vec())
         });
         self.statement(side, span, found);
-        for gift in gifts.unwrap_or_default().into_iter().unique_by(|gift| (gift.grant, gift.giver)) {
-            let (grant, frame) = (&program[gift.grant], Frame { this: Some(gift.giver), ..Frame::of_sheet(world) });
+        for granted_copy in granted_copies
+            .unwrap_or_default()
+            .into_iter()
+            .unique_by(|granted_copy| (granted_copy.grant, granted_copy.giver))
+        {
+            let (grant, frame) =
+                (&program[granted_copy.grant], Frame { this: Some(granted_copy.giver), ..Frame::of_sheet(world) });
             self.statement(side, grant.clause.span, found);
-            self.holding(side, world, gift.giver, found);
-            self.value(side, world, program.built_in.max_copies, Some(gift.pick), found);
+            self.holding(side, world, granted_copy.giver, found);
+            self.value(side, world, program.built_in.max_copies, Some(granted_copy.pick), found);
             let terms = grant.when.iter().chain(&grant.picks).collect_vec();
             self.terms(side, &grant.clause.generators, &terms, frame, &[], found);
         }

@@ -15,7 +15,7 @@ use crate::{
     analysis::options::{Candidate, ChoiceOptions, choices},
     diagnostic::{Code, Problem},
     eval::{Frame, NOW, Trial, WorldId},
-    legality::Demand,
+    legality::PickRequirement,
     program::{Datum, DefinitionId, Owner, PickId, RequirementId},
     source::Span,
 };
@@ -171,7 +171,7 @@ impl Blame<'_> {
         let (requirement, clause) = (&program[id], &program[id].clause);
         self.statement(side, clause.span, found);
         let Some(pick) = Self::subject_of(clause.owner, pick, &self.evaluators[side]) else { return };
-        let (frame, parameters) = Demand { requirement: id, pick }.setting(requirement, world);
+        let (frame, parameters) = PickRequirement { requirement: id, pick }.setting(requirement, world);
         self.statement(side, program[self.evaluators[side].entry_of(pick)].about.span, found);
         self.terms(side, &clause.generators, &[&requirement.condition], frame, &parameters, found);
     }

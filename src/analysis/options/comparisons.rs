@@ -3,17 +3,17 @@
 use super::{Comparison, number_value};
 use crate::{
     eval::{Evaluator, Frame, WorldId},
-    legality::Demand,
+    legality::PickRequirement,
     program::{Datum, Infix, Term, TermKind},
     words::one_line,
 };
 
 /// The comparisons of numbers that make a requirement fail.
-pub(super) fn failing(evaluator: &mut Evaluator, demand: Demand, world: WorldId) -> Vec<Comparison> {
-    let requirement = &evaluator.program[demand.requirement];
+pub(super) fn failing(evaluator: &mut Evaluator, asked: PickRequirement, world: WorldId) -> Vec<Comparison> {
+    let requirement = &evaluator.program[asked.requirement];
     let mut found = Vec::new();
-    for locals in demand.failure(evaluator, world).0.unwrap_or_default() {
-        gather(evaluator, &requirement.condition, demand.setting(requirement, world).0, &locals, &mut found);
+    for locals in asked.failure(evaluator, world).0.unwrap_or_default() {
+        gather(evaluator, &requirement.condition, asked.setting(requirement, world).0, &locals, &mut found);
     }
     found
 }

@@ -6,7 +6,7 @@ use super::{Comparison, Refusal, choices, comparisons, number_value};
 use crate::{
     diagnostic::{Code, Problem},
     eval::{Chosen, Evaluator, Footprint, NOW, Step, Style, Trial, WorldId},
-    legality::{Demand, Judge, Subject},
+    legality::{Judge, PickRequirement, Subject},
     number::Number,
     program::{Datum, DefinitionId, Owner, PickId},
     words::one_line,
@@ -20,7 +20,7 @@ pub(super) struct Trials<'e, 'a> {
     pub step: Step,
 
     /// What holds without a new pick, and has to hold with it too.
-    bystanders: Vec<(Bystander, Footprint)>,
+    bystanders: Vec<(OtherRule, Footprint)>,
     /// How many answers the evaluator had before the first trial.
     useful_answers: usize,
 }
@@ -35,11 +35,11 @@ pub(super) struct Verdict {
 
 /// Something of the character's that a new pick could break.
 #[derive(Clone, Copy)]
-enum Bystander {
+enum OtherRule {
     /// A requirement of another copy that is chosen in the same step, or *now*.
-    Neighbour(Demand, Chosen),
+    Neighbour(PickRequirement, Chosen),
     /// A requirement of a `rule`, or one for each level, with the step at which it is asked.
-    Standing(Demand, Step),
+    Standing(PickRequirement, Step),
     /// The budget of another choice.
     Budget(DefinitionId),
 }
@@ -54,19 +54,20 @@ impl<'e, 'a> Trials<'e, 'a> {
         };
         let staying = history.chosen.iter().filter(|copy| copy.is_held_at(step) && !gives_way(copy)).collect_vec();
         let judge = Judge::new(evaluator, subject);
-        let mut all = choices(program).filter(|other| *other != choice).map(Bystander::Budget).collect_vec();
+        let mut all = choices(program).filter(|other| *other != choice).map(OtherRule::Budget).collect_vec();
         let later = history.chosen.iter().filter(|copy| copy.step() > step && copy.is_held_at(NOW));
         let neighbours = staying.iter().copied().filter(|copy| copy.step() == step).chain(later);
         for copy in neighbours.unique_by(|copy| (copy.choice, copy.canonical, copy.step())) {
-            let demands = judge.demands(copy.pick, Some(copy.choice), false);
-            all.extend(demands.into_iter().map(|demand| Bystander::Neighbour(demand, *copy)));
+            let requirements = judge.requirements_of(copy.pick, Some(copy.choice), false);
+            all.extend(requirements.into_iter().map(|asked| OtherRule::Neighbour(asked, *copy)));
         }
         let rules = program[program.built_in.rule].entries.iter().map(|rule| (PickId::from(*rule), None));
-        let of_rules = rules.clone().flat_map(|(rule, _)| judge.demands(rule, None, false));
-        all.extend(of_rules.map(|demand| Bystander::Standing(demand, history.now)));
+        let of_rules = rules.clone().flat_map(|(rule, _)| judge.requirements_of(rule, None, false));
+        all.extend(of_rules.map(|asked| OtherRule::Standing(asked, history.now)));
         let taken = rules.chain(staying.iter().map(|copy| (copy.pick, Some(copy.choice)))).unique();
-        let each_level = taken.filter(|_| step != NOW).flat_map(|(pick, choice)| judge.demands(pick, choice, true));
-        all.extend(each_level.map(|demand| Bystander::Standing(demand, step)));
+        let each_level =
+            taken.filter(|_| step != NOW).flat_map(|(pick, choice)| judge.requirements_of(pick, choice, true));
+        all.extend(each_level.map(|asked| OtherRule::Standing(asked, step)));
 
         let mut trials = Self { evaluator, subject, choice, step, bystanders: Vec::new(), useful_answers: 0 };
         for bystander in all {
@@ -104,9 +105,9 @@ impl<'e, 'a> Trials<'e, 'a> {
         }
         let mut reasons = limits(&mut judge);
         for each_level in [false, true].into_iter().filter(|each_level| !each_level || step != NOW) {
-            for demand in judge.demands(copy.pick, Some(choice), each_level) {
+            for asked in judge.requirements_of(copy.pick, Some(choice), each_level) {
                 let world = if each_level { world } else { judge.world_for(step, &copy, &trial) };
-                reasons.extend(unmet(&mut judge, demand, world));
+                reasons.extend(unmet(&mut judge, asked, world));
             }
         }
         let has_budget = program[choice].choice().and_then(|parts| program.formula_for(parts.budget, Owner::Sheet));
@@ -133,32 +134,32 @@ impl<'e, 'a> Trials<'e, 'a> {
         touched.into_iter().filter_map(|bystander| self.ask_bystander(bystander, trial)).collect()
     }
 
-    fn ask_bystander(&mut self, bystander: Bystander, trial: &Trial) -> Option<Refusal> {
+    fn ask_bystander(&mut self, bystander: OtherRule, trial: &Trial) -> Option<Refusal> {
         let mut judge = Judge::new(self.evaluator, self.subject);
-        let (demand, world) = match bystander {
-            Bystander::Neighbour(demand, copy) => (demand, judge.world_for(copy.step(), &copy, trial)),
-            Bystander::Standing(demand, step) => (demand, judge.evaluator.on_trial(step, trial.clone())),
-            Bystander::Budget(choice) => {
+        let (asked, world) = match bystander {
+            OtherRule::Neighbour(asked, copy) => (asked, judge.world_for(copy.step(), &copy, trial)),
+            OtherRule::Standing(asked, step) => (asked, judge.evaluator.on_trial(step, trial.clone())),
+            OtherRule::Budget(choice) => {
                 let world = judge.evaluator.on_trial(self.step, trial.clone());
                 let refusal = overspending(&mut judge, world, choice, None)?;
                 return Some(Refusal { breaks: Some(judge.evaluator.program[choice].about.label()), ..refusal });
             }
         };
-        let refusal = unmet(&mut judge, demand, world)?;
-        Some(Refusal { breaks: Some(judge.evaluator.brief(&Datum::Pick(demand.pick), Style::Words)), ..refusal })
+        let refusal = unmet(&mut judge, asked, world)?;
+        Some(Refusal { breaks: Some(judge.evaluator.brief(&Datum::Pick(asked.pick), Style::Words)), ..refusal })
     }
 }
 
 /// The refusal by a requirement, if it fails.
-fn unmet(judge: &mut Judge, demand: Demand, world: WorldId) -> Option<Refusal> {
-    let clause = judge.evaluator.program[demand.requirement].clause.span;
-    judge.judge_demand(demand, world, |_| Problem::error(Code::Requirement, clause, ""));
+fn unmet(judge: &mut Judge, asked: PickRequirement, world: WorldId) -> Option<Refusal> {
+    let clause = judge.evaluator.program[asked.requirement].clause.span;
+    judge.judge_requirement(asked, world, |_| Problem::error(Code::Requirement, clause, ""));
     let problem = judge.problems.pop_if(|problem| problem.code == Code::Requirement)?;
     let (condition, facts) = problem.related.first().cloned()?;
     Some(Refusal {
         condition: Some(one_line(judge.evaluator.sources.text(condition))),
         facts: Some(facts).filter(|facts| facts.contains(" is ")),
-        comparisons: comparisons::failing(judge.evaluator, demand, world),
+        comparisons: comparisons::failing(judge.evaluator, asked, world),
         ..refusal(judge, Code::Requirement, problem.note, condition)
     })
 }

@@ -2,7 +2,7 @@
 
 use super::Declarer;
 use crate::{
-    check::amendments::{Claim, Claimed},
+    check::amendments::{AmendedThing, Amendment},
     diagnostic::{Code, Problem},
     limit::Limit,
     load::{LoadedBook, STD, book_folder},
@@ -83,7 +83,7 @@ impl Declarer<'_> {
 
     pub(super) fn amend_levels(&mut self, item: &Item, first: i64, last: Option<i64>) {
         if self.program.levels.is_some() {
-            self.pending.claims.push(Claim::outright(Claimed::Levels, self.book, item.span));
+            self.pending.amendments_made.push(Amendment::outright(AmendedThing::Levels, self.book, item.span));
             self.set_levels(item, first, last);
         } else if !self.program[self.book].incomplete {
             let problem = Problem::error(Code::UnknownName, item.span, "No book has `levels` to amend");

@@ -9,7 +9,7 @@ use smol_str::SmolStr;
 use super::{Declarer, relabel};
 use crate::{
     check::{
-        amendments::{Claim, Claimed},
+        amendments::{AmendedThing, Amendment},
         pending::Source,
         rows::{CellRef, Grid, Heading},
     },
@@ -146,8 +146,8 @@ impl<'a> Declarer<'a> {
 
     fn change_entry(&mut self, item: &Item, mode: Mode, entry: &'a EntryDecl) {
         let Some(id) = self.existing_entry(&entry.kind, &entry.name) else { return };
-        let claim = Claim::outright(Claimed::Body(id), self.book, entry.name.span);
-        self.pending.claims.push(Claim { builds_on_previous: mode == Mode::Amend, ..claim });
+        let amendment = Amendment::outright(AmendedThing::Body(id), self.book, entry.name.span);
+        self.pending.amendments_made.push(Amendment { builds_on_previous: mode == Mode::Amend, ..amendment });
         let bodies = self.bodies.entries.entry(id).or_default();
         if mode == Mode::Replace {
             bodies.clear();

@@ -5,7 +5,7 @@ use smol_str::SmolStr;
 use super::{Declarer, relabel};
 use crate::{
     check::{
-        amendments::{Claim, Claimed},
+        amendments::{AmendedThing, Amendment},
         pending::{PendingClause, Source},
     },
     diagnostic::{Code, Problem},
@@ -156,7 +156,11 @@ impl<'a> Declarer<'a> {
         if let Some(annotation) = annotation {
             let written = self.resolver().annotation(annotation);
             if written != Type::Invalid {
-                self.pending.claims.push(Claim::outright(Claimed::Type(id, written), self.book, annotation.span));
+                self.pending.amendments_made.push(Amendment::outright(
+                    AmendedThing::Type(id, written),
+                    self.book,
+                    annotation.span,
+                ));
             }
         }
     }
@@ -165,8 +169,8 @@ impl<'a> Declarer<'a> {
     pub(super) fn give(&mut self, id: DefinitionId, owner: Owner, amends: bool, span: Span, source: Source<'a>) {
         let formula = self.formula(id, owner, amends, source);
         if amends {
-            let claim = Claim::outright(Claimed::Formula(id, owner), self.book, span);
-            self.pending.claims.push(Claim { formula: Some(formula), ..claim });
+            let amendment = Amendment::outright(AmendedThing::Formula(id, owner), self.book, span);
+            self.pending.amendments_made.push(Amendment { formula: Some(formula), ..amendment });
             return self.program[id].extras_mut().amendments.push((owner, formula));
         }
         let definition = &mut self.program[id];
@@ -188,7 +192,11 @@ impl<'a> Declarer<'a> {
             return self.misplaced(allowed.span, "Only inputs, options and choices have an `in`", help);
         }
         if amends {
-            self.pending.claims.push(Claim::outright(Claimed::Allowed(id, owner), self.book, allowed.span));
+            self.pending.amendments_made.push(Amendment::outright(
+                AmendedThing::Allowed(id, owner),
+                self.book,
+                allowed.span,
+            ));
         }
         let formula = self.formula(id, owner, false, Source::Allowed(allowed));
         self.program[id].extras_mut().allowed.push((owner, formula));

@@ -3,7 +3,7 @@
 use super::{Lower, Typed, names::Meaning};
 use crate::{
     diagnostic::{Code, Problem},
-    program::{Builtin, DefinitionId, Owner, Sight, Symbol, TableId, TermKind, Type},
+    program::{Builtin, CursorContext, DefinitionId, Owner, Symbol, TableId, TermKind, Type},
     source::Span,
     syntax::{Expr, ExprKind, Name},
     words::counted,
@@ -70,7 +70,7 @@ impl Lower<'_, '_> {
     fn choice_part(&mut self, span: Span, owner: &Typed, name: &Name) -> Option<Typed> {
         let TermKind::Read(id) = owner.term.kind else { return None };
         let choice = self.program[id].choice()?;
-        self.checker.report.see(name, || Sight::Words(vec!["budget".into(), "spent".into()]));
+        self.checker.report.note_cursor(name, || CursorContext::Words(vec!["budget".into(), "spent".into()]));
         let part =
             [("budget", choice.budget), ("spent", choice.spent)].into_iter().find(|(part, _)| *part == name.text)?.1;
         if let Type::Entry(kind, _) = owner.ty.required()

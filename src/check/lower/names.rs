@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{Lower, Typed, built_in::is_built_in_function};
 use crate::{
     diagnostic::{Code, Problem},
-    program::{Candidates, DefinitionId, EntryId, KindId, Owner, Role, Sight, Symbol, TermKind, Type},
+    program::{Candidates, CursorContext, DefinitionId, EntryId, KindId, Owner, Role, Symbol, TermKind, Type},
     source::Span,
     suggest,
     syntax::{Expr, ExprKind, Name},
@@ -34,14 +34,14 @@ impl Lower<'_, '_> {
         if let Some(local) = self.local(name.span, &name.text) {
             return local;
         }
-        let sight = || Sight::Formula {
+        let context = || CursorContext::Formula {
             holder: self.holder,
             locals: self.locals.iter().map(|local| (local.name.clone(), local.ty.clone())).collect(),
             expected: hint.cloned(),
             reads_sheet: self.constant.is_none(),
             amends: self.amends.is_some(),
         };
-        if self.checker.report.see(name, sight) {
+        if self.checker.report.note_cursor(name, context) {
             return self.invalid(name.span);
         }
         // Most names are a value of the sheet and nothing else, which needs no ranking.

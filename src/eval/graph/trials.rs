@@ -101,8 +101,10 @@ impl Evaluator<'_> {
         let (step, mut footprint) = (self.step_of(node.key.0), self.own_footprint(node.key.1, choice));
         if let Ok(Answer::Grants(grants)) = &node.answer {
             // A chosen copy leaves less room for granted ones.
-            let gifts = grants.gifts.iter().map(|gift| Question::Held(self.entry_of(gift.pick)));
-            footprint = gifts.fold(footprint, |all, gift| all.with(self.own_footprint(gift, choice)));
+            let granted_copies =
+                grants.granted_copies.iter().map(|granted_copy| Question::Held(self.entry_of(granted_copy.pick)));
+            footprint =
+                granted_copies.fold(footprint, |all, granted_copy| all.with(self.own_footprint(granted_copy, choice)));
         }
         for position in 0..node.reads.len() {
             let read = self.graph.nodes[id as usize].reads[position].0;

@@ -37,10 +37,10 @@ impl Workspace {
     }
 
     fn files_in(&self, file: &Origin, folder: &str) -> Vec<Completion> {
-        let shelf = self.shelf();
-        let found = shelf.beside(file, folder).map(|folder| shelf.list(&folder)).unwrap_or_default();
+        let book_files = self.book_files();
+        let found = book_files.beside(file, folder).map(|folder| book_files.list(&folder)).unwrap_or_default();
         let usable =
-            found.iter().filter(|found| *found != file && (shelf.is_folder(found) || is_rule_file(found.path())));
+            found.iter().filter(|found| *found != file && (book_files.is_folder(found) || is_rule_file(found.path())));
         let names = usable.filter_map(|found| found.path().file_name()?.to_str());
         names.map(|name| Completion::new(name, Category::File, "")).collect()
     }

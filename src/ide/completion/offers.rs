@@ -9,7 +9,9 @@ use crate::{
         Category,
         describe::{category, signature},
     },
-    program::{BookId, CURSOR, DefinitionId, EntryId, KindId, Namespace, Owner, Program, Role, Sight, Symbol, Type},
+    program::{
+        BookId, CURSOR, CursorContext, DefinitionId, EntryId, KindId, Namespace, Owner, Program, Role, Symbol, Type,
+    },
     syntax::Context,
 };
 
@@ -67,8 +69,8 @@ impl<'a> Offers<'a> {
     }
 
     fn within_statement(&mut self, words: &[&str]) {
-        let (sights, context) = (&self.program.editing.sights, self.site.context);
-        sights.iter().for_each(|sight| self.sight(sight, words));
+        let (cursor_contexts, context) = (&self.program.editing.cursor_contexts, self.site.context);
+        cursor_contexts.iter().for_each(|cursor| self.at_cursor(cursor, words));
         match words {
             [] if context == Context::Members => {
                 self.keywords(Rank::Near, &[context.keywords(), &["let", "for"]].concat())
@@ -78,7 +80,7 @@ impl<'a> Offers<'a> {
                 self.keywords(Rank::Near, if self.site.block == "test" { &["expect"] } else { &[] });
             }
             ["expect"] => self.keywords(Rank::Near, &["legal", "illegal"]),
-            _ if !sights.is_empty() => {}
+            _ if !cursor_contexts.is_empty() => {}
             [first, ..] if self.site.follows_operand() => {
                 let in_formula = self.site.follows_assignment() || ["require", "expect", "grant"].contains(first);
                 self.keywords(
@@ -105,13 +107,13 @@ impl<'a> Offers<'a> {
         self.named_arguments();
     }
 
-    fn sight(&mut self, sight: &Sight, words: &[&str]) {
+    fn at_cursor(&mut self, cursor: &CursorContext, words: &[&str]) {
         let program = self.program;
         // Left of a character's `=` stands only what a character gives.
         let sets =
             self.site.context == Context::Lines && !self.site.follows_assignment() && words.first() != Some(&"expect");
-        match sight {
-            Sight::Formula { .. } if sets => {
+        match cursor {
+            CursorContext::Formula { .. } if sets => {
                 let given = self.seen(&program.names.values).into_iter().filter(|id| self.is_given(*id)).collect_vec();
                 self.symbols(Rank::Fitting, given.into_iter().map(Symbol::Definition));
                 let inputs = program.ids().filter(|id: &DefinitionId| self.is_given(*id)).collect_vec();
@@ -119,7 +121,7 @@ impl<'a> Offers<'a> {
                     |entry: &EntryId| inputs.iter().any(|id| program.reaches(program[*id].owner, Owner::Entry(*entry)));
                 self.symbols(Rank::Usual, self.entries(None).into_iter().filter(has_input).map(Symbol::Entry));
             }
-            Sight::Formula { holder, .. } if words.is_empty() && self.site.context == Context::Members => {
+            CursorContext::Formula { holder, .. } if words.is_empty() && self.site.context == Context::Members => {
                 let is_settable = |id: &DefinitionId| !matches!(program[*id].role, Role::Copies | Role::Entry);
                 self.symbols(
                     Rank::Fitting,
@@ -128,7 +130,7 @@ impl<'a> Offers<'a> {
                 self.all_of(Rank::Usual, &program.names.values, Symbol::Definition);
                 self.symbols(Rank::Unlikely, self.entries(None).into_iter().map(Symbol::Entry));
             }
-            Sight::Formula { holder, locals, expected, reads_sheet, amends } => {
+            CursorContext::Formula { holder, locals, expected, reads_sheet, amends } => {
                 for (name, ty) in locals.iter().rev().filter(|(name, _)| !name.is_empty()) {
                     self.found
                         .push((Rank::Near, Completion::new(name.as_str(), Category::Local, program.type_name(ty))));
@@ -136,7 +138,7 @@ impl<'a> Offers<'a> {
                 self.keywords(Rank::Fitting, if *amends { &["previous"] } else { &[] });
                 self.formula(*holder, expected.as_ref(), *reads_sheet);
             }
-            Sight::Fields(holder) => {
+            CursorContext::Fields(holder) => {
                 let is_open = |id: &DefinitionId| if sets { self.is_given(*id) } else { !program[*id].private };
                 let fields = self.fields(*holder).into_iter().filter(is_open).collect_vec();
                 let (built_in, own): (Vec<_>, Vec<_>) =
@@ -144,15 +146,15 @@ impl<'a> Offers<'a> {
                 self.symbols(Rank::Fitting, own.into_iter().map(Symbol::Definition));
                 self.symbols(Rank::Near, built_in.into_iter().map(Symbol::Definition));
             }
-            Sight::Entries(kind) => {
+            CursorContext::Entries(kind) => {
                 self.symbols(Rank::Fitting, self.entries(Some(*kind)).into_iter().map(Symbol::Entry))
             }
-            Sight::Symbols(all) => {
+            CursorContext::Symbols(all) => {
                 let book = self.book;
                 let seen = all.iter().copied().filter(|symbol| program.sees(book, program.about(*symbol).book));
                 self.symbols(Rank::Near, seen);
             }
-            Sight::Words(known) if !sets => {
+            CursorContext::Words(known) if !sets => {
                 let category = if words.last().is_some_and(|last| last.ends_with('.')) {
                     Category::Field
                 } else {
@@ -160,7 +162,7 @@ impl<'a> Offers<'a> {
                 };
                 self.found.extend(known.iter().map(|word| (Rank::Near, Completion::new(word.as_str(), category, ""))));
             }
-            Sight::Words(_) => {}
+            CursorContext::Words(_) => {}
         }
     }
 

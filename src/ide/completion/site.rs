@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::{
     program::CURSOR,
     source::FileId,
-    syntax::{self, Context, Cut, Token, TokenKind},
+    syntax::{self, Context, StatementTokens, Token, TokenKind},
 };
 
 /// The place of the cursor.
@@ -118,7 +118,7 @@ impl Site {
 }
 
 /// The statement that holds this token.
-fn holding(statements: &[Cut], token: usize) -> Option<&Cut> {
+fn holding(statements: &[StatementTokens], token: usize) -> Option<&StatementTokens> {
     statements.iter().find(|statement| statement.tokens().contains(&token))
 }
 

@@ -8,7 +8,7 @@ use crate::syntax::{
     Broken,
     grammar::{Failure, Rule},
     lexer::{Token, TokenKind},
-    outline::{Context, Cut},
+    outline::{Context, StatementTokens},
 };
 
 /// The statement with one invalid token for its formula, if the mistake lies in that formula.
@@ -34,9 +34,9 @@ pub(super) fn without_formula(head: &[Token], mistake: usize) -> Option<Vec<Toke
 
 impl Builder<'_> {
     /// Finds the names that a broken statement may have declared, and the other errors in its block.
-    pub(super) fn broken(&mut self, cut: &Cut, head: &[Token], failure: &Failure) -> Broken {
+    pub(super) fn broken(&mut self, statement: &StatementTokens, head: &[Token], failure: &Failure) -> Broken {
         let mut names = Vec::new();
-        self.collect_names(cut, &mut names);
+        self.collect_names(statement, &mut names);
         let first_word = head.first().map_or("", |token| token.text(self.text)).to_lowercase();
         if first_word == "levels" {
             names.push("level".into());
@@ -53,22 +53,22 @@ impl Builder<'_> {
         let is_use =
             self.depth == 0 && (strsim::osa_distance(&first_word, "use") <= 1 || USE_WORDS.contains(&&*first_word));
         if head.first().is_some_and(|token| token.kind == TokenKind::Keyword) {
-            self.check_block(cut, &first_word);
+            self.check_block(statement, &first_word);
         }
         Broken { names, may_be_use: is_use || lacks_name }
     }
 
     /// The names in lines that seem to be the rest of a broken statement.
-    pub(super) fn continuation(&self, cut: &Cut) -> Broken {
+    pub(super) fn continuation(&self, statement: &StatementTokens) -> Broken {
         let mut names = Vec::new();
-        self.collect_names(cut, &mut names);
+        self.collect_names(statement, &mut names);
         Broken { names, may_be_use: false }
     }
 
     /// Reports the errors in the block of a broken statement whose keyword says what the block holds.
-    fn check_block(&mut self, cut: &Cut, keyword: &str) {
+    fn check_block(&mut self, statement: &StatementTokens, keyword: &str) {
         let has_block = ["kind", "choice", "section", "character", "test", "level", "now"].contains(&keyword);
-        let Some(block) = cut.block.as_deref().filter(|_| has_block) else { return };
+        let Some(block) = statement.block.as_deref().filter(|_| has_block) else { return };
         if self.tokens[block.open].range().is_empty() {
             return;
         }
@@ -80,8 +80,8 @@ impl Builder<'_> {
         }
     }
 
-    fn collect_names(&self, cut: &Cut, names: &mut Vec<SmolStr>) {
-        let head = &self.tokens[cut.head.clone()];
+    fn collect_names(&self, statement: &StatementTokens, names: &mut Vec<SmolStr>) {
+        let head = &self.tokens[statement.head.clone()];
         let lists_entries = head.iter().any(|token| token.kind == TokenKind::Bar || token.text(self.text) == "kind");
         let mut is_formula = false;
         for (index, token) in head.iter().enumerate() {
@@ -96,7 +96,7 @@ impl Builder<'_> {
         for spaced in (0..2).filter_map(|skipped| words.get(skipped..)).filter(|words| words.len() > 1) {
             names.extend([spaced.join("_").into(), spaced.concat().into()]);
         }
-        for inner in cut.block.iter().flat_map(|block| &block.statements) {
+        for inner in statement.block.iter().flat_map(|block| &block.statements) {
             self.collect_names(inner, names);
         }
     }

@@ -6,18 +6,18 @@ use crate::syntax::{
     TableDecl, ValueDecl,
     grammar::{Node, Parts, Rule},
     mistake,
-    outline::{Block, Cut},
+    outline::{Block, StatementTokens},
 };
 
 impl Builder<'_> {
     /// A statement at the top level.
-    pub fn item(&mut self, cut: &Cut) -> Item {
+    pub fn item(&mut self, statement: &StatementTokens) -> Item {
         let build = |builder: &mut Self, node: Node<'_>, block: Option<&Block>| match node.rule() {
             Rule::amendment => builder.declaration(Mode::Amend, node.parts().required(), block),
             Rule::replacement => builder.declaration(Mode::Replace, node.parts().required(), block),
             _ => builder.declaration(Mode::Declare, node, block),
         };
-        self.statement(cut, Rule::item, build, ItemKind::Broken)
+        self.statement(statement, Rule::item, build, ItemKind::Broken)
     }
 
     fn declaration(&mut self, mode: Mode, node: Node<'_>, block: Option<&Block>) -> ItemKind {

@@ -5,13 +5,13 @@ use crate::syntax::{
     Change, Line, LineKind, Show, Shown, Statement,
     grammar::{Node, Parts, Rule},
     lexer::TokenKind,
-    outline::{Block, Cut},
+    outline::{Block, StatementTokens},
 };
 
 impl Builder<'_> {
     /// A statement of a character or a test.
-    pub fn line(&mut self, cut: &Cut) -> Line {
-        self.statement(cut, Rule::line, Self::line_kind, |_| LineKind::Broken)
+    pub fn line(&mut self, statement: &StatementTokens) -> Line {
+        self.statement(statement, Rule::line, Self::line_kind, |_| LineKind::Broken)
     }
 
     fn line_kind(&mut self, node: Node<'_>, block: Option<&Block>) -> LineKind {
@@ -41,7 +41,7 @@ impl Builder<'_> {
     }
 
     /// A statement of a section.
-    pub(super) fn show(&mut self, cut: &Cut) -> Statement<Show> {
+    pub(super) fn show(&mut self, statement: &StatementTokens) -> Statement<Show> {
         let build = |builder: &mut Self, node: Node<'_>, _: Option<&Block>| {
             let parts = &mut node.parts();
             match parts.clone().nth(1).filter(|second| second.rule() == Rule::shown_columns) {
@@ -52,7 +52,7 @@ impl Builder<'_> {
                 None => Show::Values(builder.all_shown(node.parts())),
             }
         };
-        self.statement(cut, Rule::section_line, build, |_| Show::Broken)
+        self.statement(statement, Rule::section_line, build, |_| Show::Broken)
     }
 
     fn all_shown(&mut self, mut parts: Parts<'_>) -> Vec<Shown> {

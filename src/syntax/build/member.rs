@@ -5,13 +5,13 @@ use crate::syntax::{
     Argument, Broken, EffectDecl, Expr, ExprKind, Member, MemberKind, Operation, Role,
     grammar::{Node, Parts, Rule},
     lexer::TokenKind,
-    outline::{Block, Cut},
+    outline::{Block, StatementTokens},
 };
 
 impl Builder<'_> {
     /// A statement of a kind, an entry, a choice or a `for` block.
-    pub(super) fn member(&mut self, cut: &Cut) -> Member {
-        self.statement(cut, Rule::member, Self::member_kind, MemberKind::Broken)
+    pub(super) fn member(&mut self, statement: &StatementTokens) -> Member {
+        self.statement(statement, Rule::member, Self::member_kind, MemberKind::Broken)
     }
 
     fn member_kind(&mut self, node: Node<'_>, block: Option<&Block>) -> MemberKind {

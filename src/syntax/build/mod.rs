@@ -16,7 +16,7 @@ use super::{
     grammar::{Failure, Node, Recognizer, Rule},
     lexer::{Token, TokenKind, is_space},
     mistake::{self, Mistake},
-    outline::{Block, Cut, indent},
+    outline::{Block, StatementTokens, indent},
 };
 use crate::{
     diagnostic::Problem,
@@ -52,39 +52,43 @@ impl<'a> Builder<'a> {
     /// Reads a statement by a rule. Where only its formula is broken, the rest of it is still built.
     fn statement<T>(
         &mut self,
-        cut: &Cut,
+        statement: &StatementTokens,
         rule: Rule,
         build: impl FnOnce(&mut Self, Node<'_>, Option<&Block>) -> T,
         broken: impl FnOnce(super::Broken) -> T,
     ) -> Statement<T> {
-        let block = cut.block.as_deref();
-        let head = self.head(cut);
+        let block = statement.block.as_deref();
+        let head = self.head(statement);
         let text = self.text;
         let indent = || indent(text, head[0]);
         let failed_indent = self.failed_indent.take();
         let is_row = matches!(head[0].kind, TokenKind::RowBar | TokenKind::Divider);
-        if failed_indent.is_some_and(|failed| (indent() > failed || is_row) && self.starts_line(cut)) {
+        if failed_indent.is_some_and(|failed| (indent() > failed || is_row) && self.starts_line(statement)) {
             self.failed_indent = failed_indent;
-            return Statement { doc: None, span: self.span_of_cut(cut), kind: broken(self.continuation(cut)) };
+            return Statement {
+                doc: None,
+                span: self.span_of_statement(statement),
+                kind: broken(self.continuation(statement)),
+            };
         }
-        let (mut failed_indent, is_cut_short) = (None, block.is_none() && self.is_followed_by_operator(cut));
+        let (mut failed_indent, is_cut_short) = (None, block.is_none() && self.is_followed_by_operator(statement));
         let kind = match self.grammar.read(rule, self.text, &head, self.depth) {
             // The next line reports its operator. Half a formula would only bring errors of its own.
             Ok(_) if is_cut_short && matches!(head[0].text(text), "require" | "expect") => {
-                broken(self.continuation(cut))
+                broken(self.continuation(statement))
             }
             Ok(_) if is_cut_short && let Some(shortened) = broken::without_formula(&head, head.len()) => {
                 match self.grammar.read(rule, self.text, &shortened, self.depth) {
                     Ok(parse) => build(self, parse.root(), None),
-                    Err(_) => broken(self.continuation(cut)),
+                    Err(_) => broken(self.continuation(statement)),
                 }
             }
             Ok(parse) => {
-                self.check_separator(cut);
+                self.check_separator(statement);
                 build(self, parse.root(), block)
             }
             Err(failure) => {
-                failed_indent = (block.is_none() && self.starts_line(cut)).then(indent);
+                failed_indent = (block.is_none() && self.starts_line(statement)).then(indent);
                 self.report(rule, &head, &failure);
                 let shortened = broken::without_formula(&head, failure.at);
                 match shortened
@@ -92,12 +96,12 @@ impl<'a> Builder<'a> {
                     .and_then(|tokens| self.grammar.read(rule, self.text, tokens, self.depth).ok())
                 {
                     Some(parse) => build(self, parse.root(), None),
-                    None => broken(self.broken(cut, &head, &failure)),
+                    None => broken(self.broken(statement, &head, &failure)),
                 }
             }
         };
         self.failed_indent = failed_indent;
-        Statement { doc: self.doc(cut), span: self.span_of_cut(cut), kind }
+        Statement { doc: self.doc(statement), span: self.span_of_statement(statement), kind }
     }
 
     /// Says why tokens could not be read by a rule.
@@ -106,33 +110,41 @@ impl<'a> Builder<'a> {
     }
 
     /// Builds statements one after the other, until there are too many errors.
-    pub fn all<T>(&mut self, cuts: &[Cut], mut build: impl FnMut(&mut Self, &Cut) -> T) -> Vec<T> {
-        let mut built = Vec::with_capacity(cuts.len());
-        built.extend(cuts.iter().map_while(|cut| (self.problems.len() <= MOST_ERRORS).then(|| build(self, cut))));
+    pub fn all<T>(
+        &mut self,
+        statements: &[StatementTokens],
+        mut build: impl FnMut(&mut Self, &StatementTokens) -> T,
+    ) -> Vec<T> {
+        let mut built = Vec::with_capacity(statements.len());
+        built.extend(
+            statements
+                .iter()
+                .map_while(|statement| (self.problems.len() <= MOST_ERRORS).then(|| build(self, statement))),
+        );
         built
     }
 
     /// Whether the next line starts with an operator, and so is meant to go on with this statement.
-    fn is_followed_by_operator(&self, cut: &Cut) -> bool {
-        let next = self.tokens[cut.head.end..].iter().find(|token| !token.kind.is_trivia());
+    fn is_followed_by_operator(&self, statement: &StatementTokens) -> bool {
+        let next = self.tokens[statement.head.end..].iter().find(|token| !token.kind.is_trivia());
         // `//` at the start of a line is far more often meant as a comment.
         next.is_some_and(|next| next.kind.is_infix() && next.kind != TokenKind::SlashSlash)
     }
 
-    fn starts_line(&self, cut: &Cut) -> bool {
-        self.tokens[..cut.head.start].last().is_none_or(|before| before.kind == TokenKind::LineEnd)
+    fn starts_line(&self, statement: &StatementTokens) -> bool {
+        self.tokens[..statement.head.start].last().is_none_or(|before| before.kind == TokenKind::LineEnd)
     }
 
     /// A statement's tokens as the grammar reads them: no comments or line ends, and a block as its first brace.
-    fn head(&self, cut: &Cut) -> Vec<Token> {
-        let mut head = Vec::with_capacity(cut.head.len() + 1);
-        head.extend(self.tokens[cut.head.clone()].iter().filter(|token| !token.kind.is_trivia()));
-        head.extend(cut.block.as_ref().map(|block| self.tokens[block.open]));
+    fn head(&self, statement: &StatementTokens) -> Vec<Token> {
+        let mut head = Vec::with_capacity(statement.head.len() + 1);
+        head.extend(self.tokens[statement.head.clone()].iter().filter(|token| !token.kind.is_trivia()));
+        head.extend(statement.block.as_ref().map(|block| self.tokens[block.open]));
         head
     }
 
     /// Builds each statement of a block, if there is one, and reports its missing braces.
-    fn body<T>(&mut self, block: Option<&Block>, build: impl FnMut(&mut Self, &Cut) -> T) -> Vec<T> {
+    fn body<T>(&mut self, block: Option<&Block>, build: impl FnMut(&mut Self, &StatementTokens) -> T) -> Vec<T> {
         let Some(block) = block else { return Vec::new() };
         let open = self.tokens[block.open];
         if Limit::Nesting.check(self.depth + 1).is_err() {
@@ -142,7 +154,7 @@ impl<'a> Builder<'a> {
         self.depth += 1;
         let statements = operator::with_stack(|| self.all(&block.statements, build));
         self.depth -= 1;
-        let last_block = block.statements.last().and_then(|cut| cut.block.as_ref());
+        let last_block = block.statements.last().and_then(|statement| statement.block.as_ref());
         if last_block.is_none_or(|inner| inner.close.is_some()) {
             self.problems.extend(mistake::missing_brace(self.file, self.text, self.tokens, block));
         }
@@ -150,19 +162,21 @@ impl<'a> Builder<'a> {
     }
 
     /// The `}` that stands right before a statement on its line.
-    fn unseparated_brace(&self, cut: &Cut) -> Option<Token> {
-        let before = self.tokens[..cut.head.start].last().filter(|_| cut.above.is_empty());
+    fn unseparated_brace(&self, statement: &StatementTokens) -> Option<Token> {
+        let before = self.tokens[..statement.head.start].last().filter(|_| statement.above.is_empty());
         before.copied().filter(|token| token.kind == TokenKind::CloseBrace)
     }
 
-    fn check_separator(&mut self, cut: &Cut) {
-        if let Some(brace) = self.unseparated_brace(cut) {
-            self.problems.push(mistake::missing_separator(self.span(brace), self.span(self.tokens[cut.head.start])));
+    fn check_separator(&mut self, statement: &StatementTokens) {
+        if let Some(brace) = self.unseparated_brace(statement) {
+            self.problems
+                .push(mistake::missing_separator(self.span(brace), self.span(self.tokens[statement.head.start])));
         }
     }
 
-    fn doc(&self, cut: &Cut) -> Option<SmolStr> {
-        let mut lines = self.tokens[cut.above.clone()].iter().filter(|token| token.kind == TokenKind::Doc).peekable();
+    fn doc(&self, statement: &StatementTokens) -> Option<SmolStr> {
+        let mut lines =
+            self.tokens[statement.above.clone()].iter().filter(|token| token.kind == TokenKind::Doc).peekable();
         lines.peek()?;
         let words = lines.map(|token| &token.text(self.text)[2..]);
         let words = words.map(|line| line.strip_prefix(' ').unwrap_or(line).trim_end_matches(is_space));
@@ -179,7 +193,7 @@ impl<'a> Builder<'a> {
         Span { file: self.file, start: first.map_or(0, |it| it.start), end: last.map_or(0, |it| it.end) }
     }
 
-    fn span_of_cut(&self, cut: &Cut) -> Span {
-        self.span_of(&self.tokens[cut.tokens()])
+    fn span_of_statement(&self, statement: &StatementTokens) -> Span {
+        self.span_of(&self.tokens[statement.tokens()])
     }
 }

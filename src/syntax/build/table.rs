@@ -8,7 +8,7 @@ use crate::{
         grammar::{Parts, Rule},
         lexer::{Token, TokenKind, lex_part},
         mistake,
-        outline::{Block, Cut},
+        outline::{Block, StatementTokens},
     },
     text::composed,
 };
@@ -29,14 +29,14 @@ impl Builder<'_> {
             return Rows::From(self.plain_text(source.parts().required()));
         }
         let Some(block) = block else { return Rows::Written(Vec::new()) };
-        let rows = block.statements.iter().map(|cut| &self.tokens[cut.head.clone()]);
+        let rows = block.statements.iter().map(|statement| &self.tokens[statement.head.clone()]);
         let mut rows = rows.map(|row| (self.span_of(row), self.split_cells(row).len())).filter(|&(_, cells)| cells > 0);
         let (header, header_length) = rows.next().unwrap_or_default();
         // Where several rows agree with each other and not with the header, the header is the one mistake.
         let agreed = rows.clone().nth(1).filter(|&(_, length)| rows.all(|(_, other)| other == length));
         let shape = Shape { form, header, length: agreed.map_or(header_length, |(_, length)| length) };
         let errors_before = self.problems.len();
-        let rows = self.body(Some(block), |builder, cut| builder.row(&shape, cut));
+        let rows = self.body(Some(block), |builder, statement| builder.row(&shape, statement));
         if header_length == 0 && self.problems.len() == errors_before {
             self.problems.push(mistake::empty_table(self.span(self.tokens[block.open])));
         }
@@ -44,13 +44,14 @@ impl Builder<'_> {
     }
 
     /// One row, with a cell for each column.
-    fn row(&mut self, &Shape { form, header, length }: &Shape, cut: &Cut) -> Option<Row> {
-        let (tokens, span) = (&self.tokens[cut.head.clone()], self.span_of_cut(cut));
-        if matches!(tokens, [Token { kind: TokenKind::Divider, .. }]) && cut.block.is_none() {
+    fn row(&mut self, &Shape { form, header, length }: &Shape, statement: &StatementTokens) -> Option<Row> {
+        let (tokens, span) = (&self.tokens[statement.head.clone()], self.span_of_statement(statement));
+        if matches!(tokens, [Token { kind: TokenKind::Divider, .. }]) && statement.block.is_none() {
             return None;
         }
         let (written, is_header) = (self.split_cells(tokens), span.start == header.start);
-        let problem = if tokens.first().is_none_or(|first| first.kind != TokenKind::RowBar) || cut.block.is_some() {
+        let problem = if tokens.first().is_none_or(|first| first.kind != TokenKind::RowBar) || statement.block.is_some()
+        {
             Some(mistake::not_a_row(self.text, span))
         } else if let Some(open) = tokens.iter().find(|token| token.kind == TokenKind::OpenText) {
             Some(mistake::open_text(self.text, self.span(*open)))
@@ -73,7 +74,7 @@ impl Builder<'_> {
             _ => Cell { span, content: Content::Formula(Expr { span, kind: ExprKind::Invalid }) },
         });
         let kind = cells.collect();
-        Some(Row { doc: self.doc(cut), span, kind })
+        Some(Row { doc: self.doc(statement), span, kind })
     }
 
     /// The span and tokens of each cell. The bars at a row's ends may be missing.

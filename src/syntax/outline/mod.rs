@@ -16,11 +16,11 @@ use crate::limit::Limit;
 /// The tokens of a text, and the statements that they make.
 pub(crate) struct Outline {
     pub tokens: Vec<Token>,
-    pub statements: Vec<Cut>,
+    pub statements: Vec<StatementTokens>,
 }
 
 /// Where one statement lies among the tokens.
-pub(crate) struct Cut {
+pub(crate) struct StatementTokens {
     /// The comments and line ends between it and the statement before.
     pub above: Range<usize>,
     /// Its tokens up to its block, with any comments and line ends among them.
@@ -28,7 +28,7 @@ pub(crate) struct Cut {
     pub block: Option<Box<Block>>,
 }
 
-impl Cut {
+impl StatementTokens {
     /// All its tokens, its block's included.
     pub fn tokens(&self) -> Range<usize> {
         let end = self.block.as_ref().map_or(self.head.end, |block| match (block.close, block.statements.last()) {
@@ -48,7 +48,7 @@ pub(crate) struct Block {
     /// The token `}`, which has no width if it is missing. There is none if the text ends first.
     pub close: Option<usize>,
     /// Empty if the block lies past the limit on nesting.
-    pub statements: Vec<Cut>,
+    pub statements: Vec<StatementTokens>,
 }
 
 /// The kind of place that a statement stands in.
@@ -70,7 +70,7 @@ impl Outline {
     pub(super) fn new(text: &str, mut tokens: Vec<Token>, context: Context) -> Self {
         let partners = pair_up(&mut tokens);
         let everything = 0..tokens.len();
-        let statements = Cutter { text, tokens: &mut tokens, partners }.statements(everything, context, 0);
+        let statements = StatementSplitter { text, tokens: &mut tokens, partners }.statements(everything, context, 0);
         Self { tokens, statements }
     }
 }
@@ -105,14 +105,14 @@ fn pair_up(tokens: &mut [Token]) -> Vec<u32> {
     partners
 }
 
-struct Cutter<'a> {
+struct StatementSplitter<'a> {
     text: &'a str,
     tokens: &'a mut [Token],
     partners: Vec<u32>,
 }
 
-impl Cutter<'_> {
-    fn statements(&mut self, range: Range<usize>, context: Context, depth: usize) -> Vec<Cut> {
+impl StatementSplitter<'_> {
+    fn statements(&mut self, range: Range<usize>, context: Context, depth: usize) -> Vec<StatementTokens> {
         let mut statements = Vec::new();
         let mut position = range.start;
         let is_content = |token: Token| !token.kind.is_trivia() && token.kind != TokenKind::Semicolon;
@@ -133,7 +133,7 @@ impl Cutter<'_> {
                 let statements = if is_allowed { self.statements(inside, inner, depth + 1) } else { Vec::new() };
                 Box::new(Block { context: inner, open, close, statements })
             });
-            statements.push(Cut { above, head, block });
+            statements.push(StatementTokens { above, head, block });
         }
         statements
     }

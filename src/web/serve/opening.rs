@@ -12,7 +12,7 @@ use super::{
 use crate::{
     Character, DiskFiles, Error, Files,
     edit::{Moment, quoted},
-    load::{Loading, Shelf},
+    load::{BookFiles, Loading},
     program::When,
     source::{Origin, Span},
     syntax::{self, ItemKind, LineKind},
@@ -109,7 +109,7 @@ impl Opening<'_> {
 fn use_line(book: &Path, is_on_top: bool) -> Option<String> {
     let files = DiskFiles::new();
     let (_, first) = Loading::new(&files).target(book).ok()?;
-    let text = String::from_utf8(Shelf(&files).read(&first).ok()?).ok()?;
+    let text = String::from_utf8(BookFiles(&files).read(&first).ok()?).ok()?;
     let items = syntax::parse_file(Default::default(), &text).0.items;
     if is_on_top && !items.iter().any(|item| matches!(item.kind, ItemKind::UseBook(_) | ItemKind::UsePath(_))) {
         return None;

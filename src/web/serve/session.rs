@@ -14,7 +14,7 @@ use crate::{
     Character, Diagnostic, Error, Files, Loader, Sheet,
     disk::watch::WatchedFiles,
     eval::{NOW, Step},
-    load::Shelf,
+    load::BookFiles,
     sheet::{self, wording::in_one_line},
     source::Origin,
 };
@@ -112,7 +112,7 @@ impl Session {
         let Some(name) = name else { return self.document.save().map(|()| self.reload()) };
         let (files, origin) = (self.overlay(), Origin::Disk(self.document.path.clone()));
         let is_book = self.document.path.ends_with(crate::load::BOOK_FILE);
-        if is_book || Shelf(&files).unit(&origin).is_ok_and(|first| first != origin) {
+        if is_book || BookFiles(&files).unit(&origin).is_ok_and(|first| first != origin) {
             let message = format!("{} is a part of its book, which a copy would break.", self.document.name());
             return Err(Refused::conflict(message));
         }

@@ -43,7 +43,7 @@ fn starts_of_bins(odds: &Odds, most: usize) -> Vec<usize> {
     let steps = (above_lowest(last) - above_lowest(first)) / stride + 1;
     let mut widths = (0..20).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_i128.pow(power)));
     let width = widths.find(|width| steps <= width * most as i128).unwrap_or(steps) * stride;
-    // With the ends in sight the bins count from the lowest result, and else from round numbers.
+    // With the ends in context the bins count from the lowest result, and else from round numbers.
     let origin = if first == 0 { i128::from(odds.min) } else { 0 };
     let bin_of = |position: usize| (i128::from(all[position].value) - origin).div_euclid(width);
     let (lowest, highest) = (bin_of(first) - 1, bin_of(last) + 1);

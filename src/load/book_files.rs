@@ -19,7 +19,7 @@ pub(crate) const BOOK_FILE: &str = "book.rules";
 
 /// Every file that can be loaded.
 #[derive(Clone, Copy)]
-pub(crate) struct Shelf<'a>(pub &'a dyn Files);
+pub(crate) struct BookFiles<'a>(pub &'a dyn Files);
 
 impl Origin {
     /// The path within its source of files.
@@ -41,7 +41,7 @@ impl Origin {
     }
 }
 
-impl Shelf<'_> {
+impl BookFiles<'_> {
     fn files(&self, origin: &Origin) -> &dyn Files {
         if matches!(origin, Origin::Bundled(_)) { &Bundled } else { self.0 }
     }
