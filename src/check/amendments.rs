@@ -2,9 +2,11 @@
 
 use itertools::Itertools;
 
-use super::Report;
+use super::{
+    Report,
+    finding::{AmendmentFinding, Finding},
+};
 use crate::{
-    diagnostic::{Code, Problem},
     program::{BookId, DefinitionId, EntryId, FormulaId, KeyRange, Owner, Program, Type},
     source::Span,
 };
@@ -70,51 +72,32 @@ pub(super) fn report_clashes(program: &Program, amendments_made: &[Amendment], r
     for (_, rivals) in &amendments_made.iter().sorted_by_key(subject).chunk_by(subject) {
         let rivals = rivals.collect_vec();
         for (position, amendment) in rivals.iter().enumerate() {
-            let problem = match &amendment.thing {
+            let finding = match &amendment.thing {
                 AmendedThing::Type(id, written) => changed_type(program, *id, written, amendment.span),
                 _ if amendment.keeps_previous(program) => None,
                 _ => clash(program, amendment, &rivals[..position], &rivals).or_else(|| discarded(program, amendment)),
             };
             // Two amendments of one table clash once, however many cells they share.
-            let is_new = |problem: &Problem| match &amendment.thing {
-                AmendedThing::Cell(id, _) => reported.insert((amendment.book, program[*id].table(), problem.code)),
+            let is_new = |_: &Finding| match &amendment.thing {
+                AmendedThing::Cell(id, _) => reported.insert((amendment.book, program[*id].table())),
                 _ => true,
             };
-            report.problems.extend(problem.filter(is_new));
+            report.findings.extend(finding.filter(is_new));
         }
     }
 }
 
-fn changed_type(program: &Program, id: DefinitionId, written: &Type, span: Span) -> Option<Problem> {
-    let (about, ty) = (&program[id].about, program[id].ty());
-    (ty != written && *ty != Type::Invalid).then(|| {
-        let message = format!("`{}` is {}, and keeps that type", about.name, program.type_in_words(ty));
-        Problem::error(Code::TypeMismatch, span, message)
-            .related(about.span, "declared here")
-            .help("Leave the type out here.")
-    })
+fn changed_type(program: &Program, id: DefinitionId, written: &Type, span: Span) -> Option<Finding> {
+    let ty = program[id].ty();
+    (ty != written && *ty != Type::Invalid).then(|| AmendmentFinding::ChangesType(id).at(span))
 }
 
-fn clash(program: &Program, amendment: &Amendment, earlier: &[&Amendment], all: &[&Amendment]) -> Option<Problem> {
-    let name = match &amendment.thing {
-        AmendedThing::Formula(id, Owner::Entry(entry)) => {
-            format!("{}.{}", program[*entry].about.name, program[*id].about.name)
-        }
-        AmendedThing::Cell(id, _) => program[program[*id].table()?].about.name.to_string(),
-        AmendedThing::Formula(id, _) | AmendedThing::Allowed(id, _) | AmendedThing::Type(id, _) => {
-            program[*id].about.name.to_string()
-        }
-        AmendedThing::Body(entry) => program[*entry].about.name.to_string(),
-        AmendedThing::Levels => "levels".into(),
-    };
+fn clash(program: &Program, amendment: &Amendment, earlier: &[&Amendment], all: &[&Amendment]) -> Option<Finding> {
     let is_cell = matches!(amendment.thing, AmendedThing::Cell(..));
     let twice =
         |other: &Amendment| other.book == amendment.book && other.thing == amendment.thing && !other.builds_on_previous;
     if let Some(first) = earlier.iter().take_while(|_| !is_cell).find(|other| twice(other)) {
-        let problem = Problem::error(Code::Duplicate, amendment.span, format!("This book changes `{name}` twice"));
-        return Some(
-            problem.note("this undoes the other").related(first.span, "the other").help("Keep one of the two."),
-        );
+        return Some(AmendmentFinding::Twice { thing: amendment.thing.clone(), first: first.span }.at(amendment.span));
     }
     let settled = |other: &Amendment| {
         let uses_both = |book| program.sees(book, amendment.book) && program.sees(book, other.book);
@@ -123,19 +106,18 @@ fn clash(program: &Program, amendment: &Amendment, earlier: &[&Amendment], all: 
     let strangers = earlier.iter().rev().skip_while(|other| other.book == amendment.book);
     let mut strangers = strangers.filter(|other| !program.sees(amendment.book, other.book));
     let other = strangers.find(|other| amendment.covers(other, program) && !settled(other))?;
-    let [later, first] = [amendment.book, other.book].map(|book| program[book].about.label());
-    let build_on = if amendment.formula.is_some() { "build on the other with `previous`, or " } else { "" };
-    let problem = Problem::error(Code::Conflict, amendment.span, format!("Two house rules both change `{name}`"))
-        .note(format!("{later} would undo the other"))
-        .related(other.span, format!("{first} changes it here"));
-    Some(problem.help(format!(
-        "To settle it, {build_on}let one of the two `use` the other, so that its own rule wins, or write a third book that \
-         uses both and amends `{name}`."
-    )))
+    let conflict = AmendmentFinding::Conflict {
+        thing: amendment.thing.clone(),
+        later: amendment.book,
+        first: other.book,
+        other: other.span,
+        has_formula: amendment.formula.is_some(),
+    };
+    Some(conflict.at(amendment.span))
 }
 
 /// Warns of an `amend kind` that takes the place of an entry's own formula.
-fn discarded(program: &Program, amendment: &Amendment) -> Option<Problem> {
+fn discarded(program: &Program, amendment: &Amendment) -> Option<Finding> {
     let AmendedThing::Formula(id, owner @ Owner::Kind(_)) = amendment.thing else { return None };
     let extras = program[id].extras.as_ref()?;
     let earlier = extras.amendments.iter().take_while(|(_, formula)| Some(*formula) != amendment.formula);
@@ -149,9 +131,6 @@ fn discarded(program: &Program, amendment: &Amendment) -> Option<Problem> {
     let is_formula =
         |formula: FormulaId| program[formula].body.get().is_some_and(|body| !body.term.is_plain_constant());
     let lost = own.filter(|(_, formula)| is_formula(*formula)).sorted().collect_vec();
-    let names = crate::suggest::listing(lost.iter().map(|(entry, _)| &program[*entry].about.name).dedup(), "and");
-    let message = format!("This discards the own `{}` of {names}", program[id].about.name);
-    let problem = Problem::warning(Code::Discards, amendment.span, message)
-        .related(program[lost.first()?.1].span, "no longer used");
-    Some(problem.help("To build on each entry's own formula, read `previous`."))
+    let entries = lost.iter().map(|(entry, _)| *entry).dedup().collect();
+    Some(AmendmentFinding::Discards { field: id, entries, formula: lost.first()?.1 }.at(amendment.span))
 }

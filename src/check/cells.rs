@@ -3,13 +3,13 @@
 use itertools::Itertools;
 
 use super::{
+    finding::{CellFault, TableFinding},
     lower::{Lower, Typed},
     rows::CellRef,
 };
 use crate::{
-    diagnostic::{Code, Problem},
     program::{Datum, EntryId, KindId, Owner, Type},
-    spreadsheet::{self, CellError, RawCell, column_key},
+    spreadsheet::{self, column_key},
     suggest,
     syntax::{Content, parse_expression},
     words::entry_name,
@@ -24,16 +24,8 @@ impl Lower<'_, '_> {
             (_, Some(ty @ Type::Optional(_))) if cell.is_empty() => Typed::constant(span, Datum::None, ty.clone()),
             (_, Some(ty @ Type::List(_))) if cell.is_empty() => Typed::constant(span, Datum::empty_list(), ty.clone()),
             _ if cell.is_empty() => {
-                let problem = Problem::error(Code::MissingField, span, format!("{} is empty", cell.described()));
-                let has_dash = self.source(span).contains(['-', '–', '—']);
-                let problem = if has_dash { problem.note("a lone dash counts as empty") } else { problem };
-                let ty = expected.map_or_else(|| "Int".into(), |ty| self.program.type_name(ty));
-                let place = if self.in_grid { "follow the grid's name" } else { "end the column's header" };
-                self.fail(
-                    problem.help(format!(
-                        "Fill it in. If it may be empty, {place} with an optional type, such as `: {ty}?`."
-                    )),
-                )
+                let (saved, expected, in_grid) = (cell.saved(), expected.cloned(), self.in_grid);
+                self.fail(TableFinding::EmptyCell { saved, expected, in_grid }.at(span))
             }
             (CellRef::Written(written), _) => match &written.content {
                 Content::Formula(formula) => self.expression(formula, expected),
@@ -43,7 +35,7 @@ impl Lower<'_, '_> {
                 let ty = expected.cloned().unwrap_or_else(|| self.guess_type(std::iter::once(cell)));
                 match self.saved_value(&raw.text, *separator, &ty) {
                     Ok(datum) => Typed::constant(span, datum, ty),
-                    Err(error) => self.fail(cell_problem(raw, error)),
+                    Err(fault) => self.fail(TableFinding::UnreadableCell { cell: raw.clone(), fault }.at(span)),
                 }
             }
         }
@@ -76,7 +68,7 @@ impl Lower<'_, '_> {
     }
 
     /// Reads the text of a spreadsheet's cell as a value of type `ty`.
-    pub(super) fn saved_value(&mut self, text: &str, separator: u8, ty: &Type) -> Result<Datum, CellError> {
+    pub(super) fn saved_value(&mut self, text: &str, separator: u8, ty: &Type) -> Result<Datum, CellFault> {
         match ty {
             Type::Optional(inner) if **inner != Type::Text && text.eq_ignore_ascii_case("none") => {
                 Ok(self.saved_value(text, separator, inner).unwrap_or(Datum::None))
@@ -90,19 +82,18 @@ impl Lower<'_, '_> {
                 let items = spreadsheet::split_list(inside)
                     .into_iter()
                     .map(|text| self.saved_value(text.trim(), separator, item));
-                Datum::list(items.try_collect()?)
-                    .map_err(|limit| CellError::new(text, &format!("is past the limit of {limit}"), "Shorten it."))
+                Datum::list(items.try_collect()?).map_err(|limit| CellFault::TooLong { text: text.into(), limit })
             }
-            Type::Int => spreadsheet::read_int(text, separator).map(Datum::Int),
-            Type::Number => spreadsheet::read_number(text, separator).map(Datum::from),
-            Type::Bool => spreadsheet::read_bool(text).map(Datum::Bool),
+            Type::Int => Ok(Datum::Int(spreadsheet::read_int(text, separator)?)),
+            Type::Number => Ok(spreadsheet::read_number(text, separator)?.into()),
+            Type::Bool => Ok(Datum::Bool(spreadsheet::read_bool(text)?)),
             Type::Dice => spreadsheet::read_int(text, separator).map(Datum::Int).or_else(|_| self.saved_dice(text)),
             Type::Entry(kind, _) => self.saved_entry(text, *kind).map(Datum::from),
             Type::Text | Type::Nothing | Type::Event | Type::Invalid => Ok(Datum::text(text)),
         }
     }
 
-    fn saved_dice(&mut self, text: &str) -> Result<Datum, CellError> {
+    fn saved_dice(&mut self, text: &str) -> Result<Datum, CellFault> {
         // The text is not where its spans say, so it is checked apart and only its value is kept.
         spreadsheet::check_intact(text)?;
         let lowered = text.to_lowercase();
@@ -114,12 +105,10 @@ impl Lower<'_, '_> {
             checker.lower(Default::default(), Owner::Sheet).expression(&expression, None).term.folded()
         });
         let dice = dice.flatten().filter(|dice| matches!(dice, Datum::Dice(_)));
-        dice.ok_or_else(|| {
-            CellError::new(text, "is not a roll of dice", "Write dice such as `2d6 + 1`, or a whole number.")
-        })
+        dice.ok_or_else(|| CellFault::NotDice { text: text.into() })
     }
 
-    fn saved_entry(&mut self, text: &str, kind: KindId) -> Result<EntryId, CellError> {
+    fn saved_entry(&mut self, text: &str, kind: KindId) -> Result<EntryId, CellFault> {
         let program = self.program;
         let of_kind = |entry: &EntryId| {
             program.descends(program[*entry].kind, kind) && program.sees(self.book, program[*entry].about.book)
@@ -136,29 +125,19 @@ impl Lower<'_, '_> {
             let called = self.checker.entries_by_words.get_or_init(by_words).get(&column_key(text));
             found = called.into_iter().flatten().copied().filter(of_kind).map(with_book).collect();
         }
-        let noun = &program[kind].about.name;
         match program.nearest(self.book, &found)[..] {
             [(_, entry)] => Ok(entry),
             [] => {
                 let known = self.resolver().entry_names(kind);
                 self.checker.report.searched += known.len();
-                let help = match suggest::nearest(&entry_name(text), known.iter().copied()) {
-                    Some(meant) => format!("Did you mean `{meant}`?"),
-                    None if !self.checker.report.worth_suggesting() => "Write the name or the label of one.".into(),
-                    None => suggest::there_are(&known),
-                };
-                Err(CellError::new(text, &format!("is not the name of any {noun}"), help))
+                let meant = suggest::nearest(&entry_name(text), known.iter().copied()).map(Into::into);
+                let known = self.checker.report.worth_suggesting().then(|| known.into_iter().map_into().collect());
+                Err(CellFault::NoSuchEntry { text: text.into(), kind, meant, known })
             }
             ref several => {
-                let names = suggest::listing(several.iter().map(|(_, entry)| &program[*entry].about.name), "or");
-                Err(CellError::new(text, &format!("could be {names}"), "Write the name exactly."))
+                let entries = several.iter().map(|(_, entry)| *entry).collect();
+                Err(CellFault::SeveralEntries { text: text.into(), entries })
             }
         }
     }
-}
-
-/// The error for a spreadsheet's cell, which names its row and column as the spreadsheet does.
-pub(super) fn cell_problem(cell: &RawCell, error: CellError) -> Problem {
-    let message = format!("In row {}, column {}, {}", cell.row, cell.column, error.cause);
-    Problem::error(Code::Cell, cell.span, message).help(error.help)
 }

@@ -2,9 +2,13 @@
 
 use itertools::Itertools;
 
-use super::{Checker, lower::Lower, pending::PendingClause};
+use super::{
+    Checker,
+    finding::{StatementFinding, TypeFinding},
+    lower::Lower,
+    pending::PendingClause,
+};
 use crate::{
-    diagnostic::{Code, Problem},
     program::{
         Clause, DefinitionId, Effect, EntryId, Generator, Grant, Owner, Program, Requirement, Role, Term, TermKind,
         Type,
@@ -39,10 +43,8 @@ impl<'a> Checker<'a> {
         }
         for removal in &clauses.removals {
             if clauses.remove(removal, self.program) == 0 && !self.program[removal.at.book].incomplete {
-                let what = if removal.target.is_some() { "effect on this value" } else { "requirement" };
-                let problem =
-                    Problem::warning(Code::NotAllowed, removal.at.span, format!("There is no {what} to remove"));
-                self.report.add(problem.help("`remove` drops only what this very kind, entry or choice declares."));
+                let is_effect = removal.target.is_some();
+                self.report.add(StatementFinding::NothingToRemove { is_effect }.at(removal.at.span));
             }
         }
         clauses
@@ -71,7 +73,6 @@ impl<'a> Checker<'a> {
             generators,
             removed: Default::default(),
         };
-        let misplaced = |message: &str, help: &str| Problem::error(Code::NotAllowed, member.span, message).help(help);
         match &member.kind {
             MemberKind::For { clauses: block, body } => {
                 lower.generators(block, false);
@@ -89,10 +90,7 @@ impl<'a> Checker<'a> {
                 clauses.requirements.extend((!lower.broken).then_some((requirement, pending.choice, pending.amends)));
             }
             MemberKind::RemoveRequire | MemberKind::RemoveEffect(_) if !pending.amends || !around.is_empty() => {
-                lower.fail(misplaced(
-                    "`remove` stands directly inside an `amend`",
-                    "Here, just delete the line that you do not want.",
-                ));
+                lower.fail(StatementFinding::RemoveOutsideAmend.at(member.span));
             }
             MemberKind::RemoveRequire => {
                 clauses.removals.push(Removal { at: clause, choice: pending.choice, target: None })
@@ -100,10 +98,7 @@ impl<'a> Checker<'a> {
             MemberKind::Effect(_) | MemberKind::Grant { .. } | MemberKind::RemoveEffect(_) | MemberKind::Columns(_)
                 if pending.choice.is_some() =>
             {
-                lower.fail(misplaced(
-                    "This cannot stand in a choice",
-                    "A choice has `budget`, `cost` and `require`. Effects stand in an entry, a kind or a `rule`.",
-                ));
+                lower.fail(StatementFinding::NotInChoice.at(member.span));
             }
             MemberKind::RemoveEffect(target) => {
                 if let Some(target) = lower.target(target, true) {
@@ -120,10 +115,7 @@ impl<'a> Checker<'a> {
                 clauses.grants.extend((!lower.broken).then_some((Grant { clause, picks, when }, types)));
             }
             MemberKind::Value(_) | MemberKind::Columns(_) => {
-                lower.fail(misplaced(
-                    "A `for` block repeats effects and requirements only",
-                    "To change a value, write an effect such as `x += 1` or `x := 1`.",
-                ));
+                lower.fail(StatementFinding::NotInForBlock.at(member.span));
             }
             MemberKind::Broken(_) => {}
         }
@@ -140,8 +132,7 @@ impl Lower<'_, '_> {
     fn granted(&mut self, pick: &Expr) -> (Term, Type) {
         let typed = self.item(pick, None);
         if !matches!(typed.ty.innermost(), Type::Entry(..) | Type::Invalid | Type::Nothing) || typed.ty.depth() > 1 {
-            let problem = Problem::error(Code::TypeMismatch, pick.span, "Only entries can be granted");
-            self.fail(problem.note(format!("this is {}", self.program.type_in_words(&typed.ty))));
+            self.fail(TypeFinding::GrantsNoEntry(typed.ty.clone()).at(pick.span));
         }
         let repeats = matches!(typed.term.kind, TermKind::Repeat(..));
         (if repeats { Term::new(pick.span, TermKind::List(vec![typed.term])) } else { typed.term }, typed.ty)
@@ -164,10 +155,7 @@ impl Lower<'_, '_> {
         if let Some(name) = &effect.bonus
             && !matches!(effect.operation, Operation::Add | Operation::Subtract | Operation::Multiply)
         {
-            self.fail(
-                Problem::error(Code::NotAllowed, name.span, "Only `+=`, `-=` and `*=` have a type of bonus")
-                    .help("Leave out `as …`."),
-            );
+            self.fail(StatementFinding::BonusTypeOnOtherEffect.at(name.span));
         }
         let mut amount = self.amount(effect, &target.ty);
         if self.broken {
@@ -191,16 +179,12 @@ impl Lower<'_, '_> {
     }
 
     fn may_be_affected(&mut self, id: DefinitionId, span: Span) -> bool {
-        let help = match self.program[id].role {
-            Role::Copies | Role::Choice(_) => "To take a pick for the character, write `grant`.",
-            Role::Level => "Declare a value of your own, such as `caster_level = level`, and change that.",
-            Role::Option | Role::Entry => "It says which pick this is. Declare a field that reads it, and change that.",
-            _ => return true,
-        };
-        self.fail(
-            Problem::error(Code::NotAllowed, span, format!("No effect can change `{}`", self.quote(span))).help(help),
-        );
-        false
+        let is_fixed =
+            matches!(self.program[id].role, Role::Copies | Role::Choice(_) | Role::Level | Role::Option | Role::Entry);
+        if is_fixed {
+            self.fail(StatementFinding::Unchangeable(id).at(span));
+        }
+        !is_fixed
     }
 
     fn amount(&mut self, effect: &EffectDecl, target: &Type) -> Term {
@@ -215,12 +199,7 @@ impl Lower<'_, '_> {
                 self.expect(&effect.amount, ty)
             }
             _ if is_numeric => self.expect(&effect.amount, ty),
-            _ => {
-                let text = self.quote(effect.target.span);
-                let message = format!("This effect needs a number, and `{text}` is {}", self.program.type_in_words(ty));
-                let problem = Problem::error(Code::TypeMismatch, effect.target.span, message);
-                self.fail(problem.help(format!("To replace it, write `{text} := …`."))).term
-            }
+            _ => self.fail(TypeFinding::EffectOnNoNumber(ty.clone()).at(effect.target.span)).term,
         }
     }
 }

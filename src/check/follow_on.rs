@@ -1,36 +1,41 @@
-//! Makes one diagnostic of several that have one cause.
+//! Makes one finding of several that have one cause.
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::finding::{DeclarationFinding, Finding, FindingKind, LikelyCause, NameFinding, StatementFinding};
 use crate::{
-    diagnostic::{Code, Problem},
     load::bundled_book_declaring,
     program::{BookId, CharacterDecl, Program},
-    source::{Sources, Span},
+    source::Span,
     syntax::{self, Line, TokenKind},
 };
 
 /// Where a declaration hides an older one and is wrong as a new one, an amendment was meant. The error says so, in
 /// place of the warning.
-pub(super) fn merge_hiding(problems: &mut Vec<Problem>) {
-    let warnings = problems.iter().filter(|problem| problem.code == Code::Hides && !problem.related.is_empty());
-    let mut hiding: FxHashMap<_, _> = warnings.map(|warning| (warning.span, (warning.clone(), false))).collect();
-    for error in problems.iter_mut().filter(|problem| matches!(problem.code, Code::Loop | Code::MissingField)) {
-        let Some((warning, is_merged)) = hiding.get_mut(&error.span) else { continue };
-        error.note = "this is a new declaration, and hides the older one".into();
-        error.related.push((warning.related[0].0, "the older one".into()));
-        if error.code == Code::MissingField {
-            error.help.clone_from(&warning.help);
+pub(super) fn merge_hiding(findings: &mut Vec<Finding>) {
+    use DeclarationFinding::{Hides, Loop, MissingFields, NoFormula};
+    let hides = |finding: &Finding| match &finding.kind {
+        FindingKind::Declaration(Hides { name, older, amend, .. }) => {
+            Some((finding.span, (name.clone(), *older, *amend)))
         }
-        *is_merged = true;
+        _ => None,
+    };
+    let hiding: FxHashMap<_, _> = findings.iter().filter_map(hides).collect();
+    let mut merged = FxHashSet::default();
+    for error in findings.iter_mut() {
+        if let FindingKind::Declaration(Loop(_) | MissingFields { .. } | NoFormula { .. }) = error.kind
+            && let Some((name, older, amend)) = hiding.get(&error.span).cloned()
+        {
+            error.likely_cause = Some(LikelyCause::HidesOlder { name, older, amend });
+            merged.insert(error.span);
+        }
     }
-    problems
-        .retain(|problem| problem.code != Code::Hides || hiding.get(&problem.span).is_none_or(|(_, merged)| !merged));
+    findings.retain(|finding| hides(finding).is_none() || !merged.contains(&finding.span));
 }
 
 /// The error for a character that sets things although no book has declared anything, and so lacks a `use`.
-pub(super) fn character_without_book(program: &Program, character: &CharacterDecl, body: &[Line]) -> Option<Problem> {
+pub(super) fn character_without_book(program: &Program, character: &CharacterDecl, body: &[Line]) -> Option<Finding> {
     let (about, built_in) = (&character.about, BookId::default());
     let lines = body.first()?.span.to(body.last()?.span);
     let is_alone = program.books.len() == 3
@@ -40,12 +45,9 @@ pub(super) fn character_without_book(program: &Program, character: &CharacterDec
         && program.entries.iter().all(|entry| entry.about.book == built_in);
     let sets_something = body.iter().any(|line| !matches!(line.kind, syntax::LineKind::Let { .. }));
     (is_alone && sets_something).then(|| {
-        let book = likeliest_book(program, lines).map_or("\"my_game.rules\"", String::as_str);
-        Problem::error(Code::UnknownName, about.span, format!("Nothing says which game `{}` is for", about.name))
-            .related(body[0].span, "no book is loaded that has these names")
-            .help(format!(
-                "Name the book at the top of the file, as in `use {book}`. `rules books` lists the bundled ones."
-            ))
+        let book = likeliest_book(program, lines).map(String::as_str);
+        StatementFinding::CharacterWithoutBook { name: about.name.clone(), first_line: body[0].span, book }
+            .at(about.span)
     })
 }
 
@@ -58,15 +60,25 @@ fn likeliest_book(program: &Program, span: Span) -> Option<&'static String> {
     counts.max_by_key(|&(book, count)| (count, book)).map(|(book, _)| book)
 }
 
-/// Where every cell of a column is an unknown word, as the problems from `first` on say, it is a column of texts.
-pub(super) fn merge_bare_words(problems: &mut Vec<Problem>, first: usize, cells: &[Span], sources: &Sources) {
-    let is_bare_word = |(problem, cell): (&Problem, &Span)| problem.code == Code::UnknownName && problem.span == *cell;
-    let own = &problems[first..];
+/// Where every cell of a column is an unknown word, as the findings from `first` on say, it is a column of texts.
+pub(super) fn merge_bare_words(findings: &mut Vec<Finding>, first: usize, cells: &[Span]) {
+    use NameFinding::{CannotStandAlone, ForeignWord, Hyphenated, ItOutsideChoice, ThisOutsideEntry, Unknown};
+    let is_bare_word = |(finding, cell): (&Finding, &Span)| {
+        let FindingKind::Name(name) = &finding.kind else { return false };
+        finding.span == *cell
+            && matches!(
+                name,
+                Unknown { .. }
+                    | Hyphenated { .. }
+                    | ForeignWord { .. }
+                    | CannotStandAlone { .. }
+                    | ThisOutsideEntry
+                    | ItOutsideChoice
+            )
+    };
+    let own = &findings[first..];
     if cells.len() > 1 && own.len() == cells.len() && own.iter().zip(cells).all(is_bare_word) {
-        let word = sources.text(cells[0]);
-        problems.truncate(first + 1);
-        problems[first].note = "nor is any other word of this column a name".into();
-        problems[first].fix = None;
-        problems[first].help = Some(format!("A text stands in quotes, also in a table: `\"{word}\"`."));
+        findings.truncate(first + 1);
+        findings[first].likely_cause = Some(LikelyCause::ColumnOfWords);
     }
 }

@@ -2,11 +2,11 @@
 
 use super::{
     Checker,
+    finding::{ConstantPlace, DeclarationFinding, FindingKind},
     lower::{Lower, Typed},
     pending::{PendingFormula, Source},
 };
 use crate::{
-    diagnostic::{Code, Problem},
     limit::Limit,
     program::{Body, DefinitionId, FormulaId, Id, Role, Term, Type},
 };
@@ -35,9 +35,10 @@ impl<'a> Checker<'a> {
             return Type::Invalid;
         }
         if let Err(limit) = Limit::Chain.check(self.inferring.len()) {
-            if self.report.problems.last().is_none_or(|last| last.code != Code::Limit) {
-                let message = format!("`{}` is past the limit of {limit}", self.program[self.inferring[0]].about.name);
-                self.report.add(Problem::error(Code::Limit, self.program[self.inferring[0]].about.span, message));
+            let last = self.report.findings.last().map(|last| &last.kind);
+            if !matches!(last, Some(FindingKind::Declaration(DeclarationFinding::ChainTooLong { .. }))) {
+                let first = self.inferring[0];
+                self.report.add(DeclarationFinding::ChainTooLong { first, limit }.at(self.program[first].about.span));
             }
             return Type::Invalid;
         }
@@ -54,12 +55,8 @@ impl<'a> Checker<'a> {
     }
 
     fn needs_type(&mut self, id: DefinitionId, found: &Type) -> Type {
-        let about = &self.program[id].about;
-        let (what, example) =
-            if found.item().is_some() { ("a list of", "[Int]") } else { ("when it is not `none`", "Int?") };
-        let problem =
-            Problem::error(Code::NeedsType, about.span, format!("Nothing says what `{}` is {what}", about.name));
-        self.report.add(problem.help(format!("Write its type, as in `{}: {example}`.", about.name)));
+        let finding = DeclarationFinding::TypeUnknown { definition: id, is_list: found.item().is_some() };
+        self.report.add(finding.at(self.program[id].about.span));
         Type::Invalid
     }
 
@@ -117,7 +114,7 @@ impl Lower<'_, '_> {
                 self.bind("it", program[*choice].ty().innermost().clone());
                 self.bind("nth", Type::Int);
             }
-            (Role::Option, _) => self.constant = Some("An option's default"),
+            (Role::Option, _) => self.constant = Some(ConstantPlace::OptionDefault),
             _ => {}
         }
     }

@@ -4,12 +4,11 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{
-    cells::cell_problem,
+    finding::{Alternatives, CellFault, ConstantPlace, Finding, SharedKey, TableFinding},
     lower::{Lower, Typed},
     rows::CellRef,
 };
 use crate::{
-    diagnostic::{Code, Problem},
     number::Number,
     program::{Datum, KeyRange, TermKind, Type},
     source::Span,
@@ -53,32 +52,29 @@ impl Lower<'_, '_> {
                     keys[position] = Some(key);
                 }
                 (None, Some(expected)) => drop(self.fail(self.mismatch(&typed, expected))),
-                (None, None) => drop(self.unite(&ty, &typed, "keys of this table")),
+                (None, None) => drop(self.unite(&ty, &typed, Alternatives::Keys)),
             }
         }
         let spanned = keys.iter().zip(cells).filter_map(|(key, cell)| Some((key.as_ref()?, cell.span()))).collect_vec();
-        let problems = overlaps_and_gaps(&spanned, warn_of_gaps && spanned.len() == keys.len());
-        self.checker.report.problems.extend(problems);
+        self.checker.report.findings.extend(overlaps_and_gaps(&spanned, warn_of_gaps && spanned.len() == keys.len()));
         CheckedKeys { ty: if ty == Type::Int { Type::Number } else { ty.widened() }, keys }
     }
 
     fn key_cell(&mut self, cell: &CellRef, hint: &Type) -> Option<(KeyRange, Type)> {
         let span = cell.span();
         if cell.is_empty() {
-            self.fail(
-                Problem::error(Code::MissingField, span, format!("{} has no key", cell.described()))
-                    .help("Write a value, or a range such as `3..4`."),
-            );
+            self.fail(TableFinding::EmptyKey { saved: cell.saved() }.at(span));
             return None;
         }
         let (key, ty) = match cell {
             CellRef::Saved(..) if *hint == Type::Invalid => return None,
             CellRef::Saved(raw, separator) => {
                 let read = match hint {
-                    Type::Int | Type::Number => saved_range(raw, *separator),
+                    Type::Int | Type::Number => saved_range(raw, *separator).map_err(CellFault::from),
                     _ => self.saved_value(&raw.text, *separator, hint).map(KeyRange::One),
                 };
-                (read.map_err(|error| self.fail(cell_problem(raw, error))).ok()?, hint.clone())
+                let unreadable = |fault| TableFinding::UnreadableCell { cell: raw.clone(), fault }.at(span);
+                (read.map_err(|fault| self.fail(unreadable(fault))).ok()?, hint.clone())
             }
             CellRef::Written(written) => match &written.content {
                 Content::Key(Key::Value(key)) => {
@@ -95,8 +91,7 @@ impl Lower<'_, '_> {
         if let KeyRange::Between(Some(low), Some(high)) = &key
             && low > high
         {
-            let problem = Problem::error(Code::NotAllowed, span, "This range holds no key");
-            self.fail(problem.help(format!("Write the lower end first: `{high}..{low}`.")));
+            self.fail(TableFinding::BackwardRange { low: low.clone(), high: high.clone() }.at(span));
             return None;
         }
         Some((key, ty))
@@ -112,13 +107,12 @@ impl Lower<'_, '_> {
 
     /// The value and type of a formula that must be constant.
     pub(super) fn constant_key(&mut self, key: &Expr, hint: Option<&Type>) -> Option<(Datum, Type)> {
-        let was = self.constant.replace("A table's key");
+        let was = self.constant.replace(ConstantPlace::TableKey);
         let typed = self.expression(key, hint);
         self.constant = was;
         let folded = typed.term.folded();
         if folded.is_none() && typed.ty != Type::Invalid {
-            let problem = Problem::error(Code::NotAllowed, key.span, "A table's key must be a constant");
-            self.fail(problem.help("Write a number, a range, a text in quotes or an entry."));
+            self.fail(TableFinding::KeyNotConstant.at(key.span));
         }
         folded.map(|datum| (datum, typed.ty))
     }
@@ -149,44 +143,34 @@ fn saved_range(cell: &RawCell, separator: u8) -> Result<KeyRange, CellError> {
     })
 }
 
-fn overlaps_and_gaps(keys: &[(&KeyRange, Span)], warn_of_gaps: bool) -> Vec<Problem> {
-    let overlap = |one: Span, other: Span, key: String| {
-        Problem::error(Code::TableOverlap, one.max(other), format!("Two keys of this table both hold {key}"))
-            .related(one.min(other), "this one too")
-            .help("Each key may stand only once. Change one of the two.")
-    };
-    let mut problems = Vec::new();
+fn overlaps_and_gaps(keys: &[(&KeyRange, Span)], warn_of_gaps: bool) -> Vec<Finding> {
+    let overlap =
+        |one: Span, other: Span, key| TableFinding::Overlap { earlier: one.min(other), key }.at(one.max(other));
+    let mut findings = Vec::new();
     let mut seen = FxHashMap::default();
     for (key, span) in keys.iter().filter(|(key, _)| key.bounds().is_none()) {
-        problems.extend(seen.insert(key, *span).map(|first| overlap(*span, first, "the same value".into())));
+        findings.extend(seen.insert(key, *span).map(|first| overlap(*span, first, SharedKey::Value)));
     }
     let warn_of_gaps = warn_of_gaps && keys.iter().any(|(key, _)| matches!(key, KeyRange::Between(..)));
     let mut numbers = keys.iter().filter_map(|(key, span)| Some((key.bounds()?, *span))).sorted();
-    let Some(((_, mut reach), mut furthest)) = numbers.next() else { return problems };
+    let Some(((_, mut reach), mut furthest)) = numbers.next() else { return findings };
     for ((low, high), span) in numbers {
         match (&reach, &low) {
             (Some(reach), Some(low)) if reach < low => {
                 let between = reach.to_integer().zip(low.to_integer()).map(|(reach, low)| (reach + 1, low - 1));
                 if let Some((from, to)) = between.filter(|(from, to)| warn_of_gaps && from <= to) {
-                    let missing = if from == to { from.to_string() } else { format!("{from} to {to}") };
-                    let problem = Problem::warning(
-                        Code::TableGap,
-                        span.max(furthest),
-                        format!("This table has nothing for {missing}"),
-                    )
-                    .related(span.min(furthest), "between this key and the other");
-                    problems.push(problem.help("Looking that up would be an error. Widen a range, or add a row."));
+                    let gap = TableFinding::Gap { earlier: span.min(furthest), from: from.into(), to: to.into() };
+                    findings.push(gap.at(span.max(furthest)));
                 }
             }
-            _ => problems.push(overlap(
-                span,
-                furthest,
-                low.as_ref().or(high.as_ref()).map_or("any number".into(), Number::to_string),
-            )),
+            _ => {
+                let key = low.as_ref().or(high.as_ref()).cloned().map_or(SharedKey::AnyNumber, SharedKey::Number);
+                findings.push(overlap(span, furthest, key));
+            }
         }
         if reach.as_ref().is_some_and(|reach| high.as_ref().is_none_or(|high| high > reach)) {
             (reach, furthest) = (high, span);
         }
     }
-    problems
+    findings
 }

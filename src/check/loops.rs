@@ -5,9 +5,8 @@ use std::hash::Hash;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Report;
+use super::{Report, finding::DeclarationFinding};
 use crate::{
-    diagnostic::{Code, Problem},
     program::{DefinitionId, EntryId, KindId, Layer, LoopStep, Owner, Program, Role, Term, TermKind},
     source::Span,
     syntax::Operation,
@@ -43,7 +42,9 @@ pub(super) fn report_loops(
                 name: node.name(program),
                 reads_at,
             };
-            report.add(program.loop_problem(circle.iter().map(step).collect()));
+            let circle = program.circle(circle.iter().map(step).collect());
+            let span = circle.span;
+            report.add(DeclarationFinding::Loop(circle).at(span));
         }
     };
     let is_function = |id: &DefinitionId| matches!(program[*id].role, Role::Function(_));
@@ -53,15 +54,7 @@ pub(super) fn report_loops(
     // A loop among more values than these is still found, by the character that meets it.
     find_circles(starts(program).take(MOST_STARTS), |node, reads| node.reads(program, reads), &mut found);
     for circle in type_loops.iter().filter(|circle| !circle.iter().any(|id| looping.contains(id))) {
-        let about = &program[circle[0]].about;
-        let problem =
-            Problem::error(Code::NeedsType, about.span, format!("The type of `{}` depends on itself", about.name));
-        let example = if is_function(&circle[0]) {
-            format!("fn {}(…): Int = …", about.name)
-        } else {
-            format!("{}: Int = …", about.name)
-        };
-        report.add(problem.help(format!("Write its type, as in `{example}`.")));
+        report.add(DeclarationFinding::TypeDependsOnItself(circle[0]).at(program[circle[0]].about.span));
     }
     looping
 }

@@ -3,26 +3,17 @@
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::{Pending, Report};
+use super::{
+    Pending, Report,
+    finding::{DeclarationFinding, LackPlace},
+};
 use crate::{
-    diagnostic::{Code, Problem},
     program::{DefinitionId, EntryId, KindId, Layer, Owner, Program, Role, Type},
     source::Span,
-    suggest::listing,
 };
 
 /// The search ends after so many. Each of many entries may lack each of many fields.
 const MOST_LACKS: usize = 200_000;
-
-/// Where a lack is best mended.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Mend {
-    Entry(Span),
-    Cell(Span),
-    Header(Span),
-    /// A later book added the field, without a default.
-    Field(Span),
-}
 
 /// Reports each lack once, at the place to mend it.
 pub(super) fn report_missing_fields(program: &Program, pending: &Pending, report: &mut Report) {
@@ -36,7 +27,7 @@ pub(super) fn report_missing_fields(program: &Program, pending: &Pending, report
         fields
     };
     let demanded = program.ids().map(demanded).collect_vec();
-    let mut lacks = IndexMap::<Mend, (Vec<EntryId>, Vec<DefinitionId>)>::new();
+    let mut lacks = IndexMap::<(LackPlace, Span), (Vec<EntryId>, Vec<DefinitionId>)>::new();
     let mut lacking = 0;
     for entry in program.ids::<EntryId>().filter(|entry| program[*entry].removed.is_none()) {
         if lacking > MOST_LACKS {
@@ -51,11 +42,11 @@ pub(super) fn report_missing_fields(program: &Program, pending: &Pending, report
             let (about, declared) = (&program[entry].about, &program[field].about);
             let mend = match (pending.empty_cells.get(&(entry, field)), pending.headers.get(&entry)) {
                 _ if !program.sees(about.book, declared.book) && program[entry].replaced.is_none() => {
-                    Mend::Field(declared.span)
+                    (LackPlace::NewField, declared.span)
                 }
-                (Some(cell), _) => Mend::Cell(*cell),
-                (None, Some(header)) => Mend::Header(*header),
-                (None, None) => Mend::Entry(program[entry].replaced.unwrap_or(about.span)),
+                (Some(cell), _) => (LackPlace::Cell, *cell),
+                (None, Some(header)) => (LackPlace::Header, *header),
+                (None, None) => (LackPlace::Entry, program[entry].replaced.unwrap_or(about.span)),
             };
             let (entries, fields) = lacks.entry(mend).or_default();
             lacking += 1;
@@ -63,8 +54,9 @@ pub(super) fn report_missing_fields(program: &Program, pending: &Pending, report
             fields.push(field);
         }
     }
-    for (mend, (entries, fields)) in lacks {
-        report.add(lack(program, mend, &entries, &fields.into_iter().unique().collect_vec()));
+    for ((place, span), (entries, fields)) in lacks {
+        let fields = fields.into_iter().unique().collect();
+        report.add(DeclarationFinding::MissingFields { place, entries, fields }.at(span));
     }
 }
 
@@ -78,31 +70,4 @@ fn is_given(program: &Program, field: DefinitionId, entry: EntryId) -> bool {
         below = layer;
     }
     false
-}
-
-fn lack(program: &Program, mend: Mend, entries: &[EntryId], fields: &[DefinitionId]) -> Problem {
-    let (entry, field) = (&program[entries[0]], &program[fields[0]]);
-    let (name, ty, kind) = (&field.about.name, program.type_name(field.ty()), &program[entry.kind].about.name);
-    let names = listing(fields.iter().map(|field| &program[*field].about.name), "and");
-    let optional = format!("give `{name}` a default in the kind, or the type `{ty}?`");
-    let (span, message, help) = match mend {
-        Mend::Entry(span) => {
-            (span, format!("`{}` does not give {names}", entry.about.name), format!("Add `{name} = …` to it."))
-        }
-        Mend::Cell(span) => {
-            let message = format!("The `{name}` of `{}` is empty", entry.about.name);
-            (span, message, format!("Fill it in. If it may be empty, {optional}."))
-        }
-        Mend::Header(span) => {
-            (span, format!("This table has no column for {names}"), format!("Add one, or {optional}."))
-        }
-        Mend::Field(span) => {
-            let lacking = listing(entries.iter().map(|entry| &program[*entry].about.name), "and");
-            let problem =
-                Problem::error(Code::MissingField, span, format!("The new field `{name}` is not given by {lacking}"));
-            return problem.help(format!("Give it a default, as in `{name}: {ty} = …`, or the type `{ty}?`."));
-        }
-    };
-    let problem = Problem::error(Code::MissingField, span, message).help(help);
-    problem.related(field.about.span, format!("every {kind} needs this"))
 }

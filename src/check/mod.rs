@@ -5,6 +5,7 @@ mod cells;
 mod clauses;
 mod declare;
 mod editing;
+mod finding;
 mod follow_on;
 mod formulas;
 mod keys;
@@ -17,12 +18,16 @@ mod rows;
 mod scripts;
 mod sections;
 mod tables;
+mod wording;
 
 use std::sync::Arc;
 
+use finding::Finding;
 #[cfg(feature = "lsp")]
 pub(crate) use lower::BUILT_IN_FUNCTIONS;
 use pending::{Pending, PendingFormula};
+use wording::Wording;
+pub(crate) use wording::loop_problem;
 
 use crate::{
     diagnostic::Problem,
@@ -56,10 +61,11 @@ pub(crate) fn check(loaded: &Loaded, references: bool) -> (Program, Vec<Problem>
     program.looping = loops::report_loops(&program, &type_loops, &mut report);
     amendments::report_clashes(&program, &pending.amendments_made, &mut report);
     missing::report_missing_fields(&program, &pending, &mut report);
-    follow_on::merge_hiding(&mut report.problems);
+    follow_on::merge_hiding(&mut report.findings);
+    let problems = report.take_problems(&program, &program.sources);
     program.references = report.references.unwrap_or_default();
     program.editing = report.editing;
-    (program, report.problems)
+    (program, problems)
 }
 
 /// Checks a formula that was typed against a finished program. Its text is the file `file` of `sources`.
@@ -76,7 +82,7 @@ pub(crate) fn typed_formula(
     let mut lower = checker.lower(program.top(), holder);
     let typed = lower.expression(&expression, hint);
     let term = if lower.broken { lower.broken_term(expression.span) } else { typed.term };
-    checker.report.into_result((term, typed.ty))
+    checker.into_result((term, typed.ty))
 }
 
 /// Checks typed lines of a character, such as those of `--set`.
@@ -89,13 +95,15 @@ pub(crate) fn typed_lines(program: &Program, sources: &Sources, files: &[FileId]
         checker.report.problems.extend(problems);
     }
     let script = checker.typed_script(&lines);
-    checker.report.into_result(script)
+    checker.into_result(script)
 }
 
 /// What the checker has found so far.
 #[derive(Default)]
 struct Report {
+    /// What is wrong with the files as texts, in the words of the loader, the parser and the spreadsheet reader.
     problems: Vec<Problem>,
+    findings: Vec<Finding>,
     references: Option<Vec<(Span, Symbol)>>,
     /// How many names have been compared with misspelt ones.
     searched: usize,
@@ -103,8 +111,8 @@ struct Report {
 }
 
 impl Report {
-    fn add(&mut self, problem: Problem) {
-        self.problems.push(problem);
+    fn add(&mut self, finding: Finding) {
+        self.findings.push(finding);
     }
 
     /// Notes that the name at `span` means `symbol`.
@@ -116,11 +124,13 @@ impl Report {
 
     /// Whether to search for what a name was meant to be. A search reads every name, so only the first few get one.
     fn worth_suggesting(&self) -> bool {
-        self.problems.len() < 200 && self.searched < 300_000
+        self.problems.len() + self.findings.len() < 200 && self.searched < 300_000
     }
 
-    fn into_result<T>(self, checked: T) -> Result<T, Vec<Problem>> {
-        if self.problems.iter().any(Problem::is_error) { Err(self.problems) } else { Ok(checked) }
+    /// Takes out all that was found, in words.
+    fn take_problems(&mut self, program: &Program, sources: &Sources) -> Vec<Problem> {
+        let wording = Wording { program, sources };
+        self.problems.drain(..).chain(self.findings.drain(..).map(|finding| wording.problem(&finding))).collect()
     }
 }
 
@@ -146,5 +156,10 @@ impl<'a> Checker<'a> {
     fn new(program: &'a Program, sources: &'a Sources) -> Self {
         let (formulas, tables, checked_tables, inferring, type_loops, entries_by_words, report) = Default::default();
         Self { program, sources, formulas, tables, checked_tables, inferring, type_loops, entries_by_words, report }
+    }
+
+    fn into_result<T>(mut self, checked: T) -> Result<T, Vec<Problem>> {
+        let problems = self.report.take_problems(self.program, self.sources);
+        if problems.iter().any(Problem::is_error) { Err(problems) } else { Ok(checked) }
     }
 }

@@ -1,10 +1,12 @@
-//! Finds kinds, entries and other declarations by name, and words the error where there is none.
+//! Finds kinds, entries and other declarations by name, and what may have been meant where there is none.
 
 use itertools::Itertools;
 
-use super::Report;
+use super::{
+    Report,
+    finding::{Confidence, DeclarationFinding, FieldAdvice, Finding, HowToAmend, NameFinding, Sought, Suggestion},
+};
 use crate::{
-    diagnostic::{Code, Problem},
     load::bundled_book_declaring,
     program::{
         BookId, Candidates, CursorContext, DefinitionId, EntryId, KindId, Namespace, Owner, Program, Symbol, Type,
@@ -12,7 +14,6 @@ use crate::{
     source::Span,
     suggest,
     syntax::{Name, TypeExpr, TypeKind},
-    words::with_article,
 };
 
 /// The types that are no kinds.
@@ -53,13 +54,11 @@ impl Resolver<'_, '_> {
         if let Some((_, plain)) = PLAIN_TYPES.iter().find(|(plain, _)| *plain == name.text) {
             return plain.clone();
         }
-        let problem = Problem::error(Code::UnknownName, name.span, format!("There is no type `{}`", name.text));
         match FOREIGN_TYPES.iter().find(|(foreign, _)| name.text.eq_ignore_ascii_case(foreign)) {
-            Some((_, meant)) => self.report.add(suggest::did_you_mean(problem, name.span, &name.text, meant)),
+            Some((_, meant)) => self.report.add(unknown_name(&name, Sought::Type, Suggestion::likely(*meant))),
             None => {
-                let help = "A type is `Int`, `Number`, `Bool`, `Text`, `Dice` or a kind. `[Int]` is a list of `Int`.";
                 let known = self.visible(kinds).into_iter().chain(PLAIN_TYPES.map(|(name, _)| name));
-                self.unknown(problem.help(help), &name, known);
+                self.unknown(&name, Sought::Type, known);
             }
         }
         Type::Invalid
@@ -67,22 +66,19 @@ impl Resolver<'_, '_> {
 
     /// The kind with this name.
     pub fn kind(&mut self, name: &Name) -> Option<KindId> {
-        let help = format!("To make a new kind, write `kind {} {{ … }}` with its fields.", name.text);
-        self.require(&self.program.names.kinds, name, Symbol::Kind, "kind", &help)
+        self.require(&self.program.names.kinds, name, Symbol::Kind, Sought::Kind)
     }
 
-    /// The declaration with this name. Where there is none, that is reported: there is no such `noun`.
+    /// The declaration with this name. Where there is none, that is reported.
     pub fn require<T: Copy>(
         &mut self,
         namespace: &Namespace<T>,
         name: &Name,
         symbol: fn(T) -> Symbol,
-        noun: &str,
-        help: &str,
+        sought: Sought,
     ) -> Option<T> {
         self.find(namespace, name, symbol).or_else(|| {
-            let problem = Problem::error(Code::UnknownName, name.span, format!("There is no {noun} `{}`", name.text));
-            self.unknown(problem.help(help), name, self.visible(namespace));
+            self.unknown(name, sought, self.visible(namespace));
             None
         })
     }
@@ -112,11 +108,9 @@ impl Resolver<'_, '_> {
 
     /// Reports a name that books which do not use each other both declare.
     pub fn clash(&mut self, name: &Name, symbols: impl Iterator<Item = Symbol>) {
-        let problem = Problem::error(Code::AmbiguousName, name.span, format!("Two books declare `{}`", name.text))
-            .note("this could be either")
-            .help("Rename one of them, or let one book `use` the other, whose name then wins.");
-        let declared = |problem: Problem, symbol| problem.related(self.program.about(symbol).span, "declared here");
-        self.report.add(symbols.fold(problem, declared));
+        self.report.add(
+            NameFinding::InSeveralBooks { name: name.text.clone(), declarations: symbols.collect() }.at(name.span),
+        );
     }
 
     /// The entry of this kind, or of a child kind, with this name.
@@ -134,21 +128,11 @@ impl Resolver<'_, '_> {
             self.several_kinds(name, &nearest.iter().map(|(_, entry)| *entry).collect_vec());
         }
         self.settle(&nearest, name, Symbol::Entry).or_else(|| {
-            let noun = &program[kind].about.name;
-            let problem = Problem::error(Code::UnknownName, name.span, format!("There is no {noun} `{}`", name.text));
             match program.nearest(self.book, all).first() {
-                Some((_, other)) => {
-                    let other = with_article(&format!("`{}`", program[program[*other].kind].about.name));
-                    self.report.add(problem.help(format!(
-                        "`{}` is {other}, not {}.",
-                        name.text,
-                        with_article(&format!("`{noun}`"))
-                    )));
+                Some(&(_, entry)) => {
+                    self.report.add(NameFinding::EntryOfOtherKind { entry, wanted: kind }.at(name.span))
                 }
-                None => {
-                    let help = format!("To make a new one, write `{noun} {}`.", name.text);
-                    self.unknown(problem.help(help), name, self.entry_names(kind));
-                }
+                None => self.unknown(name, Sought::Entry(kind), self.entry_names(kind)),
             }
             None
         })
@@ -156,16 +140,12 @@ impl Resolver<'_, '_> {
 
     /// Reports a bare entry name that several kinds hold.
     pub fn several_kinds(&mut self, name: &Name, entries: &[EntryId]) {
-        let program = self.program;
-        let kinds = entries.iter().map(|entry| &program[program[*entry].kind].about.name);
-        let spellings = kinds.clone().map(|kind| format!("{kind}::{}", name.text));
-        let could_be = suggest::enumeration(kinds.map(|kind| with_article(kind)), "or");
-        let problem = Problem::error(Code::AmbiguousName, name.span, format!("`{}` could be {could_be}", name.text));
-        self.report.add(problem.help(format!("Say which: {}.", suggest::listing(spellings, "or"))));
+        self.report
+            .add(NameFinding::InSeveralKinds { name: name.text.clone(), entries: entries.to_vec() }.at(name.span));
     }
 
     /// Reports a field that a holder lacks, and gives the one that was probably meant.
-    pub fn unknown_field(&mut self, holder: Owner, name: &Name, help: Option<String>) -> Option<DefinitionId> {
+    pub fn unknown_field(&mut self, holder: Owner, name: &Name, advice: Option<FieldAdvice>) -> Option<DefinitionId> {
         if self.program.is_orphaned(holder) {
             return None;
         }
@@ -179,28 +159,18 @@ impl Resolver<'_, '_> {
             Owner::Kind(kind) => Some(kind),
             Owner::Sheet | Owner::EveryKind => None,
         };
-        let subject = with_article(&kind.map_or("entry".into(), |kind| format!("`{}`", program[kind].about.name)));
-        let message = format!("A{} has no field `{}`", &subject[1..], name.text);
         let mut declared = fields.clone();
         declared.retain(|field| program[*field].owner != Owner::EveryKind);
-        let has = match suggest::listing(declared.iter().map(|field| &program[*field].about.name), "and") {
-            none if none.is_empty() => "It has no fields of its own.".to_owned(),
-            listing => format!("It has {listing}."),
-        };
-        let more = match kind.map(|kind| &program[kind].about) {
-            _ if matches!(name.text.as_str(), "level" | "levels") => {
-                " How often it is taken, as a class is at each level, is `copies`.".into()
-            }
-            Some(kind) if kind.book == self.book => format!(" A new field is declared in `kind {}`.", kind.name),
-            Some(kind) => format!(" A new field is declared in `amend kind {} {{ … }}`.", kind.name),
-            None => String::new(),
-        };
-        let problem = Problem::error(Code::UnknownField, name.span, message);
-        if let Some(help) = help.filter(|_| !self.is_excused(name)) {
-            self.report.add(problem.help(help));
+        let (advice, viewer) = (advice.filter(|_| !self.is_excused(name)), self.book);
+        if advice.is_some() {
+            self.report.add(unknown_name(
+                name,
+                Sought::Field { kind, declared, viewer, advice },
+                Suggestion::default(),
+            ));
             return None;
         }
-        self.unknown(problem.help(has + &more), name, names.clone());
+        self.unknown(name, Sought::Field { kind, declared, viewer, advice }, names.clone());
         let meant = suggest::nearest(&name.text, names)?;
         fields.into_iter().find(|field| program[*field].about.name == meant)
     }
@@ -211,17 +181,29 @@ impl Resolver<'_, '_> {
         may_be_lost_entry || self.program[self.book].incomplete || self.program.suspect_names.contains(&name.text)
     }
 
-    /// Reports an unknown name with the best advice there is; `problem` has the advice of last resort.
-    pub fn unknown<'n>(&mut self, problem: Problem, name: &Name, known: impl IntoIterator<Item = &'n str>) {
+    /// Reports a name that is none of the `known` ones, unless it is excused.
+    pub fn unknown<'n>(&mut self, name: &Name, sought: Sought, known: impl IntoIterator<Item = &'n str>) {
+        if let Some(suggestion) = self.suggestion(name, &sought, known) {
+            self.report.add(unknown_name(name, sought, suggestion));
+        }
+    }
+
+    /// What an unknown name may have been meant as; `None` if it is not to be reported at all.
+    pub fn suggestion<'n>(
+        &mut self,
+        name: &Name,
+        sought: &Sought,
+        known: impl IntoIterator<Item = &'n str>,
+    ) -> Option<Suggestion> {
         if self.report.is_cursor(name) {
             self.report.note_cursor(name, || CursorContext::Words(known.into_iter().map(Into::into).collect()));
-            return;
+            return None;
         }
         if self.is_excused(name) {
-            return;
+            return None;
         }
         if !self.report.worth_suggesting() {
-            return self.report.add(problem);
+            return Some(Suggestion::default());
         }
         let known = known.into_iter().unique().collect_vec();
         self.report.searched += known.len();
@@ -230,36 +212,21 @@ impl Resolver<'_, '_> {
         let in_spreadsheet = self.program.sources.iter().any(|(id, file)| {
             id == name.span.file && file.text.get(name.span.range()).is_some_and(|text| text != name.text)
         });
-        let elsewhere = (problem.code == Code::UnknownName && by_case == 0).then(|| self.book_having(name)).flatten();
-        let problem = match (meant, elsewhere) {
-            (Some(meant), None) if in_spreadsheet => problem.help(format!("Did you mean `{meant}`?")),
-            (Some(meant), None) if by_case == 1 => {
-                suggest::did_you_mean(problem, name.span, &name.text, meant).certain_fix(name.span, meant)
-            }
-            (Some(meant), None) => suggest::did_you_mean(problem, name.span, &name.text, meant),
-            (Some(meant), Some(advice)) => {
-                problem.help(format!("Did you mean `{meant}`?\n{advice}")).likely_fix(name.span, meant)
-            }
-            (None, Some(advice)) => {
-                let help = std::iter::once(advice).chain(problem.help.clone()).join("\n");
-                problem.help(help)
-            }
-            (None, None) => problem,
+        let confidence = match by_case {
+            _ if in_spreadsheet => Confidence::NotEditable,
+            1 => Confidence::Certain,
+            _ => Confidence::Likely,
         };
-        self.report.add(problem);
+        let books = if !sought.is_part() && by_case == 0 { self.books_having(name) } else { Vec::new() };
+        Some(Suggestion { meant: meant.map(|meant| (meant.into(), confidence)), books })
     }
 
-    /// Advice to use a book that has this name. A book that is built on one game is not sent to another.
-    fn book_having(&self, name: &Name) -> Option<String> {
+    /// The unused bundled books that have this name. A book that is built on one game is not sent to another.
+    fn books_having(&self, name: &Name) -> Vec<&'static str> {
         let used = || self.program.ids().filter(|book| self.program.sees(self.book, *book));
         let is_used = |name: &str| used().any(|book| self.program[book].about.name == name);
         let books = bundled_book_declaring(&name.text).iter().filter(|book| !is_used(book));
-        let books = books.filter(|book| book.contains('.') || !self.program[self.book].is_house_rule).collect_vec();
-        let first = books.first()?;
-        let verb = if books.len() == 1 { "has" } else { "have" };
-        let line = if books.len() == 1 { "the line" } else { "a line such as" };
-        let holders = suggest::listing(&books, "and");
-        Some(format!("{holders} {verb} `{}`. If you mean that, add {line} `use {first}` at the top.", name.text))
+        books.filter(|book| book.contains('.') || !self.program[self.book].is_house_rule).map(String::as_str).collect()
     }
 
     /// The names of a namespace that this book sees.
@@ -270,7 +237,7 @@ impl Resolver<'_, '_> {
 
     /// Reports a second declaration of a name in one book, or warns of one that hides a used book's.
     /// Says whether the declaration may stand.
-    pub fn is_free(&mut self, name: &Name, earlier: impl Iterator<Item = Symbol>, amendment: &str) -> bool {
+    pub fn is_free(&mut self, name: &Name, earlier: impl Iterator<Item = Symbol>, amend: HowToAmend) -> bool {
         let seen = earlier.map(|symbol| self.program.about(symbol));
         let seen = seen.filter(|about| self.program.sees(self.book, about.book));
         let Some(about) = seen.max_by_key(|about| about.book) else { return true };
@@ -279,25 +246,16 @@ impl Resolver<'_, '_> {
         } else if about.book == BookId::default() {
             self.hides_built_in(name);
         } else {
-            let message = format!("`{}` hides the `{0}` of {}", name.text, self.program[about.book].about.label());
-            let problem = Problem::warning(Code::Hides, name.span, message)
-                .note("this is a new, separate declaration")
-                .related(about.span, "that book goes on using its own");
-            self.report.add(problem.help(format!(
-                "To change the book's rule, {amendment}. If this is something new, choose another name."
-            )));
+            let hides =
+                DeclarationFinding::Hides { name: name.text.clone(), older: about.span, book: about.book, amend };
+            self.report.add(hides.at(name.span));
         }
         about.book != self.book
     }
 
     /// Warns of a declaration that hides a built-in name.
     pub fn hides_built_in(&mut self, name: &Name) {
-        let message = format!("`{}` hides the built-in `{0}`", name.text);
-        let help = match name.text.as_str() {
-            "max_copies" => "To set the built-in field, leave out the type: `max_copies = 3`.",
-            _ => "Choose another name, unless you never need the built-in one.",
-        };
-        self.report.add(Problem::warning(Code::Hides, name.span, message).help(help));
+        self.report.add(DeclarationFinding::HidesBuiltIn { name: name.text.clone() }.at(name.span));
     }
 }
 
@@ -314,9 +272,11 @@ impl<'a> Resolver<'a, '_> {
 }
 
 /// The error for a name that is declared at `first` already.
-pub(super) fn declared_twice(name: &Name, first: Span) -> Problem {
-    Problem::error(Code::Duplicate, name.span, format!("`{}` is declared twice", name.text))
-        .note("the second time")
-        .related(first, "the first time")
-        .help("Keep one of the two, or give this one another name.")
+pub(super) fn declared_twice(name: &Name, first: Span) -> Finding {
+    DeclarationFinding::DeclaredTwice { name: name.text.clone(), first }.at(name.span)
+}
+
+/// The error for a name that nothing of the sought sort has.
+pub(super) fn unknown_name(name: &Name, sought: Sought, suggestion: Suggestion) -> Finding {
+    NameFinding::Unknown { name: name.text.clone(), sought, suggestion }.at(name.span)
 }

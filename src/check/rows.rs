@@ -57,7 +57,7 @@ impl<'a> Grid<'a> {
             Rows::From(path) => {
                 let file = *loaded.spreadsheets.get(&path.span)?;
                 let read = spreadsheet::read(file, &loaded.sources.file(file).text, expected);
-                let sheet = read.map_err(|problem| report.add(problem)).ok()?;
+                let sheet = read.map_err(|problem| report.problems.push(problem)).ok()?;
                 let saved = |cell| CellRef::Saved(Rc::new(cell), sheet.separator);
                 let cells = |cells: Vec<RawCell>| cells.into_iter().map(saved).collect::<Vec<_>>();
                 let rows = sheet.rows.into_iter().map(|row| GridRow { doc: None, cells: cells(row) });
@@ -82,11 +82,11 @@ impl CellRef<'_> {
         }
     }
 
-    /// "This cell", or for a spreadsheet's, its row and column.
-    pub fn described(&self) -> String {
+    /// The cell, if it is a spreadsheet's.
+    pub fn saved(&self) -> Option<Rc<RawCell>> {
         match self {
-            Self::Written(_) => "This cell".into(),
-            Self::Saved(cell, _) => format!("The cell in row {}, column {}", cell.row, cell.column),
+            Self::Written(_) => None,
+            Self::Saved(cell, _) => Some(cell.clone()),
         }
     }
 

@@ -2,9 +2,14 @@
 
 use std::sync::Arc;
 
-use super::{Checker, Pending, declare::needs_levels, follow_on::character_without_book, lower::Lower};
+use super::{
+    Checker, Pending,
+    declare::needs_levels,
+    finding::{ConstantPlace, LevelUse, Sought, StatementFinding},
+    follow_on::character_without_book,
+    lower::Lower,
+};
 use crate::{
-    diagnostic::{Code, Problem},
     program::{
         BookId, Expectation, Owner, Role, Script, ScriptLine, Setting, Symbol, Term, TermKind, Test, Type, When,
     },
@@ -26,24 +31,22 @@ impl<'a> Checker<'a> {
         let characters = program.characters.iter().zip(&pending.characters);
         let scripts = characters
             .map(|(character, body)| match character_without_book(program, character, body) {
-                Some(problem) => {
-                    self.report.add(problem);
+                Some(finding) => {
+                    self.report.add(finding);
                     Script { broken: true, has_lost_lines: true, ..Script::default() }
                 }
                 None => self.draft(character.about.book, body, When::Outside, false).script,
             })
             .collect();
         let tests = pending.tests.iter().map(|test| {
-            let errors = self.report.problems.len();
+            let reported = self.report.findings.len();
             let mut lower = self.lower(test.book, Owner::Sheet);
-            let (characters, help) = (&program.names.characters, "Declare it with `character`, or leave out `for …`.");
+            let characters = &program.names.characters;
             let character = test
                 .character
-                .map(|name| lower.resolver().require(characters, name, Symbol::Character, "character", help));
+                .map(|name| lower.resolver().require(characters, name, Symbol::Character, Sought::Character));
             let Draft { script, expectations } = self.draft(test.book, test.body, When::Outside, true);
-            let broken = character == Some(None)
-                || script.broken
-                || self.report.problems[errors..].iter().any(Problem::is_error);
+            let broken = character == Some(None) || script.broken || self.report.findings.len() > reported;
             let (title, expectations) = (test.title.text.clone(), expectations.unwrap_or_default());
             Test {
                 title,
@@ -75,9 +78,7 @@ impl Lower<'_, '_> {
         let is_block = matches!(when, When::Levels(_) | When::Now);
         for line in lines {
             self.broken = false;
-            self.constant = Some("A character's line");
-            let misplaced =
-                |span, message: &str, help: &str| Problem::error(Code::NotAllowed, span, message).help(help);
+            self.constant = Some(ConstantPlace::CharacterLine);
             match &line.kind {
                 LineKind::Set { target, change, value } => {
                     if let Some(setting) = self.setting(target, *change, value) {
@@ -99,15 +100,11 @@ impl Lower<'_, '_> {
                     self.bind_name(name, typed.ty);
                 }
                 LineKind::Level { .. } | LineKind::Now(_) if is_block => {
-                    self.fail(misplaced(
-                        line.span,
-                        "Blocks cannot stand inside each other",
-                        "Close the other block with `}` first.",
-                    ));
+                    self.fail(StatementFinding::NestedBlock.at(line.span));
                 }
                 LineKind::Level { head, first, last, body } => {
-                    match needs_levels(self.program, *head, "A `level` block") {
-                        Some(problem) => drop(self.fail(problem)),
+                    match needs_levels(self.program, *head, LevelUse::LevelBlock) {
+                        Some(finding) => drop(self.fail(finding)),
                         None => draft.script.blocks.push((*head, *first..=*last)),
                     }
                     self.lines(body, &When::Levels(*first..=*last), draft);
@@ -116,20 +113,12 @@ impl Lower<'_, '_> {
                 LineKind::Expect(_) | LineKind::ExpectLegal | LineKind::ExpectIllegal(_)
                     if draft.expectations.is_none() =>
                 {
-                    self.fail(misplaced(
-                        line.span,
-                        "`expect` stands only in a test",
-                        "Write `test \"a title\" for Name { expect … }`.",
-                    ));
+                    self.fail(StatementFinding::ExpectOutsideTest.at(line.span));
                 }
                 LineKind::Expect(_) | LineKind::ExpectLegal | LineKind::ExpectIllegal(_)
                     if matches!(when, When::Levels(_)) =>
                 {
-                    self.fail(misplaced(
-                        line.span,
-                        "`expect` is about now, and stands outside any level",
-                        "For a level's value, read `per_level(x)[3]`.",
-                    ));
+                    self.fail(StatementFinding::ExpectInLevel.at(line.span));
                 }
                 LineKind::Expect(condition) => {
                     self.constant = None;
@@ -156,20 +145,22 @@ impl Lower<'_, '_> {
             return None;
         }
         let target = self.target(written, false)?;
-        let (definition, text) = (&self.program[target.definition], self.quote(written.span));
+        let definition = &self.program[target.definition];
         let refusal = match (&definition.role, change, target.ty.required()) {
-            (Role::Input | Role::Choice(_), Change::Set, _) | (Role::Input | Role::Choice(_), _, Type::List(_) | Type::Invalid) => None,
+            (Role::Input | Role::Choice(_), Change::Set, _)
+            | (Role::Input | Role::Choice(_), _, Type::List(_) | Type::Invalid) => None,
             (Role::Input, _, Type::Int | Type::Number) if !target.ty.is_optional() => None,
-            (Role::Input | Role::Choice(_), ..) => Some((format!("`{text}` holds one value, so nothing is added to it or taken away"), "Set it with `=`.".to_owned())),
-            (Role::Level, ..) => Some((
-                "`level` is not set like this".to_owned(),
-                "A character's level is that of its highest block, such as `level 3 { … }`. A command takes `--at-level 3`.".to_owned(),
-            )),
-            (Role::Option, ..) => Some((format!("`{text}` is an option"), format!("Give it where the entry is taken: `Entry({} = …)`.", definition.about.name))),
-            _ => Some((format!("`{text}` is computed, so a character cannot set it"), self.inputs_beside(definition.owner, &text))),
+            (Role::Input | Role::Choice(_), ..) => Some(StatementFinding::ChangesSingleValue),
+            (Role::Level, ..) => Some(StatementFinding::SetsLevel),
+            (Role::Option, ..) => Some(StatementFinding::SetsOption(target.definition)),
+            _ => {
+                let mut inputs = self.program.fields_of(definition.owner);
+                inputs.retain(|field| matches!(self.program[*field].role, Role::Input));
+                Some(StatementFinding::SetsComputed { inputs })
+            }
         };
-        if let Some((message, help)) = refusal {
-            self.fail(Problem::error(Code::NotAllowed, written.span, message).help(help));
+        if let Some(refusal) = refusal {
+            self.fail(refusal.at(written.span));
             return None;
         }
         let value = self.one_or_many(value, if change == Change::Set { &target.ty } else { target.ty.required() });
@@ -192,24 +183,6 @@ impl Lower<'_, '_> {
         };
         let items = items.into_iter().filter(is_sound).chain([Term::new(value.span, TermKind::Broken)]);
         Term::new(value.span, TermKind::List(items.collect()))
-    }
-
-    /// Advice on what can be set in place of a computed value or field.
-    fn inputs_beside(&self, owner: Owner, written: &str) -> String {
-        let fields = self.program.fields_of(owner).into_iter().map(|field| &self.program[field]);
-        let whose = written.rsplit_once('.').map_or("", |(whose, _)| whose);
-        let inputs = fields
-            .filter(|field| matches!(field.role, Role::Input))
-            .map(|field| format!("{whose}.{}", field.about.name));
-        match crate::suggest::listing(inputs, "or") {
-            inputs if inputs.is_empty() => {
-                format!(
-                    "A character sets only inputs and choices. To add to this for every character of the file, write an \
-                     effect outside the character: `rule Gift {{ {written} += 1 }}`."
-                )
-            }
-            inputs => format!("It can set {inputs}."),
-        }
     }
 }
 

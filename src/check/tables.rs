@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::{
     Checker,
     amendments::{AmendedThing, Amendment},
+    finding::{Alternatives, Finding, TableFinding},
     keys::CheckedKeys,
     lower::{Lower, Typed},
     pending::PendingTable,
@@ -101,14 +102,14 @@ impl<'a> Checker<'a> {
             .map(|(cell, formula)| (needs_hint(cell), cell, formula))
             .sorted_by_key(|(late, ..)| *late);
         let (reported, spans) =
-            (self.report.problems.len(), cells.clone().map(|(_, cell, _)| cell.span()).collect_vec());
+            (self.report.findings.len(), cells.clone().map(|(_, cell, _)| cell.span()).collect_vec());
         for (late, cell, formula) in cells {
             let Some(source) = self.formulas[formula.position()].take() else { continue };
             let own = self.check_pending(formula, &source, Some(&ty.widened()).filter(|_| late && ty.kind().is_some()));
             let typed = Typed::new(cell.span(), TermKind::Broken, own);
-            ty = self.lower(pending.book, Owner::Sheet).unite(&ty, &typed, "cells of this column");
+            ty = self.lower(pending.book, Owner::Sheet).unite(&ty, &typed, Alternatives::Cells);
         }
-        super::follow_on::merge_bare_words(&mut self.report.problems, reported, &spans, self.sources);
+        super::follow_on::merge_bare_words(&mut self.report.findings, reported, &spans);
         ty
     }
 }
@@ -139,11 +140,11 @@ impl Lower<'_, '_> {
         expected: Option<&Type>,
     ) -> Typed {
         // The first header and the keys are the same for all columns, so only the first column reports on them.
-        let reported = self.checker.report.problems.len();
+        let reported = self.checker.report.findings.len();
         let key = self.looked_up_by(&grid.header[0]);
         if grid.keys.get().is_some() {
-            let repeats = |problem: &crate::diagnostic::Problem| grid.header[0].span().contains(problem.span);
-            self.checker.report.problems.extract_if(reported.., |problem| repeats(problem)).for_each(drop);
+            let repeats = |finding: &mut Finding| grid.header[0].span().contains(finding.span);
+            self.checker.report.findings.extract_if(reported.., repeats).for_each(drop);
         }
         let keys = match grid.keys.get() {
             Some(keys) => keys,
@@ -166,7 +167,7 @@ impl Lower<'_, '_> {
                 self.coerce(typed, expected)
             } else {
                 let typed = self.cell(cell, None);
-                ty = self.unite(&ty, &typed, "cells of this column");
+                ty = self.unite(&ty, &typed, Alternatives::Cells);
                 typed.term
             };
             self.broken |= key.is_none();
@@ -181,14 +182,7 @@ impl Lower<'_, '_> {
         let named = header.heading().map(|heading| Expr { span, kind: ExprKind::Name(heading.name.text) });
         match formula_of(header).or(named.as_ref()) {
             Some(formula) => self.expression(formula, None),
-            None => {
-                let problem = crate::diagnostic::Problem::error(
-                    crate::diagnostic::Code::Syntax,
-                    span,
-                    "This table needs a first header",
-                );
-                self.fail(problem.help("It says what the rows are looked up by, such as `level` or `copies`."))
-            }
+            None => self.fail(TableFinding::NoFirstHeader.at(span)),
         }
     }
 }

@@ -338,6 +338,6 @@ impl Evaluator<'_> {
         if steps.iter().all(|step| self.program.looping.contains(&step.definition)) {
             return Fault::Broken;
         }
-        Fault::Error(Arc::new(self.program.loop_problem(steps)))
+        Fault::Error(Arc::new(crate::check::loop_problem(self.program, steps)))
     }
 }

@@ -14,7 +14,7 @@ mod walk;
 
 use std::ops::{Index, IndexMut};
 
-pub(crate) use circle::LoopStep;
+pub(crate) use circle::{Circle, LoopStep, SelfReading};
 pub(crate) use datum::*;
 pub(crate) use definition::*;
 pub(crate) use editing::*;

@@ -2,8 +2,10 @@
 
 use super::Declarer;
 use crate::{
-    check::amendments::{AmendedThing, Amendment},
-    diagnostic::{Code, Problem},
+    check::{
+        amendments::{AmendedThing, Amendment},
+        finding::{AmendmentFinding, DeclarationFinding, Finding, FormulaFinding, LevelUse},
+    },
     limit::Limit,
     load::{LoadedBook, STD, book_folder},
     program::{About, Book, BookId, Id, Levels, Owner, Role, Type},
@@ -50,8 +52,7 @@ impl Declarer<'_> {
                         book.about = self.about(name, label.as_ref(), &item.doc);
                     }
                     ItemKind::Book { .. } if !matches!(file.items[0].kind, ItemKind::Broken(_)) => {
-                        let help = "Move it to the top, or remove it: a file has at most one.";
-                        self.misplaced(item.span, "A `book` line must be the first of its file", help);
+                        self.report.add(DeclarationFinding::BookLineNotFirst.at(item.span));
                     }
                     ItemKind::Broken(broken) => {
                         self.excuse(broken);
@@ -65,13 +66,12 @@ impl Declarer<'_> {
 
     pub(super) fn declare_levels(&mut self, item: &Item, first: i64, last: Option<i64>) {
         if let Some(levels) = &self.program.levels {
-            let problem = if levels.book == self.book {
-                Problem::error(Code::Duplicate, item.span, "`levels` is declared twice").help("Keep one of the two.")
+            let finding = if levels.book == self.book {
+                DeclarationFinding::LevelsTwice { first: levels.span }
             } else {
-                Problem::warning(Code::Hides, item.span, "Another book declares `levels` already")
-                    .help("To change them, write `amend levels`.")
+                DeclarationFinding::LevelsOfOtherBook { first: levels.span }
             };
-            self.report.add(problem.related(levels.span, "declared here"));
+            self.report.add(finding.at(item.span));
             return self.set_levels(item, first, last);
         }
         self.set_levels(item, first, last);
@@ -86,17 +86,16 @@ impl Declarer<'_> {
             self.pending.amendments_made.push(Amendment::outright(AmendedThing::Levels, self.book, item.span));
             self.set_levels(item, first, last);
         } else if !self.program[self.book].incomplete {
-            let problem = Problem::error(Code::UnknownName, item.span, "No book has `levels` to amend");
-            self.report.add(problem.help("To give characters levels, leave out `amend`."));
+            self.report.add(AmendmentFinding::NoLevels.at(item.span));
             self.declare_levels(item, first, last);
         }
     }
 
     fn set_levels(&mut self, item: &Item, first: i64, last: Option<i64>) {
         if first != 1 || last.is_some_and(|last| last < 1) {
-            self.misplaced(item.span, "Levels start at 1", "Write `levels 1..20`, or `levels 1..` for no last level.");
+            self.report.add(DeclarationFinding::LevelsNotFromOne.at(item.span));
         } else if let Err(limit) = Limit::Levels.check(last.unwrap_or(1)) {
-            self.report.add(Problem::error(Code::Limit, item.span, format!("This is past the limit of {limit}")));
+            self.report.add(DeclarationFinding::TooManyLevels(limit).at(item.span));
         }
         self.program.levels = Some(Levels { last: last.filter(|last| *last >= 1), span: item.span, book: self.book });
     }
@@ -105,17 +104,14 @@ impl Declarer<'_> {
     pub(super) fn demand_levels(&mut self) {
         let program = &self.program;
         let first = program.definitions.iter().find(|definition| definition.each_level);
-        if let Some(problem) = first.and_then(|first| needs_levels(program, first.about.span, "`each level`")) {
-            self.report.add(problem);
+        if let Some(finding) = first.and_then(|first| needs_levels(program, first.about.span, LevelUse::EachLevel)) {
+            self.report.add(finding);
         }
     }
 }
 
 /// The error for something that needs levels, unless the books have them or may have meant to.
-pub(in crate::check) fn needs_levels(program: &crate::program::Program, span: Span, what: &str) -> Option<Problem> {
+pub(in crate::check) fn needs_levels(program: &crate::program::Program, span: Span, used: LevelUse) -> Option<Finding> {
     let excused = program[program.top()].incomplete || program.suspect_names.contains("level");
-    (program.levels.is_none() && !excused).then(|| {
-        Problem::error(Code::NotAllowed, span, format!("{what} needs a book with levels"))
-            .help("Add a line such as `levels 1..20` to the book.")
-    })
+    (program.levels.is_none() && !excused).then(|| FormulaFinding::NeedsLevels(used).at(span))
 }

@@ -3,10 +3,10 @@
 use super::{Declarer, relabel};
 use crate::{
     check::{
+        finding::{AmendmentFinding, DeclarationFinding, Sought},
         pending::{PendingClause, Source},
         resolve::Resolver,
     },
-    diagnostic::{Code, Problem},
     program::{About, Choice, DefinitionId, Owner, Role, Symbol, Type},
     syntax::{self, ChoiceDecl, Item, MemberKind, ValueDecl},
 };
@@ -41,32 +41,22 @@ impl<'a> Declarer<'a> {
             return ty.unwrap_or(Type::Invalid);
         }
         let span = choice.annotation.as_ref().map_or(choice.name.span, |annotation| annotation.span);
-        let help = "Write `feat` for exactly one, `feat?` for at most one, or `[feat]` for any number. \
-                    A number or a text that the character gives is an `input`.";
-        self.report.add(Problem::error(Code::TypeMismatch, span, "A choice takes entries of a kind").help(help));
+        self.report.add(DeclarationFinding::ChoiceOfNoKind.at(span));
         Type::Invalid
     }
 
     pub(super) fn amend_choice(&mut self, item: &Item, choice: &'a ChoiceDecl) {
         let Self { program, report, book, .. } = self;
-        let (name, help) = (&choice.name, "To declare a new choice, leave out `amend`.");
+        let name = &choice.name;
         let mut resolver = Resolver { program, book: *book, report };
-        let Some(id) = resolver.require(&program.names.values, name, Symbol::Definition, "choice", help) else {
+        let Some(id) = resolver.require(&program.names.values, name, Symbol::Definition, Sought::AmendedChoice) else {
             return;
         };
         if program[id].choice().is_none() {
-            return self.misplaced(
-                name.span,
-                format!("`{}` is not a choice", name.text),
-                "Leave out the word `choice`.",
-            );
+            return report.add(AmendmentFinding::NotAChoice { name: name.text.clone() }.at(name.span));
         }
         if choice.each_level && !program[id].each_level {
-            self.misplaced(
-                name.span,
-                format!("`{}` is not chosen at each level", name.text),
-                "Leave out `each level`.",
-            );
+            report.add(AmendmentFinding::NotChosenEachLevel { name: name.text.clone() }.at(name.span));
         }
         self.keep_type(id, choice.annotation.as_ref());
         relabel(&mut self.program[id].about, choice.label.as_ref(), &item.doc);
@@ -95,9 +85,7 @@ impl<'a> Declarer<'a> {
             ("budget", syntax::Role::Formula) => choice.budget,
             ("cost", syntax::Role::Formula) => choice.cost,
             _ => {
-                let problem = Problem::error(Code::UnknownField, name.span, format!("A choice has no `{}`", name.text));
-                let problem = problem.help("It may have `budget = …`, `cost = …` and `require …`.");
-                self.resolver().unknown(problem, name, ["budget", "cost"]);
+                self.resolver().unknown(name, Sought::ChoicePart, ["budget", "cost"]);
                 self.program.suspect_names.insert("budget".into());
                 return;
             }

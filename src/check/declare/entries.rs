@@ -10,10 +10,10 @@ use super::{Declarer, relabel};
 use crate::{
     check::{
         amendments::{AmendedThing, Amendment},
+        finding::{HowToAmend, TableFinding},
         pending::Source,
         rows::{CellRef, Grid, Heading},
     },
-    diagnostic::{Code, Problem},
     program::{BookId, DefinitionId, Entry, EntryId, KindId, Owner, Role, Symbol},
     spreadsheet::column_key,
     suggest,
@@ -105,7 +105,7 @@ impl<'a> Declarer<'a> {
             .flatten();
         let found = match misplaced {
             Some(problem) => {
-                self.report.add(problem);
+                self.report.problems.push(problem);
                 self.program[self.book].incomplete = true;
                 None
             }
@@ -136,8 +136,7 @@ impl<'a> Declarer<'a> {
         });
         let earlier = rivals.map(|(_, entry)| Symbol::Entry(*entry)).collect_vec();
         if !earlier.is_empty() {
-            let advice = format!("write `amend {0} {1}` or `replace {0} {1}`", program[kind].about.name, name.text);
-            self.is_free(name, earlier, &advice).then_some(())?;
+            self.is_free(name, earlier, HowToAmend::Entry(kind)).then_some(())?;
         }
         let id = self.program.add(Entry { about: self.about(name, label, doc), kind, ..Entry::default() });
         self.program.names.entries.declare(&name.text, self.book, id);
@@ -200,18 +199,14 @@ impl<'a> Declarer<'a> {
         if is_name(&name.text) {
             return Some((name, words));
         }
-        let (message, help) = match name.text.as_str() {
+        let finding = match name.text.as_str() {
             _ if cell.is_broken() => return None,
-            "" => (
-                format!("{} has no name for its row", cell.described()),
-                "Each row needs a name with a letter or a digit in it.",
-            ),
-            name => (format!("`{name}` cannot be a name"), "It is dice or a reserved word. Start it with a capital."),
+            "" => TableFinding::RowWithoutName { saved: cell.saved() },
+            _ => TableFinding::ReservedRowName { saved: cell.saved(), name: name.text.clone() },
         };
         // A formula may name the entry that this row was meant to be.
         self.program[self.book].incomplete |= name.text.is_empty();
-        let code = if matches!(cell, CellRef::Saved(..)) { Code::Cell } else { Code::Syntax };
-        self.report.add(Problem::error(code, name.span, message).help(help));
+        self.report.add(finding.at(name.span));
         None
     }
 
@@ -252,8 +247,7 @@ impl<'a> Declarer<'a> {
             };
             let Some(field) = field else { continue };
             if let Some(first) = seen.insert(field, header.span()) {
-                let message = format!("Two columns give `{}`", self.program[field].about.name);
-                self.report.add(Problem::error(Code::Duplicate, header.span(), message).related(first, "the first"));
+                self.report.add(TableFinding::ColumnTwice { field, first }.at(header.span()));
                 continue;
             }
             for (cell, entry) in table.grid.column(column).zip(&table.entries) {
@@ -272,9 +266,7 @@ impl<'a> Declarer<'a> {
         if header.is_broken() {
             self.pending.excused.extend(table.entries.iter().flatten().map(|entry| (Owner::Entry(*entry), None)));
         } else if let Some(cell) = table.grid.column(column).find(|cell| !cell.is_empty()) {
-            let problem =
-                Problem::warning(Code::UnusedColumn, cell.span(), "This column has no header, and is skipped");
-            self.report.add(problem.help("Write the name of a field above it."));
+            self.report.add(TableFinding::UnheadedColumn.at(cell.span()));
         }
     }
 
@@ -282,26 +274,22 @@ impl<'a> Declarer<'a> {
     fn column_field(&mut self, table: &EntryTable, heading: &Heading) -> Option<DefinitionId> {
         let holder = Owner::Kind(table.kind);
         let mut name = heading.name.clone();
-        let fields = self.program.fields_of(holder).into_iter().map(|field| &self.program[field]);
-        let fields = fields.filter(|field| self.program.sees(self.book, field.about.book));
-        let fields = fields.filter(|field| !matches!(field.role, Role::Entry | Role::Copies)).collect_vec();
+        let program = &self.program;
         if heading.saved {
-            let key = column_key(&name.text);
-            let by_name = fields.iter().find(|field| field.about.name == name.text);
-            let by_name = by_name.or_else(|| fields.iter().find(|field| column_key(&field.about.name) == key));
-            let Some(field) = by_name.or_else(|| fields.iter().find(|field| column_key(&field.about.label()) == key))
-            else {
-                let (written, kind) = (self.program.sources.text(name.span), &self.program[table.kind].about.name);
-                let message = format!("The column `{written}` matches no field of `{kind}`, and is skipped");
-                let names = fields.iter().map(|field| field.about.name.as_str());
-                let help = match suggest::nearest(&name.text, names.clone()) {
-                    Some(meant) => format!("Did you mean `{meant}`?"),
-                    None => format!("The fields are {}.", suggest::listing(names, "and")),
-                };
-                self.report.add(Problem::warning(Code::UnusedColumn, name.span, message).help(help));
+            let mut fields = program.fields_of(holder);
+            fields.retain(|field| {
+                program.sees(self.book, program[*field].about.book)
+                    && !matches!(program[*field].role, Role::Entry | Role::Copies)
+            });
+            let (key, known) = (column_key(&name.text), || fields.iter().map(|field| &program[*field].about));
+            let by_name = known().find(|field| field.name == name.text);
+            let by_name = by_name.or_else(|| known().find(|field| column_key(&field.name) == key));
+            let Some(field) = by_name.or_else(|| known().find(|field| column_key(&field.label()) == key)) else {
+                let meant = suggest::nearest(&name.text, known().map(|field| field.name.as_str())).map(Into::into);
+                self.report.add(TableFinding::UnusedColumn { kind: table.kind, fields, meant }.at(name.span));
                 return None;
             };
-            name.text = field.about.name.clone();
+            name.text = field.name.clone();
         }
         let Some(field) = self.resolver().find_field(holder, &name) else {
             let meant = self.resolver().unknown_field(holder, &name, None);

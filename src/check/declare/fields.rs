@@ -6,9 +6,9 @@ use super::{Declarer, relabel};
 use crate::{
     check::{
         amendments::{AmendedThing, Amendment},
+        finding::{AmendmentFinding, DeclarationFinding, FieldAdvice, WrittenEffect, WrittenRole},
         pending::{PendingClause, Source},
     },
-    diagnostic::{Code, Problem},
     program::{DefinitionId, Owner, Role, Type},
     source::Span,
     syntax::{self, ExprKind, Member, MemberKind, Name, TypeExpr, ValueDecl},
@@ -45,8 +45,10 @@ impl<'a> Declarer<'a> {
             _ if declares => drop(self.define_value(owner, value, doc)),
             Some(field) => self.change_value(field, owner, amends, value, doc),
             None => {
-                let help = self.sheet_value_advice(value);
-                self.report_unknown_field(owner, &value.name, help);
+                let is_of_sheet =
+                    !self.program.nearest(self.book, self.program.names.values.get(&value.name.text)).is_empty();
+                let advice = is_of_sheet.then(|| FieldAdvice::SheetValue(as_effect(value)));
+                self.report_unknown_field(owner, &value.name, advice);
             }
         }
     }
@@ -58,38 +60,11 @@ impl<'a> Declarer<'a> {
     }
 
     /// Reports a field that an entry's kind lacks. The field that was meant is then not missed as well.
-    pub(super) fn report_unknown_field(&mut self, owner: Owner, name: &Name, help: Option<String>) {
-        if let Some(meant) = self.resolver().unknown_field(owner, name, help) {
+    pub(super) fn report_unknown_field(&mut self, owner: Owner, name: &Name, advice: Option<FieldAdvice>) {
+        if let Some(meant) = self.resolver().unknown_field(owner, name, advice) {
             self.pending.excused.insert((owner, Some(meant)));
         }
         self.program.suspect_names.insert(name.text.clone());
-    }
-
-    /// Advice for an entry that gives a formula to a value of the sheet, as in `defense = defense + 1`.
-    fn sheet_value_advice(&self, value: &ValueDecl) -> Option<String> {
-        let name = &value.name.text;
-        self.program.nearest(self.book, self.program.names.values.get(name)).first()?;
-        Some(match self.as_effect(value) {
-            Some(effect) => format!("To change the sheet's `{name}` while this is taken, write `{name} {effect}`."),
-            None => format!(
-                "`{name}` is a value of the sheet. Add to it with `{name} += …`, or replace it with `{name} := …`."
-            ),
-        })
-    }
-
-    /// `+= 1` for `defense = defense + 1`.
-    pub(super) fn as_effect(&self, value: &ValueDecl) -> Option<String> {
-        let name = &value.name.text;
-        value.formula.as_ref().and_then(|formula| match &formula.kind {
-            ExprKind::Chain { first, links } if matches!(&first.kind, ExprKind::Name(read) if read == name) => {
-                let [link] = links.as_slice() else { return None };
-                let text = |span| self.program.sources.text(span);
-                let usable =
-                    matches!(link.operator, syntax::Infix::Add | syntax::Infix::Subtract | syntax::Infix::Multiply);
-                usable.then(|| format!("{}= {}", text(link.span), text(link.operand.span)))
-            }
-            _ => None,
-        })
     }
 
     /// Gives an existing value a formula, a default or an `in`, for `owner`.
@@ -103,15 +78,13 @@ impl<'a> Declarer<'a> {
     ) {
         let (name, definition) = (&value.name, &self.program[id]);
         let role = match value.role {
-            syntax::Role::Input if !matches!(definition.role, Role::Input) => Some("an input"),
-            syntax::Role::Option if !matches!(definition.role, Role::Option) => Some("an option"),
-            _ => (value.each_level && !definition.each_level).then_some("an `each level` input"),
+            syntax::Role::Input if !matches!(definition.role, Role::Input) => Some(WrittenRole::Input),
+            syntax::Role::Option if !matches!(definition.role, Role::Option) => Some(WrittenRole::Option),
+            _ => (value.each_level && !definition.each_level).then_some(WrittenRole::EachLevelInput),
         };
         if let Some(role) = role {
-            let problem = Problem::error(Code::NotAllowed, name.span, format!("`{}` is not {role}", name.text))
-                .related(definition.about.span, "declared here")
-                .help(format!("It cannot become one. To give it another formula, write `{} = …`.", name.text));
-            return self.report.add(problem);
+            let finding = AmendmentFinding::ChangesRole { definition: id, name: name.text.clone(), role };
+            return self.report.add(finding.at(name.span));
         }
         if !self.may_be_given(id, name.span) {
             return;
@@ -126,9 +99,7 @@ impl<'a> Declarer<'a> {
         match &value.formula {
             Some(formula) => self.give(id, owner, amends, name.span, Source::Expression(formula)),
             None if value.allowed.is_none() && value.label.is_none() => {
-                let problem =
-                    Problem::error(Code::MissingField, name.span, format!("`{}` is given no value", name.text));
-                self.report.add(problem.help(format!("Write `{} = …`.", name.text)));
+                self.report.add(DeclarationFinding::GivenNoValue { name: name.text.clone() }.at(name.span));
                 self.pending.excused.insert((owner, Some(id)));
             }
             None => {}
@@ -137,18 +108,11 @@ impl<'a> Declarer<'a> {
 
     /// Whether a definition can have a formula; if not, that is reported.
     pub(super) fn may_be_given(&mut self, id: DefinitionId, span: Span) -> bool {
-        let name = &self.program[id].about.name;
-        let help = match self.program[id].role {
-            Role::Copies => "It counts how often the pick is taken. To limit that, set `max_copies`.".to_owned(),
-            Role::Entry => "It is always the bare entry.".to_owned(),
-            Role::Level => {
-                "It is the character's level. To change the last one, write `amend levels 1..30`.".to_owned()
-            }
-            Role::Choice(_) => format!("It is a choice. Write `amend choice {name} {{ … }}`."),
-            _ => return true,
-        };
-        self.misplaced(span, format!("`{name}` cannot be given a formula"), help);
-        false
+        let is_computed = matches!(self.program[id].role, Role::Copies | Role::Entry | Role::Level | Role::Choice(_));
+        if is_computed {
+            self.report.add(DeclarationFinding::CannotBeGiven(id).at(span));
+        }
+        !is_computed
     }
 
     /// Reports an annotation that differs from the type that a definition has.
@@ -179,17 +143,14 @@ impl<'a> Declarer<'a> {
             false => definition.extras_mut().overrides.insert(owner, formula).map(|first| self.program[first].span),
         };
         if let Some(first) = first {
-            let message = format!("`{}` is given twice", self.program[id].about.name);
-            let problem = Problem::error(Code::Duplicate, span, message).note("the second time");
-            self.report.add(problem.related(first, "the first time").help("Keep one of the two."));
+            self.report.add(DeclarationFinding::GivenTwice { definition: id, first }.at(span));
         }
     }
 
     /// Adds an `in`.
     pub(super) fn allow(&mut self, id: DefinitionId, owner: Owner, amends: bool, allowed: &'a syntax::Expr) {
         if !matches!(self.program[id].role, Role::Input | Role::Option | Role::Choice(_)) {
-            let help = "To limit a computed value, use `clamp(…)`, or a `require` in a `rule`.";
-            return self.misplaced(allowed.span, "Only inputs, options and choices have an `in`", help);
+            return self.report.add(DeclarationFinding::AllowedOnComputed.at(allowed.span));
         }
         if amends {
             self.pending.amendments_made.push(Amendment::outright(
@@ -201,4 +162,12 @@ impl<'a> Declarer<'a> {
         let formula = self.formula(id, owner, false, Source::Allowed(allowed));
         self.program[id].extras_mut().allowed.push((owner, formula));
     }
+}
+
+/// The effect that a formula such as `defense = defense + 1` is probably meant as.
+pub(super) fn as_effect(value: &ValueDecl) -> Option<WrittenEffect> {
+    let ExprKind::Chain { first, links } = &value.formula.as_ref()?.kind else { return None };
+    let (ExprKind::Name(read), [link]) = (&first.kind, links.as_slice()) else { return None };
+    let usable = matches!(link.operator, syntax::Infix::Add | syntax::Infix::Subtract | syntax::Infix::Multiply);
+    (usable && *read == value.name.text).then_some(WrittenEffect { sign: link.span, amount: link.operand.span })
 }

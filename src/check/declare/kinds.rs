@@ -4,8 +4,10 @@ use std::sync::OnceLock;
 
 use super::{Declarer, entries::KindBody, relabel};
 use crate::{
-    check::resolve::PLAIN_TYPES,
-    diagnostic::{Code, Problem},
+    check::{
+        finding::{AmendmentFinding, DeclarationFinding, FindingKind, HowToAmend},
+        resolve::PLAIN_TYPES,
+    },
     limit::Limit,
     program::{About, Body, Datum, Formula, Kind, KindId, Owner, Role, Symbol, Term, TermKind, Type},
     source::Span,
@@ -32,7 +34,7 @@ impl<'a> Declarer<'a> {
         for (item, kind) in declarations(Mode::Amend) {
             let Some(id) = self.resolver().kind(&kind.name) else { continue };
             if let Some(parent) = &kind.parent {
-                self.misplaced(parent.span, "An amendment cannot change a kind's parent", "Leave out `is …`.");
+                self.report.add(AmendmentFinding::ChangesParent.at(parent.span));
             }
             relabel(&mut self.program[id].about, kind.label.as_ref(), &item.doc);
             self.bodies.kinds.push(KindBody { kind: id, book: self.book, amends: true, members: &kind.body });
@@ -42,11 +44,9 @@ impl<'a> Declarer<'a> {
     fn declare_kind(&mut self, item: &Item, kind: &KindDecl) -> Option<KindId> {
         let name = &kind.name;
         let earlier = self.program.names.kinds.get(&name.text).iter().map(|(_, id)| Symbol::Kind(*id));
-        self.is_free(name, earlier.collect(), &format!("write `amend kind {}`", name.text)).then_some(())?;
+        self.is_free(name, earlier.collect(), HowToAmend::Kind).then_some(())?;
         if crate::syntax::Context::Top.keywords().contains(&name.text.as_str()) {
-            let help =
-                format!("`{}` starts a statement, so no entry could be declared. Choose another name.", name.text);
-            self.misplaced(name.span, format!("A kind cannot be called `{}`", name.text), help);
+            self.report.add(DeclarationFinding::KindNamedAsKeyword { name: name.text.clone() }.at(name.span));
         }
         if PLAIN_TYPES.iter().any(|(plain, _)| *plain == name.text) {
             self.resolver().hides_built_in(name);
@@ -64,13 +64,11 @@ impl<'a> Declarer<'a> {
         };
         let below = self.bodies.depth_below.get(&kind).copied().unwrap_or_default();
         if self.program.descends(parent, kind) {
-            let message = format!("The kind `{}` is its own parent", self.program[kind].about.name);
-            let help = "A kind cannot be a child of itself, or of one of its own child kinds.";
-            self.report.add(Problem::error(Code::Loop, name.span, message).help(help));
+            self.report.add(DeclarationFinding::KindIsOwnParent(kind).at(name.span));
         } else if let Err(limit) = Limit::Nesting.check(below + self.program.lineage(parent).count()) {
-            let message = format!("These kinds are children of each other past the limit of {limit}");
-            if self.report.problems.last().is_none_or(|last| last.message != message) {
-                self.report.add(Problem::error(Code::Limit, name.span, message));
+            let last = self.report.findings.last().map(|last| &last.kind);
+            if !matches!(last, Some(FindingKind::Declaration(DeclarationFinding::KindsTooDeep(_)))) {
+                self.report.add(DeclarationFinding::KindsTooDeep(limit).at(name.span));
             }
         } else {
             self.program[kind].parent = Some(parent);

@@ -20,13 +20,12 @@ use super::{
     resolve::Resolver,
 };
 use crate::{
-    diagnostic::{Code, Problem},
+    check::finding::{HowToAmend, Sought},
     load::Loaded,
     program::{
         About, BookId, CharacterDecl, Definition, DefinitionId, Formula, FormulaId, Owner, Program, Role, Section,
         Symbol,
     },
-    source::Span,
     syntax::{Broken, Item, ItemKind, Mode, Name, SectionDecl, Text},
 };
 
@@ -84,7 +83,7 @@ impl<'a> Declarer<'a> {
             ItemKind::Character { name, label, body } => {
                 let earlier =
                     self.program.names.characters.get(&name.text).iter().map(|(_, id)| Symbol::Character(*id));
-                if self.is_free(name, earlier.collect(), "use `--set` or a `test … for` it") {
+                if self.is_free(name, earlier.collect(), HowToAmend::Character) {
                     let about = self.about(name, label.as_ref(), &item.doc);
                     let id = self.program.add(CharacterDecl { about, script: Default::default() });
                     self.program.names.characters.declare(&name.text, self.book, id);
@@ -108,10 +107,9 @@ impl<'a> Declarer<'a> {
             ItemKind::Choice(Mode::Amend, choice) => self.amend_choice(item, choice),
             ItemKind::Section(Mode::Amend, section) => {
                 let Self { program, report, book, .. } = self;
-                let help = "To add a new section, leave out `amend`.";
                 let mut resolver = Resolver { program, book: *book, report };
                 if let Some(id) =
-                    resolver.require(&program.names.sections, &section.name, Symbol::Section, "section", help)
+                    resolver.require(&program.names.sections, &section.name, Symbol::Section, Sought::AmendedSection)
                 {
                     relabel(&mut self.program[id].about, section.label.as_ref(), &None);
                     self.pending.sections.push((id, self.book, &section.body));
@@ -124,7 +122,7 @@ impl<'a> Declarer<'a> {
     fn declare_section(&mut self, item: &Item, section: &'a SectionDecl) {
         let name = &section.name;
         let earlier = self.program.names.sections.get(&name.text).iter().map(|(_, id)| Symbol::Section(*id));
-        if self.is_free(name, earlier.collect(), &format!("write `amend section {}`", name.text)) {
+        if self.is_free(name, earlier.collect(), HowToAmend::Section) {
             let about = self.about(name, section.label.as_ref(), &item.doc);
             let id = self.program.add(Section { about, parts: Vec::new() });
             self.program.names.sections.declare(&name.text, self.book, id);
@@ -136,8 +134,8 @@ impl<'a> Declarer<'a> {
         Resolver { program: &self.program, book: self.book, report: &mut self.report }
     }
 
-    fn is_free(&mut self, name: &Name, earlier: Vec<Symbol>, amendment: &str) -> bool {
-        self.resolver().is_free(name, earlier.into_iter(), amendment)
+    fn is_free(&mut self, name: &Name, earlier: Vec<Symbol>, amend: HowToAmend) -> bool {
+        self.resolver().is_free(name, earlier.into_iter(), amend)
     }
 
     fn about(&self, name: &Name, label: Option<&Text>, doc: &Option<SmolStr>) -> About {
@@ -166,10 +164,6 @@ impl<'a> Declarer<'a> {
     /// Keeps the names of a statement with a syntax error from being reported as unknown.
     fn excuse(&mut self, broken: &Broken) {
         self.program.suspect_names.extend(broken.names.iter().cloned());
-    }
-
-    fn misplaced(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) {
-        self.report.add(Problem::error(Code::NotAllowed, span, message).help(help));
     }
 }
 

@@ -8,11 +8,11 @@ use smol_str::SmolStr;
 use super::{Declarer, relabel};
 use crate::{
     check::{
+        finding::{AmendmentFinding, HowToAmend, Sought, TableFinding},
         pending::{PendingTable, Source},
         resolve::{Resolver, declared_twice},
         rows::{Grid, Heading},
     },
-    diagnostic::{Code, Problem},
     program::{DefinitionId, Owner, Role, Symbol, Table, TableId, Type},
     source::Span,
     spreadsheet::column_key,
@@ -21,9 +21,9 @@ use crate::{
 
 impl<'a> Declarer<'a> {
     pub(super) fn declare_table(&mut self, item: &Item, table: &'a TableDecl) {
-        let (name, word) = (&table.name, if table.is_grid { "grid" } else { "table" });
+        let (name, amend) = (&table.name, if table.is_grid { HowToAmend::Grid } else { HowToAmend::Table });
         let earlier = self.program.names.tables.get(&name.text).iter().map(|(_, id)| Symbol::Table(*id));
-        if !self.is_free(name, earlier.collect(), &format!("write `amend {word} {}`", name.text)) {
+        if !self.is_free(name, earlier.collect(), amend) {
             return;
         }
         let Some(grid) = Grid::read(&table.rows, self.loaded, &[], &mut self.report) else {
@@ -47,12 +47,14 @@ impl<'a> Declarer<'a> {
 
     pub(super) fn amend_table(&mut self, table: &'a TableDecl) {
         let Self { program, report, book, .. } = self;
-        let (name, help) = (&table.name, "To declare a new table, leave out `amend`.");
+        let name = &table.name;
         let mut resolver = Resolver { program, book: *book, report };
-        let Some(id) = resolver.require(&program.names.tables, name, Symbol::Table, "table", help) else { return };
-        if program[id].is_grid != table.is_grid {
-            let word = if table.is_grid { "table" } else { "grid" };
-            return self.misplaced(name.span, format!("`{}` is a {word}", name.text), format!("Write `amend {word}`."));
+        let Some(id) = resolver.require(&program.names.tables, name, Symbol::Table, Sought::AmendedTable) else {
+            return;
+        };
+        let is_grid = program[id].is_grid;
+        if is_grid != table.is_grid {
+            return report.add(AmendmentFinding::WrongTableWord { name: name.text.clone(), is_grid }.at(name.span));
         }
         if table.is_grid {
             self.keep_type(self.program[id].columns[0], table.annotation.as_ref());
@@ -90,8 +92,7 @@ impl<'a> Declarer<'a> {
                 self.program.sources.text(header.span()).split(|letter: char| !unicode_ident::is_xid_continue(letter));
             self.program.suspect_names.extend(words.map(Into::into).collect::<Vec<_>>());
         } else if heading.is_none() && grid.column(column).any(|cell| !cell.is_empty()) {
-            let problem = Problem::error(Code::Syntax, header.span(), "This column has no name");
-            self.report.add(problem.help("Write its name in the header row."));
+            self.report.add(TableFinding::UnnamedColumn.at(header.span()));
         }
         heading
     }
@@ -123,9 +124,11 @@ impl<'a> Declarer<'a> {
         let matches =
             |known: &str| known == name.text || (heading.saved && column_key(known) == column_key(&name.text));
         let Some((id, _)) = columns.clone().find(|(_, known)| matches(known)) else {
-            let message = format!("The table `{}` has no column `{}`", program[table].about.name, name.text);
-            let problem = Problem::error(Code::UnknownField, name.span, message);
-            Resolver { program, book: *book, report }.unknown(problem, name, columns.map(|(_, known)| known));
+            Resolver { program, book: *book, report }.unknown(
+                name,
+                Sought::AmendedColumn(table),
+                columns.map(|(_, known)| known),
+            );
             return None;
         };
         self.report.refer(name.span, Symbol::Definition(id));

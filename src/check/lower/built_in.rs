@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Lower, Typed, operators::numeric_domain};
 use crate::{
-    diagnostic::{Code, Problem},
+    check::finding::{Alternatives, CallFinding, ForeignFunction},
     program::{Builtin, Domain, Symbol, Term, TermKind, Type},
     source::Span,
     syntax::{Argument, Expr, ExprKind, Name},
@@ -55,16 +55,16 @@ pub(in crate::check) fn is_built_in_function(name: &str) -> bool {
     names().contains(&name)
 }
 
-/// What to write for a function of spreadsheets or other languages.
-pub(super) fn advice_for_foreign(name: &str) -> Option<&'static str> {
+/// The function of spreadsheets or other languages that has this name.
+pub(super) fn foreign_function(name: &str) -> Option<ForeignFunction> {
     Some(match name.to_lowercase().as_str() {
-        "len" | "length" | "size" => "The length of a list is `count(list)`.",
-        "rounddown" | "round_down" | "int" | "trunc" => "`floor(…)` rounds down.",
-        "roundup" | "round_up" | "ceiling" => "`ceil(…)` rounds up.",
-        "pow" | "power" => "Write `a ^ b`.",
-        "avg" | "average" | "mean" => "Write `sum(list) / count(list)`, or `.mean` after dice.",
-        "vlookup" | "lookup" => "A table is looked up with brackets: `xp[level].total`.",
-        "iif" | "if" => "Write `if condition then a else b`.",
+        "len" | "length" | "size" => ForeignFunction::Length,
+        "rounddown" | "round_down" | "int" | "trunc" => ForeignFunction::RoundDown,
+        "roundup" | "round_up" | "ceiling" => ForeignFunction::RoundUp,
+        "pow" | "power" => ForeignFunction::Power,
+        "avg" | "average" | "mean" => ForeignFunction::Average,
+        "vlookup" | "lookup" => ForeignFunction::LookUp,
+        "iif" | "if" => ForeignFunction::If,
         _ => return None,
     })
 }
@@ -107,14 +107,7 @@ impl Lower<'_, '_> {
     }
 
     pub(super) fn wrong_arguments(&mut self, span: Span, name: &str) -> Typed {
-        let usage = BUILT_IN_FUNCTIONS.iter().find(|(known, _)| *known == name).map_or(name, |(_, usage)| usage);
-        let lists = if usage.ends_with("(list)") {
-            format!(" A list stands in brackets: `{name}([a, b])`.")
-        } else {
-            String::new()
-        };
-        let problem = Problem::error(Code::TypeMismatch, span, format!("`{name}` does not take these arguments"));
-        self.fail(problem.help(format!("Write `{usage}`.{lists}")))
+        self.fail(CallFinding::WrongArguments { built_in: name.into() }.at(span))
     }
 
     fn plain(&mut self, span: Span, function: Builtin, arguments: &[(&Expr, Type)], ty: Type) -> Typed {
@@ -134,7 +127,7 @@ impl Lower<'_, '_> {
             {
                 typed = self.fail(self.mismatch(&typed, &Type::Number));
             }
-            ty = self.unite(&ty, &typed, &format!("arguments of `{name}`"));
+            ty = self.unite(&ty, &typed, Alternatives::Arguments(name.into()));
             terms.push(typed.term);
         }
         let domain = numeric_domain(&ty).unwrap_or(Domain::Other);
@@ -158,8 +151,7 @@ impl Lower<'_, '_> {
         let mut terms = Vec::new();
         let (function, ty) = match (name, domain) {
             ("count", _) if item == Type::Bool => {
-                let problem = Problem::error(Code::TypeMismatch, list.term.span, "This would count the false ones too");
-                return self.fail(problem.help("Put the condition after `if`: `count(x for x in list if condition)`."));
+                return self.fail(CallFinding::CountsConditions.at(list.term.span));
             }
             ("count", _) => (Builtin::Count, Type::Int),
             ("sum", Some(domain)) => (Builtin::Sum(domain), total),
@@ -171,7 +163,7 @@ impl Lower<'_, '_> {
                 if name == "any" { Builtin::Any } else { Builtin::Every },
                 if item == Type::Event { item } else { Type::Bool },
             ),
-            ("any" | "every", _) => return self.wrong_items(&list, name, "conditions", "`any(x > 3 for x in list)`"),
+            ("any" | "every", _) => return self.wrong_items(&list, name),
             _ if *item.innermost() == Type::Event => {
                 return self.fail(self.mismatch(&Typed { ty: Type::Event, ..list }, &Type::Bool));
             }
@@ -186,30 +178,28 @@ impl Lower<'_, '_> {
                 terms.push(self.key(sought, &if item == Type::Int { Type::Number } else { item }));
                 (Builtin::IndexOf, Type::Int.optional())
             }
-            _ => return self.wrong_items(&list, name, "numbers", &format!("`{name}(x.weight for x in list)`")),
+            _ => return self.wrong_items(&list, name),
         };
         terms.insert(0, list.term);
         Typed::new(span, TermKind::Builtin(function, terms), ty)
     }
 
-    fn wrong_items(&mut self, list: &Typed, name: &str, wanted: &str, example: &str) -> Typed {
-        let span = list.term.span;
-        if list.ty.item().is_some_and(|item| item.is_optional() && item.kind().is_none()) {
-            let problem = Problem::error(Code::MaybeNone, span, "Some of these may be `none`");
-            return self
-                .fail(problem.help("Say what counts then, as in `x ?? 0`, or leave them out with `if x != none`."));
-        }
-        let problem = Problem::error(Code::TypeMismatch, span, format!("`{name}` needs a list of {wanted}"))
-            .note(format!("this is {}", self.program.type_in_words(&list.ty)));
-        self.fail(problem.help(format!("Say what to take of each item, as in {example}.")))
+    fn wrong_items(&mut self, list: &Typed, name: &str) -> Typed {
+        let (built_in, found) = (name.into(), list.ty.clone());
+        let finding = match name {
+            _ if found.item().is_some_and(|item| item.is_optional() && item.kind().is_none()) => {
+                CallFinding::ItemsMaybeNone
+            }
+            "any" | "every" => CallFinding::NeedsConditions { built_in, found },
+            _ => CallFinding::NeedsNumbers { built_in, found },
+        };
+        self.fail(finding.at(list.term.span))
     }
 
     fn has(&mut self, span: Span, entry: &Expr) -> Typed {
         let entry = self.expression(entry, None);
         if !matches!(entry.ty.required(), Type::Entry(..) | Type::Invalid | Type::Nothing) {
-            let problem = Problem::error(Code::TypeMismatch, entry.term.span, "`has` asks about one entry")
-                .note(format!("this is {}", self.program.type_in_words(&entry.ty)));
-            return self.fail(problem.help("Write its name without quotes, as in `has(Dodge)`."));
+            return self.fail(CallFinding::HasOfNoEntry(entry.ty).at(entry.term.span));
         }
         self.of_the_character(span, TermKind::Builtin(Builtin::Has, vec![entry.term]), Type::Bool)
     }
@@ -218,8 +208,7 @@ impl Lower<'_, '_> {
         let name = match &argument.kind {
             ExprKind::Name(text) => Name { text: text.clone(), span: argument.span },
             ExprKind::Comprehension { .. } if function == "all" => {
-                let problem = Problem::error(Code::TypeMismatch, span, "`all` lists the entries of a kind");
-                return self.fail(problem.help("To ask whether a condition holds for each, write `every(…)`."));
+                return self.fail(CallFinding::AllOfConditions.at(span));
             }
             _ => return self.wrong_arguments(span, function),
         };

@@ -4,12 +4,13 @@ use itertools::Itertools;
 
 use super::{Lower, Typed, built_in, names::Meaning};
 use crate::{
-    diagnostic::{Code, Problem},
+    check::{
+        finding::{CallFinding, Callee, FormulaFinding, Sought, Suggestion},
+        resolve::unknown_name,
+    },
     program::{Candidates, DefinitionId, EntryId, Owner, Role, Symbol, Term, TermKind, Type},
     source::Span,
-    suggest,
     syntax::{Argument, Expr, ExprKind, Name},
-    words::counted,
 };
 
 impl Lower<'_, '_> {
@@ -49,11 +50,7 @@ impl Lower<'_, '_> {
     }
 
     fn not_callable(&mut self, span: Span) -> Typed {
-        let text = self.quote(span);
-        let problem = Problem::error(Code::TypeMismatch, span, format!("`{text}` is a value, and takes no arguments"));
-        self.fail(problem.help(format!(
-            "Leave the parentheses out. To multiply, write `{text} * (…)`; for so many dice, `({text})d6`."
-        )))
+        self.fail(CallFinding::NotCallable.at(span))
     }
 
     fn unknown_function(&mut self, name: &Name, hint: Option<&Type>) -> Typed {
@@ -64,15 +61,11 @@ impl Lower<'_, '_> {
         if self.is_local(text) || !self.meanings(text, None, None).is_empty() {
             return self.not_callable(name.span);
         }
-        let kind = hint.and_then(Type::kind);
-        let noun = kind.map_or("function", |kind| &program[kind].about.name);
-        let problem = Problem::error(Code::UnknownName, name.span, format!("There is no {noun} `{text}`"));
-        if let Some((_, table)) = program.nearest(self.book, program.names.tables.get(text)).first() {
-            return self
-                .fail(problem.help(format!("A table is looked up with brackets: `{}`.", self.lookup_example(*table))));
-        }
-        if let Some(advice) = built_in::advice_for_foreign(text) {
-            return self.fail(problem.help(advice));
+        let table = program.nearest(self.book, program.names.tables.get(text)).first().map(|(_, table)| *table);
+        let foreign = built_in::foreign_function(text);
+        let sought = Sought::Function { kind: hint.and_then(Type::kind), table, foreign };
+        if table.is_some() || foreign.is_some() {
+            return self.fail(unknown_name(name, sought, Suggestion::default()));
         }
         let mut resolver = self.resolver();
         let mut known = resolver.visible(&program.names.functions);
@@ -80,11 +73,7 @@ impl Lower<'_, '_> {
         known.extend(
             program.entries.iter().filter(|entry| !entry.options.is_empty()).map(|entry| entry.about.name.as_str()),
         );
-        resolver.unknown(
-            problem.help(format!("Check the spelling, or declare it: `fn {text}(x: Int) = …`.")),
-            name,
-            known,
-        );
+        resolver.unknown(name, sought, known);
         self.invalid(name.span)
     }
 
@@ -92,7 +81,7 @@ impl Lower<'_, '_> {
         let definition = &self.program[function];
         let Role::Function(parameters) = &definition.role else { return Vec::new() };
         let names = parameters.iter().map(|(about, _)| about.name.as_str()).collect_vec();
-        let Some(sorted) = self.sort_arguments(&definition.about.name, "parameter", &names, arguments) else {
+        let Some(sorted) = self.sort_arguments(Callee::Function(function), &names, arguments) else {
             return Vec::new();
         };
         for (argument, (parameter, ty)) in sorted.iter().zip(parameters) {
@@ -100,13 +89,14 @@ impl Lower<'_, '_> {
                 self.checker.report.refer_to_local(name.span, parameter.span, ty);
             }
         }
-        let missing =
-            names.iter().zip(&sorted).filter(|(_, argument)| argument.is_none()).map(|(name, _)| name).collect_vec();
+        let missing = names
+            .iter()
+            .zip(&sorted)
+            .filter(|(_, argument)| argument.is_none())
+            .map(|(name, _)| (*name).into())
+            .collect_vec();
         if !missing.is_empty() {
-            let message = format!("`{}` needs {} too", definition.about.name, suggest::listing(missing, "and"));
-            let problem =
-                Problem::error(Code::TypeMismatch, span, message).related(definition.about.span, "declared here");
-            self.fail(problem.help(format!("Write `{}({})`.", definition.about.name, names.join(", "))));
+            self.fail(CallFinding::MissingArguments { function, missing }.at(span));
         }
         let given = sorted.into_iter().zip(parameters).filter_map(|(argument, (_, ty))| Some((argument?, ty)));
         given.map(|(argument, ty)| self.outside_chance(|this| this.expect(&argument.value, ty))).collect()
@@ -122,7 +112,7 @@ impl Lower<'_, '_> {
         };
         let seen = options.iter().filter(is_seen).copied().collect_vec();
         let names = seen.iter().map(|option| program[*option].about.name.as_str()).collect_vec();
-        let Some(sorted) = self.sort_arguments(&program[entry].about.name, "option", &names, arguments) else {
+        let Some(sorted) = self.sort_arguments(Callee::Entry(entry), &names, arguments) else {
             return self.invalid(span);
         };
         let argument = |option: &DefinitionId| {
@@ -139,50 +129,38 @@ impl Lower<'_, '_> {
     /// The argument for each of `names`, by position or by name; none at all after an error.
     fn sort_arguments<'e>(
         &mut self,
-        callee: &str,
-        noun: &str,
+        callee: Callee,
         names: &[&str],
         arguments: &'e [Argument],
     ) -> Option<Vec<Option<&'e Argument>>> {
         let mut sorted = vec![None; names.len()];
-        let has = if names.is_empty() {
-            format!("It has no {noun}s.")
-        } else {
-            format!("It takes {}.", suggest::listing(names, "and"))
-        };
+        let owned_names = || names.iter().copied().map_into().collect();
         for (position, argument) in arguments.iter().enumerate() {
             let name = argument
                 .name
                 .as_ref()
                 .map(|name| Name { text: crate::text::composed(self.source(name.span)).into(), span: name.span });
             let slot = name.as_ref().map_or(Some(position), |name| names.iter().position(|known| *known == name.text));
-            let problem = match (slot.and_then(|slot| sorted.get_mut(slot)), name) {
+            let finding = match (slot.and_then(|slot| sorted.get_mut(slot)), name) {
                 (Some(slot @ None), _) => {
                     *slot = Some(argument);
                     continue;
                 }
-                (Some(_), _) => {
-                    let message = format!("`{}` is given twice", names[slot.unwrap_or_default()]);
-                    Problem::error(Code::Duplicate, argument.value.span, message)
-                        .help("Arguments without a name come first.")
-                }
+                (Some(_), _) => FormulaFinding::ArgumentTwice { name: names[slot.unwrap_or_default()].into() }
+                    .at(argument.value.span),
                 (None, Some(name)) => {
-                    let problem = Problem::error(
-                        Code::UnknownField,
-                        name.span,
-                        format!("`{callee}` has no {noun} `{}`", name.text),
+                    self.resolver().unknown(
+                        &name,
+                        Sought::Argument { callee, names: owned_names() },
+                        names.iter().copied(),
                     );
-                    self.resolver().unknown(problem.help(has), &name, names.iter().copied());
                     self.broken = true;
                     return None;
                 }
-                (None, None) => {
-                    let takes = counted(names.len() as u64, "argument", "arguments").replace("0 a", "no a");
-                    let message = format!("`{callee}` takes {takes}, not {}", arguments.len());
-                    Problem::error(Code::TypeMismatch, argument.value.span, message).note("one too many").help(has)
-                }
+                (None, None) => CallFinding::TooManyArguments { callee, names: owned_names(), given: arguments.len() }
+                    .at(argument.value.span),
             };
-            self.fail(problem);
+            self.fail(finding);
             return None;
         }
         Some(sorted)
@@ -191,17 +169,13 @@ impl Lower<'_, '_> {
     /// Checks `previous`, which has the amended formula's own arguments unless it is given others.
     pub(super) fn previous(&mut self, span: Span, arguments: Option<&[Argument]>) -> Typed {
         let Some((id, parameters)) = self.amends else {
-            let problem = Problem::error(Code::NotAllowed, span, "There is no `previous` formula here");
-            return self.fail(
-                problem.help("It stands in an amendment of a value that exists: `amend defense = previous + 1`."),
-            );
+            return self.fail(FormulaFinding::NoPrevious.at(span));
         };
         let definition = &self.program[id];
         let first_of_all = definition.formula.is_none()
             && definition.amendments().first().is_some_and(|(_, first)| self.program[*first].span.contains(span));
         if first_of_all && matches!(definition.role, Role::Budget) {
-            let problem = Problem::error(Code::NotAllowed, span, "This choice had no budget before");
-            return self.fail(problem.help("Write the whole budget, without `previous`."));
+            return self.fail(FormulaFinding::NoPreviousBudget.at(span));
         }
         self.reads_previous = true;
         let arguments = match arguments {

@@ -2,11 +2,10 @@
 
 use super::{Lower, Typed, names::Meaning};
 use crate::{
-    diagnostic::{Code, Problem},
+    check::finding::{FieldAdvice, FormulaFinding, NameFinding, Sought, TypeFinding},
     program::{Builtin, CursorContext, DefinitionId, Owner, Symbol, TableId, TermKind, Type},
     source::Span,
     syntax::{Expr, ExprKind, Name},
-    words::counted,
 };
 
 const DICE_FIELDS: [(&str, Builtin, Type); 5] = [
@@ -20,8 +19,8 @@ const DICE_FIELDS: [(&str, Builtin, Type); 5] = [
 impl Lower<'_, '_> {
     pub(super) fn field(&mut self, span: Span, owner: &Expr, name: &Name, optional: bool) -> Typed {
         if self.is_the_sheet(owner, name) {
-            let (values, help) = (&self.program.names.values, "`sheet.` reads a value of the sheet.");
-            let found = self.resolver().require(values, name, Symbol::Definition, "value", help);
+            let values = &self.program.names.values;
+            let found = self.resolver().require(values, name, Symbol::Definition, Sought::SheetValue);
             return if let Some(id) = found { self.read_value(span, id) } else { self.invalid(span) };
         }
         let owner = match &owner.kind {
@@ -43,12 +42,16 @@ impl Lower<'_, '_> {
             Type::Invalid => return self.invalid(span),
             Type::Entry(kind, entry) => self.entry_field(entry.map_or(Owner::Kind(*kind), Owner::Entry), name).map(Ok),
             Type::Dice => self.dice_field(name).map(Err),
-            _ => return self.no_fields(&owner, name),
+            _ => {
+                let finding =
+                    FormulaFinding::NoFields { owner: owner.term.span, ty: owner.ty, field: name.text.clone() };
+                return self.fail(finding.at(name.span));
+            }
         };
         match field {
             Some(field) if owner.ty.is_optional() && !optional => {
                 let ty = field.map_or_else(|(_, ty)| ty, |id| self.checker.type_of(id));
-                self.fail(self.maybe_none(owner.term.span, Some(&name.text), &ty))
+                self.fail(TypeFinding::MaybeNone { field: Some(name.text.clone()), ty }.at(owner.term.span))
             }
             Some(Ok(id)) => self.read_field(span, owner, id),
             Some(Err((built_in, ty))) => {
@@ -79,9 +82,7 @@ impl Lower<'_, '_> {
             return None;
         }
         if part == choice.budget && self.program.formula_for(part, Owner::Sheet).is_none() {
-            let message = format!("The choice `{}` has no budget", self.program[id].about.name);
-            let problem = Problem::error(Code::UnknownField, name.span, message).help("Give it one: `{ budget = … }`.");
-            self.resolver().unknown(problem, name, []);
+            self.resolver().unknown(name, Sought::Budget { choice: id }, []);
             return Some(self.invalid(span));
         }
         Some(self.read_value(span, part))
@@ -98,16 +99,11 @@ impl Lower<'_, '_> {
                 Owner::Entry(entry) => Some(&program[*entry].about.name),
                 Owner::Sheet | Owner::EveryKind => None,
             });
-            let help = narrower
-                .min()
-                .map(|owner| format!("`{owner}` has it. Ask first: `if x is {owner} then x.{} else …`.", name.text));
-            self.resolver().unknown_field(holder, name, help);
+            self.resolver().unknown_field(holder, name, narrower.min().cloned().map(FieldAdvice::Narrower));
             return None;
         };
         if program[id].private && !program.reaches(program[id].owner, self.holder) {
-            let problem = Problem::error(Code::UnknownField, name.span, format!("`{}` is a private helper", name.text))
-                .related(program[id].about.span, "declared with `let`");
-            self.fail(problem.help("Only its own entry can read it. To share it, make it a field of the kind."));
+            self.fail(NameFinding::PrivateField { field: id }.at(name.span));
             return None;
         }
         Some(id)
@@ -116,23 +112,9 @@ impl Lower<'_, '_> {
     fn dice_field(&mut self, name: &Name) -> Option<(Builtin, Type)> {
         let found = DICE_FIELDS.into_iter().find(|(field, ..)| *field == name.text);
         found.map(|(_, built_in, ty)| (built_in, ty)).or_else(|| {
-            let problem = Problem::error(Code::UnknownField, name.span, format!("Dice have no field `{}`", name.text))
-                .help("They have `min`, `max`, `mean`, `count` and `sides`.");
-            self.resolver().unknown(problem, name, DICE_FIELDS.map(|(field, ..)| field));
+            self.resolver().unknown(name, Sought::DiceField, DICE_FIELDS.map(|(field, ..)| field));
             None
         })
-    }
-
-    fn no_fields(&mut self, owner: &Typed, name: &Name) -> Typed {
-        let (text, field) = (self.quote(owner.term.span), name.text.as_str());
-        let message = format!("`{text}` is {}, which has no field `{field}`", self.program.type_in_words(&owner.ty));
-        let help = match owner.ty.required() {
-            Type::List(_) if ["count", "length", "size", "len"].contains(&field) => format!("Write `count({text})`."),
-            Type::List(_) if super::is_built_in_function(field) => format!("Write `{field}({text})`."),
-            Type::List(_) => format!("To read it of each item, write `[x.{field} for x in {text}]`."),
-            _ => "Only entries and dice have fields.".to_owned(),
-        };
-        self.fail(Problem::error(Code::UnknownField, name.span, message).help(help))
     }
 
     /// The table that stands before `[`, unless a local has its name.
@@ -147,24 +129,22 @@ impl Lower<'_, '_> {
             if self.program[table].is_grid {
                 return self.lookup(span, table, self.program[table].columns[0], keys);
             }
-            let problem = Problem::error(Code::TypeMismatch, span, "A whole row of a table is no value");
-            return self.fail(problem.help(format!("Say which column: `{}`.", self.lookup_example(table))));
+            return self.fail(TypeFinding::WholeRow(table).at(span));
         }
         if let ExprKind::Name(text) = &owner.kind
             && !self.is_local(text)
             && !self.meanings(text, None, None).iter().any(|(_, meaning)| !matches!(meaning, Meaning::Entry(_)))
         {
             let (program, name) = (self.program, Name { text: text.clone(), span: owner.span });
-            let problem = Problem::error(Code::UnknownName, name.span, format!("There is no table or list `{text}`"));
             let mut resolver = self.resolver();
             let known = [resolver.visible(&program.names.tables), resolver.visible(&program.names.values)].concat();
-            resolver.unknown(problem.help("Brackets look a key up in a table, or a position in a list."), &name, known);
+            resolver.unknown(&name, Sought::TableOrList, known);
             return self.invalid(span);
         }
         let list = self.expression(owner, None);
         let item = self.item_type(&list);
         let [position] = keys else {
-            return self.fail(Problem::error(Code::TypeMismatch, span, "A list takes one position, as in `list[1]`"));
+            return self.fail(TypeFinding::SeveralPositions.at(span));
         };
         let position = self.expect(position, &Type::Int);
         Typed::new(span, TermKind::Index(Box::new(list.term), Box::new(position)), item)
@@ -177,23 +157,14 @@ impl Lower<'_, '_> {
             self.checker.report.refer(name.span, Symbol::Definition(column));
             return self.lookup(span, table, column, keys);
         }
-        let message = format!("The table `{}` has no column `{}`", program[table].about.name, name.text);
-        let names = columns.map(|(_, known)| known);
-        let help = format!(
-            "Its first column holds the keys. The others are {}.",
-            crate::suggest::listing(names.clone(), "and")
-        );
-        self.resolver().unknown(Problem::error(Code::UnknownField, name.span, message).help(help), name, names);
+        self.resolver().unknown(name, Sought::Column(table), columns.map(|(_, known)| known));
         self.invalid(span)
     }
 
     fn lookup(&mut self, span: Span, table: TableId, column: DefinitionId, keys: &[Expr]) -> Typed {
         let key_types = self.checker.key_types(table);
         if keys.len() != key_types.len() {
-            let takes = counted(key_types.len() as u64, "key", "keys");
-            let problem =
-                Problem::error(Code::TypeMismatch, span, format!("`{}` takes {takes}", self.program[table].about.name));
-            return self.fail(problem.help(format!("Write `{}`.", self.lookup_example(table))));
+            return self.fail(TypeFinding::WrongKeyCount { table, keys: key_types.len() }.at(span));
         }
         let keys = keys.iter().zip(&key_types).map(|(key, ty)| self.key(key, ty)).collect();
         Typed::new(span, TermKind::Lookup(column, keys), self.checker.type_of(column))
@@ -204,15 +175,5 @@ impl Lower<'_, '_> {
         let typed = self.expression(key, Some(ty));
         let related = matches!(typed.ty, Type::Entry(..)) && self.program.common_type(&typed.ty, ty).is_some();
         if related || *ty == Type::Nothing { typed.term } else { self.coerce(typed, ty) }
-    }
-
-    pub(super) fn lookup_example(&self, table: TableId) -> String {
-        let table = &self.program[table];
-        let column = table.columns.first().map_or("column", |column| &self.program[*column].about.name);
-        if table.is_grid {
-            format!("{}[row, column]", table.about.name)
-        } else {
-            format!("{}[key].{column}", table.about.name)
-        }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Lower, Typed};
 use crate::{
-    diagnostic::{Code, Problem},
+    check::finding::{Alternatives, FormulaFinding, TypeFinding},
     limit::Limit,
     program::{Generator, Term, TermKind, Type},
     source::Span,
@@ -25,7 +25,7 @@ impl Lower<'_, '_> {
                         Some(hint) if !self.program.serves(&typed.ty, hint) => {
                             self.fail(self.mismatch(&typed, hint)).ty
                         }
-                        _ => self.unite(&ty, &typed, "items of this list"),
+                        _ => self.unite(&ty, &typed, Alternatives::Items),
                     };
                     *term = Some(typed.term);
                 }
@@ -37,9 +37,7 @@ impl Lower<'_, '_> {
     fn listed(&mut self, span: Span, kind: TermKind, item: Type) -> Typed {
         match Limit::Nesting.check(item.depth() + 1) {
             Ok(()) => Typed::new(span, kind, item.list()),
-            Err(limit) => {
-                self.fail(Problem::error(Code::Limit, span, format!("This list is past the limit of {limit}")))
-            }
+            Err(limit) => self.fail(FormulaFinding::ListsTooDeep(limit).at(span)),
         }
     }
 
@@ -114,26 +112,20 @@ impl Lower<'_, '_> {
 
     /// The type of the items of what must be a list.
     pub fn item_type(&mut self, list: &Typed) -> Type {
-        let span = list.term.span;
-        let problem = Problem::error(Code::TypeMismatch, span, "This should be a list");
-        let problem = problem.note(format!("this is {}", self.program.type_in_words(&list.ty)));
-        let problem = match &list.ty {
+        let finding = match &list.ty {
             Type::List(item) => return (**item).clone(),
             Type::Invalid | Type::Nothing => return list.ty.clone(),
-            Type::Optional(inner) if inner.item().is_some() => self.maybe_none(span, None, inner),
-            Type::Dice => {
-                problem.help("A roll is named only inside `roll(…)` or `chance(…)`: `roll(r + 1 for r in d20)`.")
+            Type::Optional(inner) if inner.item().is_some() => {
+                TypeFinding::MaybeNone { field: None, ty: (**inner).clone() }
             }
-            Type::Int => problem.help(format!("To count up to it, write `1..{}`.", self.quote(span))),
-            _ => problem.help("A list stands in brackets: `[a, b]`."),
+            other => TypeFinding::NotAList(other.clone()),
         };
-        self.fail(problem).ty
+        self.fail(finding.at(list.term.span)).ty
     }
 
     pub(super) fn range(&mut self, span: Span, low: Option<&Expr>, high: Option<&Expr>) -> Typed {
         let Some((low, high)) = low.zip(high) else {
-            let problem = Problem::error(Code::TypeMismatch, span, "This range needs both of its ends");
-            return self.fail(problem.help("An end may be left open only after `in`, and in a table's keys."));
+            return self.fail(TypeFinding::OpenRange.at(span));
         };
         let [low, high] = [low, high].map(|end| Box::new(self.expect(end, &Type::Int)));
         Typed::new(span, TermKind::Range(low, high), Type::Int.list())
@@ -150,7 +142,7 @@ impl Lower<'_, '_> {
             let (mut ty, mut by_chance) = (Type::Nothing, false);
             let mut value = |this: &mut Self, value: &Expr| {
                 let typed = this.expression(value, hint.or(Some(&ty.widened())));
-                ty = this.unite(&ty, &typed, "branches of this `if`");
+                ty = this.unite(&ty, &typed, Alternatives::Branches);
                 typed.term
             };
             let branches = branches.iter().map(|(condition, then)| {
@@ -166,9 +158,7 @@ impl Lower<'_, '_> {
             let branches = branches.collect();
             let otherwise = value(this, otherwise);
             if by_chance && !this.program.serves(&ty, &Type::Event) {
-                let problem =
-                    Problem::error(Code::TypeMismatch, span, "An `if` on dice can only choose between conditions");
-                return this.fail(problem.help("Name the roll: `chance((if r > 10 then a else b) > 3 for r in d20)`."));
+                return this.fail(TypeFinding::IfOnDice.at(span));
             }
             Typed::new(span, TermKind::If(branches, Box::new(otherwise)), if by_chance { Type::Event } else { ty })
         })

@@ -12,15 +12,15 @@ mod narrow;
 mod operators;
 mod targets;
 
-#[cfg(feature = "lsp")]
 pub(crate) use built_in::BUILT_IN_FUNCTIONS;
 pub(super) use built_in::is_built_in_function;
 use narrow::Narrowing;
+pub(super) use operators::numeric_domain;
 use smol_str::SmolStr;
 
 use super::{Checker, resolve::Resolver};
 use crate::{
-    diagnostic::{Code, Problem},
+    check::finding::{ConstantPlace, Finding, FindingKind, FormulaFinding},
     dice::Dice,
     program::{BookId, Datum, DefinitionId, Owner, Program, Term, TermKind, Type},
     source::Span,
@@ -47,8 +47,8 @@ pub(super) struct Lower<'c, 'a> {
     pub reads_previous: bool,
     /// Whether it has an error, or reads something whose type has one.
     pub broken: bool,
-    /// What the formula is, such as "An option's default", if it may not read the sheet.
-    pub constant: Option<&'static str>,
+    /// What the formula is, if it may not read the sheet.
+    pub constant: Option<ConstantPlace>,
     /// Whether a field wins over any value of the sheet, as it does in a section's column.
     pub fields_first: bool,
     /// Whether the formula is a cell of a grid.
@@ -213,16 +213,14 @@ impl<'a> Lower<'_, 'a> {
         self.checker.sources.text(span)
     }
 
-    /// That text, short enough for a message.
-    pub fn quote(&self, span: Span) -> String {
-        crate::text::shorten(&crate::words::one_line(&crate::text::shorten(self.source(span), 400)), 40).into_owned()
-    }
-
     /// Reports an error, and gives what stands in for the part that has it.
-    pub fn fail(&mut self, problem: Problem) -> Typed {
-        let span = problem.span;
-        let problem = if self.checker.report.worth_suggesting() { self.with_hidden_field(problem) } else { problem };
-        self.checker.report.add(problem);
+    pub fn fail(&mut self, mut finding: Finding) -> Typed {
+        let span = finding.span;
+        if matches!(finding.kind, FindingKind::Type(_) | FindingKind::Call(_)) && self.checker.report.worth_suggesting()
+        {
+            finding.likely_cause = self.hidden_field(span);
+        }
+        self.checker.report.add(finding);
         self.invalid(span)
     }
 
@@ -239,11 +237,8 @@ impl<'a> Lower<'_, 'a> {
 
     /// Reports a reading of the sheet where there is none to read; says whether it is allowed.
     fn may_read_sheet(&mut self, span: Span) -> bool {
-        let Some(what) = self.constant else { return true };
-        let problem = Problem::error(Code::NotAllowed, span, format!("{what} cannot read `{}`", self.quote(span)))
-            .note("this depends on the character")
-            .help("It may use entries, functions and arithmetic, but not the values of the sheet.");
-        self.fail(problem);
+        let Some(place) = self.constant else { return true };
+        self.fail(FormulaFinding::ReadsSheet(place).at(span));
         false
     }
 }

@@ -5,8 +5,10 @@ use std::sync::Arc;
 
 use super::{Lower, Typed};
 use crate::{
-    check::declare::needs_levels,
-    diagnostic::{Code, Problem},
+    check::{
+        declare::needs_levels,
+        finding::{CallFinding, FormulaFinding, LevelUse, Sought},
+    },
     program::{Closure, Role, Setting, TermKind, Type},
     source::Span,
     syntax::{Argument, Expr, ExprKind},
@@ -21,7 +23,7 @@ impl Lower<'_, '_> {
         self.locals.iter_mut().zip(was_read).for_each(|(local, was_read)| local.read |= was_read);
         self.of_the_past(
             span,
-            "`per_level`",
+            LevelUse::PerLevel,
             TermKind::PerLevel(Arc::new(Closure { body: body.term, captured })),
             body.ty.list(),
         )
@@ -29,12 +31,12 @@ impl Lower<'_, '_> {
 
     pub(super) fn before(&mut self, span: Span, value: &Expr, hint: Option<&Type>) -> Typed {
         let body = self.elsewhere(|this| this.expression(value, hint));
-        self.of_the_past(span, "`before`", TermKind::Before(Box::new(body.term)), body.ty)
+        self.of_the_past(span, LevelUse::Before, TermKind::Before(Box::new(body.term)), body.ty)
     }
 
-    fn of_the_past(&mut self, span: Span, what: &str, kind: TermKind, ty: Type) -> Typed {
-        match needs_levels(self.program, span, what) {
-            Some(problem) => self.fail(problem),
+    fn of_the_past(&mut self, span: Span, used: LevelUse, kind: TermKind, ty: Type) -> Typed {
+        match needs_levels(self.program, span, used) {
+            Some(finding) => self.fail(finding),
             None if self.program.levels.is_none() || (self.broken && self.constant.is_some()) => self.invalid(span),
             None => self.of_the_character(span, kind, ty),
         }
@@ -47,10 +49,7 @@ impl Lower<'_, '_> {
             let Some(name) = &setting.name else { return self.wrong_arguments(span, "given") };
             let Some(target) = self.target(name, false) else { continue };
             if !matches!(self.program[target.definition].role, Role::Input) {
-                let problem =
-                    Problem::error(Code::NotAllowed, name.span, format!("`{}` is not an input", self.quote(name.span)))
-                        .related(self.program[target.definition].about.span, "declared here");
-                self.fail(problem.help("`given` sets inputs only: what is declared with `input`."));
+                self.fail(FormulaFinding::GivenNoInput(target.definition).at(name.span));
                 continue;
             }
             let value = self.outside_chance(|this| this.one_or_many(&setting.value, &target.ty));
@@ -73,19 +72,13 @@ impl Lower<'_, '_> {
                 )
             }
             TermKind::Broken => self.invalid(span),
-            _ => {
-                let problem = Problem::error(Code::TypeMismatch, value.span, "`base` takes one value or field");
-                self.fail(problem.help("Write `base(defense)` or `base(Str.score)`."))
-            }
+            _ => self.fail(CallFinding::BaseOfNoValue.at(value.span)),
         }
     }
 
     pub(super) fn roll(&mut self, span: Span, roll: &Expr) -> Typed {
         let ExprKind::Comprehension { item, clauses } = &roll.kind else {
-            let problem = Problem::error(Code::TypeMismatch, span, "`roll` names a roll, to use it more than once");
-            return self.fail(
-                problem.help("Write `roll(r + r for r in d6)`. Plain dice need no `roll`: just write `1d6 + 2`."),
-            );
+            return self.fail(CallFinding::RollWithoutName.at(span));
         };
         self.scoped(|this| {
             let generators = this.generators(clauses, true);
@@ -111,14 +104,12 @@ impl Lower<'_, '_> {
     pub(super) fn roll_on(&mut self, span: Span, table: &Expr) -> Typed {
         let ExprKind::Name(text) = &table.kind else { return self.wrong_arguments(span, "roll_on") };
         let (tables, name) = (&self.program.names.tables, crate::syntax::Name { text: text.clone(), span: table.span });
-        let help = "A random table has dice as its first header.";
-        let Some(id) = self.resolver().require(tables, &name, crate::program::Symbol::Table, "table", help) else {
+        let Some(id) = self.resolver().require(tables, &name, crate::program::Symbol::Table, Sought::RandomTable)
+        else {
             return self.invalid(span);
         };
         if !self.checker.is_random(id) {
-            return self.fail(
-                Problem::error(Code::TypeMismatch, table.span, format!("`{text}` is not a random table")).help(help),
-            );
+            return self.fail(CallFinding::NotARandomTable(id).at(table.span));
         }
         Typed::new(span, TermKind::RollOn(id), Type::Text)
     }

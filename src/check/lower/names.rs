@@ -4,7 +4,10 @@ use itertools::Itertools;
 
 use super::{Lower, Typed, built_in::is_built_in_function};
 use crate::{
-    diagnostic::{Code, Problem},
+    check::{
+        finding::{Confidence, NameFinding, OtherSense, Sought, Suggestion},
+        resolve::unknown_name,
+    },
     program::{Candidates, CursorContext, DefinitionId, EntryId, KindId, Owner, Role, Symbol, TermKind, Type},
     source::Span,
     suggest,
@@ -180,32 +183,24 @@ impl Lower<'_, '_> {
         match self.holder {
             Owner::Kind(kind) => Typed::new(span, TermKind::This, Type::Entry(kind, None)),
             Owner::Entry(entry) => Typed::new(span, TermKind::This, self.program.entry_type(entry)),
-            Owner::Sheet | Owner::EveryKind => {
-                let problem = Problem::error(Code::UnknownName, span, "`this` stands only in a kind or an entry");
-                self.fail(problem.help("In a choice, the pick being chosen is `it`."))
-            }
+            Owner::Sheet | Owner::EveryKind => self.fail(NameFinding::ThisOutsideEntry.at(span)),
         }
     }
 
     pub(super) fn it(&mut self, span: Span) -> Typed {
-        self.local(span, "it").unwrap_or_else(|| {
-            let message = "`it` stands only in a choice's `cost` and `require`, and in a section's columns";
-            let problem = Problem::error(Code::UnknownName, span, message);
-            self.fail(problem.help("In a kind or an entry, write `this`, or just the field's name."))
-        })
+        self.local(span, "it").unwrap_or_else(|| self.fail(NameFinding::ItOutsideChoice.at(span)))
     }
 
     fn unknown_name(&mut self, name: &Name, hint: Option<&Type>) -> Typed {
         let (program, text) = (self.program, name.text.as_str());
-        let problem = Problem::error(Code::UnknownName, name.span, format!("Nothing is called `{text}`"));
         if self.resolver().is_excused(name) || program.is_orphaned(self.holder) {
             return self.invalid(name.span);
         }
         if !self.checker.report.worth_suggesting() {
-            return self.fail(problem);
+            return self.fail(unknown_name(name, Sought::Anything, Suggestion::default()));
         }
-        if let Some(problem) = self.wrongly_joined(&problem, name) {
-            return self.fail(problem);
+        if let Some(finding) = self.wrongly_joined(name) {
+            return self.fail(finding);
         }
         let word = match text.to_lowercase().as_str() {
             "true" | "yes" => Some("true"),
@@ -228,69 +223,59 @@ impl Lower<'_, '_> {
         if let Some(word) = word.filter(|_| !differs_in_case) {
             let is_certain =
                 word.eq_ignore_ascii_case(text) && word != "none" && hint.is_none_or(|ty| *ty == Type::Bool);
-            let fix = if is_certain { Problem::certain_fix } else { Problem::likely_fix };
-            return self.fail(fix(problem.help(format!("Write `{word}`.")), name.span, word));
+            let confidence = if is_certain { Confidence::Certain } else { Confidence::Likely };
+            return self
+                .fail(NameFinding::ForeignWord { name: name.text.clone(), keyword: word, confidence }.at(name.span));
         }
-        if let Some(help) = self.other_sense(text).filter(|_| !differs_in_case) {
-            let message = match text {
-                "level" if program.levels.is_none() => "There is no `level` here".to_owned(),
-                _ => format!("`{text}` cannot stand alone here"),
-            };
-            return self.fail(Problem { message, ..problem }.help(help));
+        if let Some(sense) = self.other_sense(text).filter(|_| !differs_in_case) {
+            return self.fail(NameFinding::CannotStandAlone { name: name.text.clone(), sense }.at(name.span));
         }
-        let problem = match (expected, hint.map(Type::required)) {
+        let sought = match (expected, hint.map(Type::required)) {
             (Some(kind), _) if !entries.is_empty() => {
-                let message = format!("There is no {} `{text}`", program[kind].about.name);
-                Problem { message, ..problem }.help(suggest::there_are(&entries))
+                Sought::ValueOfKind { kind, entries: entries.iter().copied().map_into().collect() }
             }
             (_, Some(Type::Text)) => {
                 // No entry is a text, so only a value could be meant instead.
                 entries.clear();
-                problem.help(format!("A text stands in quotes: `\"{text}\"`."))
+                Sought::Text
             }
-            _ => problem.help(format!("If it is spelt right, declare it: `{text} = …`.")),
+            _ => Sought::Anything,
         };
-        let reported = self.checker.report.problems.len();
-        self.resolver().unknown(problem, name, known.into_iter().chain(entries));
+        let Some(mut suggestion) = self.resolver().suggestion(name, &sought, known.into_iter().chain(entries)) else {
+            return self.invalid(name.span);
+        };
         // The word may lack its quotes; and in `strength = Strength * 2`, a small letter would only make a loop.
         let own_name = self.checker.inferring.last().map(|id| &program[*id].about.name);
-        for (_, meant, is_certain) in self.checker.report.problems[reported..].iter_mut().flat_map(|it| &mut it.fix) {
-            *is_certain &= hint.map(Type::required) != Some(&Type::Text) && own_name.is_none_or(|own| own != meant);
+        if let Some((meant, confidence @ Confidence::Certain)) = &mut suggestion.meant
+            && (matches!(sought, Sought::Text) || own_name == Some(meant))
+        {
+            *confidence = Confidence::Likely;
         }
-        self.invalid(name.span)
+        self.fail(unknown_name(name, sought, suggestion))
     }
 
-    /// Advice for a name that is declared, but as nothing that can stand alone in a formula.
-    pub(super) fn other_sense(&self, name: &str) -> Option<String> {
+    /// What a name means that is declared, but as nothing that can stand alone in a formula.
+    pub(super) fn other_sense(&self, name: &str) -> Option<OtherSense> {
         let (program, names) = (self.program, &self.program.names);
         if let Some((_, table)) = program.nearest(self.book, names.tables.get(name)).first() {
-            return Some(format!("`{name}` is a table. Look a cell up: `{}`.", self.lookup_example(*table)));
+            return Some(OtherSense::Table(*table));
         }
         if !program.nearest(self.book, names.kinds.get(name)).is_empty() {
-            return Some(format!(
-                "`{name}` is a kind. `all({name})` lists its entries, and `taken({name})` the character's."
-            ));
+            return Some(OtherSense::Kind);
         }
         let has_field =
             |kind: &KindId| names.fields.get(&Owner::Kind(*kind)).is_some_and(|own| !own.get(name).is_empty());
         if let Some(kind) =
             program.ids().filter(|kind: &KindId| program.sees(self.book, program[*kind].about.book)).find(has_field)
         {
-            let entry = program[kind].entries.first().map_or("SomeEntry", |entry| &program[*entry].about.name);
-            let whose = if self.is_local("it") { "it" } else { entry };
-            return Some(format!(
-                "`{name}` is a field of each `{}`. Say whose: `{whose}.{name}`.",
-                program[kind].about.name
-            ));
+            return Some(OtherSense::Field { kind, has_it: self.is_local("it") });
         }
         match name {
-            "level" if program.levels.is_none() => {
-                Some("To give characters levels, add `levels 1..20` to the book.".into())
-            }
-            "nth" => Some("`nth` stands only in a choice's `cost`.".into()),
-            "copies" => Some("Say whose: `it.copies` in a choice, or `SomeEntry.copies`.".into()),
+            "level" if program.levels.is_none() => Some(OtherSense::Level),
+            "nth" => Some(OtherSense::Nth),
+            "copies" => Some(OtherSense::Copies),
             _ if is_built_in_function(name) || !program.nearest(self.book, names.functions.get(name)).is_empty() => {
-                Some(format!("`{name}` is a function. Give it its arguments in parentheses: `{name}(…)`."))
+                Some(OtherSense::Function)
             }
             _ => None,
         }

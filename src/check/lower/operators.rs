@@ -2,7 +2,7 @@
 
 use super::{Lower, Typed};
 use crate::{
-    diagnostic::{Code, Problem},
+    check::finding::{Alternatives, Finding, TypeFinding},
     program::{Datum, Domain, Step, Symbol, Term, TermKind, Type},
     source::Span,
     syntax::{Expr, ExprKind, Infix, Link, Name, Prefix},
@@ -95,43 +95,39 @@ impl Lower<'_, '_> {
         })
     }
 
-    fn wrong_operands(&self, link: &Link, (left_span, left): (Span, &Type), right: &Typed) -> Problem {
-        let (operator, sign) = (link.operator, self.source(link.span));
+    fn wrong_operands(&self, link: &Link, (left_span, left): (Span, &Type), right: &Typed) -> Finding {
+        let operator = link.operator;
         let stand_in = |span, ty: &Type| Typed::new(span, TermKind::Broken, ty.clone());
         let usable = |ty: &Type| *ty.required() != Type::Nothing;
         if usable(left) && usable(&right.ty) && self.operation(operator, left.required(), right.ty.required()).is_some()
         {
             let (span, ty) = if left.is_optional() { (left_span, left) } else { (right.term.span, &right.ty) };
-            return self.maybe_none(span, None, ty);
+            return TypeFinding::MaybeNone { field: None, ty: ty.clone() }.at(span);
         }
-        let help = match (left, &right.ty) {
-            (Type::Int | Type::Number, Type::Number) | (Type::Dice, Type::Number) if operator != Infix::Divide && (operator == Infix::Power || matches!(operator, Infix::Add | Infix::Subtract)) => {
-                return self.mismatch(right, &Type::Int);
+        match (left, operator, &right.ty) {
+            (Type::Int | Type::Number | Type::Dice, Infix::Power | Infix::Add | Infix::Subtract, Type::Number) => {
+                self.mismatch(right, &Type::Int)
             }
-            (Type::Number, Type::Dice) if matches!(operator, Infix::Add | Infix::Subtract) => {
-                return self.mismatch(&stand_in(left_span, left), &Type::Int);
-            }
-            (Type::Text, _) | (_, Type::Text) => "To build a text, put values in braces inside it: `\"Sir {title}\"`.".into(),
-            (Type::Dice, Type::Int) if operator == Infix::Divide => "Dice stay whole. Write `//` to divide and round down.".into(),
-            (Type::Dice, _) | (_, Type::Dice) if numeric_domain(left).and(numeric_domain(&right.ty)).is_some() => {
-                "Dice take `+`, `-`, `*` and `//` with whole numbers: half again is `dice * 3 // 2`. For a number, read \
-                 their `.mean`, `.min` or `.max`."
-                    .into()
-            }
-            (Type::List(_), _) | (_, Type::List(_)) if operator == Infix::Add => {
-                "`+` joins two lists of one type. Put a single item in brackets, or add a list up with `sum(…)`.".into()
-            }
-            (Type::Entry(..), Type::Int) if operator == Infix::Multiply => {
-                "`Entry * 3` stands only in a list. For a number, read one of the entry's fields.".into()
+            (Type::Number, Infix::Add | Infix::Subtract, Type::Dice) => {
+                self.mismatch(&stand_in(left_span, left), &Type::Int)
             }
             _ => {
-                let culprit = if numeric_domain(left).is_none() { stand_in(left_span, left) } else { stand_in(right.term.span, &right.ty) };
-                self.mismatch(&culprit, &Type::Number).help.unwrap_or_else(|| format!("`{sign}` works on numbers."))
+                let odd = if numeric_domain(left).is_none() {
+                    stand_in(left_span, left)
+                } else {
+                    stand_in(right.term.span, &right.ty)
+                };
+                let culprit = Box::new(self.mismatch(&odd, &Type::Number));
+                TypeFinding::WrongOperands {
+                    operator,
+                    sign: link.span,
+                    left: left.clone(),
+                    right: right.ty.clone(),
+                    culprit,
+                }
+                .at(left_span.to(link.operand.span))
             }
-        };
-        let [left_words, right_words] = [left, &right.ty].map(|ty| self.program.type_in_words(ty));
-        let message = format!("`{sign}` does not work on {left_words} and {right_words}");
-        Problem::error(Code::TypeMismatch, left_span.to(link.operand.span), message).help(help)
+        }
     }
 
     fn logic(&mut self, span: Span, first: &Expr, links: &[Link]) -> Typed {
@@ -156,7 +152,7 @@ impl Lower<'_, '_> {
         let Typed { term, mut ty } = self.expression(first, hint);
         let step = |link: &Link| {
             let operand = self.expression(&link.operand, hint.or(Some(&ty.widened())));
-            ty = self.unite(ty.required(), &operand, "sides of this `??`");
+            ty = self.unite(ty.required(), &operand, Alternatives::Fallbacks);
             Step { operator: Infix::Otherwise, domain: Domain::Other, operand: operand.term }
         };
         let steps = links.iter().map(step).collect();
@@ -180,16 +176,16 @@ impl Lower<'_, '_> {
             (Domain::Other, Type::Bool)
         };
         if domain != Domain::Event
-            && let Some(problem) = self.incomparable(span, link.operator, &left, &right)
+            && let Some(finding) = self.incomparable(span, link.operator, &left, &right)
         {
-            return self.fail(problem);
+            return self.fail(finding);
         }
         let steps = vec![Step { operator: link.operator, domain, operand: right.term }];
         Typed::new(span, TermKind::Chain(Box::new(left.term), steps), ty)
     }
 
     /// The error, if two values cannot be compared by this operator.
-    pub(super) fn incomparable(&self, span: Span, operator: Infix, left: &Typed, right: &Typed) -> Option<Problem> {
+    pub(super) fn incomparable(&self, span: Span, operator: Infix, left: &Typed, right: &Typed) -> Option<Finding> {
         let equality = matches!(operator, Infix::Equal | Infix::NotEqual | Infix::In);
         let inner = [left.ty.innermost(), right.ty.innermost()];
         if inner.contains(&&Type::Invalid) {
@@ -199,28 +195,18 @@ impl Lower<'_, '_> {
         if inner.contains(&&Type::Dice)
             && (with_number || (inner[0] == inner[1] && (!equality || operator == Infix::In)))
         {
-            let problem =
-                Problem::error(Code::TypeMismatch, span, "Dice cannot be compared: they are a roll not yet made");
-            let help = format!(
-                "For the odds, write `chance({})`. For a number, read their `.mean`, `.min` or `.max`.",
-                self.quote(span)
-            );
-            return Some(problem.help(help));
+            return Some(TypeFinding::ComparesDice.at(span));
         }
         let common = self.program.common_type(&left.ty, &right.ty).filter(|ty| *ty.innermost() != Type::Event);
         let is_ordered =
             |ty: &Type| matches!(ty, Type::Int | Type::Number | Type::Text | Type::Entry(..) | Type::Nothing);
-        let [left_words, right_words] = [left, right].map(|side| self.program.type_in_words(&side.ty));
-        let problem =
-            Problem::error(Code::TypeMismatch, span, format!("This compares {left_words} with {right_words}"));
         match common {
             Some(common) if equality || is_ordered(&common) => None,
-            Some(common) if is_ordered(common.required()) && !inner.contains(&&Type::Nothing) => Some(self.maybe_none(
-                if left.ty.is_optional() { left.term.span } else { right.term.span },
-                None,
-                &common,
-            )),
-            Some(_) => Some(problem.help("Only numbers, texts and entries have an order.")),
+            Some(common) if is_ordered(common.required()) && !inner.contains(&&Type::Nothing) => {
+                let optional = if left.ty.is_optional() { left } else { right };
+                Some(TypeFinding::MaybeNone { field: None, ty: common }.at(optional.term.span))
+            }
+            Some(_) => Some(TypeFinding::ComparesUnordered { left: left.ty.clone(), right: right.ty.clone() }.at(span)),
             None => {
                 let (odd, other) = if matches!(left.ty, Type::Entry(..) | Type::List(_)) && right.ty != Type::Text {
                     (left, right)
@@ -230,14 +216,11 @@ impl Lower<'_, '_> {
                 if let Some((list, item)) = [(left, right), (right, left)].into_iter().find(|(list, item)| {
                     list.ty.item().is_some_and(|ty| self.program.serves(&item.ty, ty)) && operator != Infix::In
                 }) {
-                    let [list, item] = [list, item].map(|side| self.quote(side.term.span));
-                    return Some(problem.help(match equality {
-                        true => format!("To ask whether it is in the list, write `{item} in {list}`."),
-                        false => format!("For the number of its items, write `count({list})`."),
-                    }));
+                    let (left, right, list, item) = (left.ty.clone(), right.ty.clone(), list.term.span, item.term.span);
+                    return Some(TypeFinding::ComparesListWithItem { left, right, list, item, equality }.at(span));
                 }
-                let help = self.mismatch(odd, &other.ty).help;
-                Some(problem.help(help.unwrap_or_else(|| "Both sides must be of one type.".into())))
+                let culprit = Box::new(self.mismatch(odd, &other.ty));
+                Some(TypeFinding::ComparesUnlike { left: left.ty.clone(), right: right.ty.clone(), culprit }.at(span))
             }
         }
     }
@@ -257,7 +240,7 @@ impl Lower<'_, '_> {
         let ty = if self.in_chance && value.ty == Type::Dice { Type::Event } else { Type::Bool };
         let number = Typed::new(allowed.span, TermKind::Broken, Type::Int);
         match self.incomparable(span, Infix::In, &value, &number).filter(|_| ty == Type::Bool) {
-            Some(problem) => self.fail(problem),
+            Some(finding) => self.fail(finding),
             None => Typed::new(span, TermKind::Within(Box::new(value.term), low, high, whole), ty),
         }
     }
@@ -267,8 +250,8 @@ impl Lower<'_, '_> {
         let by_chance = self.in_chance && value.ty == Type::Dice && item.ty == Type::Int;
         let (domain, ty) = if by_chance { (Domain::Event, Type::Event) } else { (Domain::Other, Type::Bool) };
         let both_dice = value.ty == Type::Dice && item.ty == Type::Dice && !self.in_chance;
-        if let Some(problem) = self.incomparable(span, Infix::In, &value, &item).filter(|_| !by_chance && !both_dice) {
-            return self.fail(problem);
+        if let Some(finding) = self.incomparable(span, Infix::In, &value, &item).filter(|_| !by_chance && !both_dice) {
+            return self.fail(finding);
         }
         Typed::new(
             span,
@@ -294,19 +277,17 @@ impl Lower<'_, '_> {
         };
         let left = self.expression(left, kind.map(|kind| Type::Entry(kind, None)).as_ref());
         if !matches!(left.ty.required(), Type::Entry(..) | Type::Invalid | Type::Nothing) {
-            let problem = Problem::error(Code::TypeMismatch, link.span, "`is` asks which entry or kind something is")
-                .help(format!("To compare {}, write `==`.", self.program.type_in_words(&left.ty)));
-            return self.fail(problem.likely_fix(link.span, "=="));
+            return self.fail(TypeFinding::IsOnNoEntry(left.ty).at(link.span));
         }
         let right = match kind {
             Some(kind) => Typed::constant(link.operand.span, Datum::None, Type::Entry(kind, None)),
             None => self.expression(&link.operand, Some(&left.ty)),
         };
-        if let Some(problem) = self
+        if let Some(finding) = self
             .incomparable(span, Infix::Equal, &left, &right)
             .filter(|_| kind.is_none() || left.term.constant_entry().is_none())
         {
-            return self.fail(problem);
+            return self.fail(finding);
         }
         let step = Step { operator: Infix::Is, domain: Domain::Other, operand: right.term };
         let left = Box::new(left.term);
@@ -319,7 +300,7 @@ impl Lower<'_, '_> {
 }
 
 /// What arithmetic on this type works on.
-pub(super) fn numeric_domain(ty: &Type) -> Option<Domain> {
+pub(in crate::check) fn numeric_domain(ty: &Type) -> Option<Domain> {
     match ty {
         Type::Int | Type::Nothing | Type::Invalid => Some(Domain::Int),
         Type::Number => Some(Domain::Number),

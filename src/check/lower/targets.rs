@@ -2,8 +2,8 @@
 
 use super::{Lower, Typed, names::Meaning};
 use crate::{
-    diagnostic::{Code, Problem},
-    program::{DefinitionId, KindId, Term, TermKind, Type},
+    check::finding::{NameFinding, StatementFinding},
+    program::{DefinitionId, KindId, Owner, Role, Term, TermKind, Type},
     syntax::{Expr, ExprKind},
 };
 
@@ -23,13 +23,9 @@ impl Lower<'_, '_> {
             && let ExprKind::Name(name) = &target.kind
             && !self.is_local(name)
             && let [(_, Meaning::Field(field)), (_, Meaning::Value(value)), ..] = self.meanings(name, None, None)[..]
-            && self.program[field].owner != crate::program::Owner::EveryKind
+            && self.program[field].owner != Owner::EveryKind
         {
-            let message = format!("`{name}` is both a field and a value of the sheet");
-            let problem = Problem::error(Code::AmbiguousName, target.span, message)
-                .related(self.program[field].about.span, "the field")
-                .related(self.program[value].about.span, "the value");
-            self.fail(problem.help(format!("Say which: `this.{name}` or `sheet.{name}`.")));
+            self.fail(NameFinding::FieldAndValue { field, value }.at(target.span));
             return None;
         }
         let constant = self.constant.take();
@@ -74,27 +70,16 @@ impl Lower<'_, '_> {
     }
 
     fn no_target(&mut self, typed: &Typed, of_effect: bool) {
-        let text = self.quote(typed.term.span);
-        let message = format!("`{text}` cannot be {}", if of_effect { "changed" } else { "set" });
-        let help = match typed.ty {
-            Type::Entry(kind, _) => {
-                let fields = self
-                    .program
-                    .fields_of(crate::program::Owner::Kind(kind))
-                    .into_iter()
-                    .map(|field| &self.program[field]);
-                let own = fields.filter(|field| field.owner != crate::program::Owner::EveryKind && !field.private);
-                let own = own.filter(|field| of_effect || matches!(field.role, crate::program::Role::Input));
-                let names = own.take(4).map(|field| format!("{text}.{}", field.about.name)).collect::<Vec<_>>();
-                format!(
-                    "It is an entry. Name one of its {}{}{}.",
-                    if of_effect { "fields" } else { "inputs" },
-                    if names.is_empty() { "" } else { ": " },
-                    crate::suggest::listing(names, "or")
-                )
-            }
-            _ => "Name a value, such as `defense`, or a field of an entry, such as `Str.score`.".to_owned(),
+        let is_usable = |id: &DefinitionId| {
+            let field = &self.program[*id];
+            field.owner != Owner::EveryKind && !field.private && (of_effect || matches!(field.role, Role::Input))
         };
-        self.fail(Problem::error(Code::NotAllowed, typed.term.span, message).help(help));
+        let fields = match typed.ty {
+            Type::Entry(kind, _) => {
+                Some(self.program.fields_of(Owner::Kind(kind)).into_iter().filter(is_usable).take(4).collect())
+            }
+            _ => None,
+        };
+        self.fail(StatementFinding::NoTarget { of_effect, fields }.at(typed.term.span));
     }
 }
