@@ -42,7 +42,7 @@ mod web;
 mod words;
 
 pub use analysis::diff::{Cause, Change, Compared, Diff, ErrorChange, OptionChange, RuleChange, ValueChange};
-pub use analysis::options::{Candidate, ChoiceOptions, ChoiceShape, Comparison, EntryOption, Refusal};
+pub use analysis::options::{Candidate, ChoiceOptions, ChoiceShape, EntryOption};
 pub use analysis::roll::{Chances, Roll, RollStep, RowOdds, TableOdds};
 pub use analysis::sweep::{Sweep, SweepAxis, SweepColumn, SweepMark, SweepMarkKind, SweepRow, SweepTable};
 pub use api::{
@@ -54,6 +54,7 @@ pub use dice::{Dice, Odds, OddsError, Outcome, Rolled, RolledDie, Roller};
 pub use disk::DiskFiles;
 pub use explain::{Depth, EffectExplanation, Explanation};
 pub use format::format;
+pub use legality::{Comparison, Refusal};
 pub use load::{Files, MemoryFiles};
 pub use number::Number;
 pub use sheet::{Cell, Part, Row, Section, Sheet};

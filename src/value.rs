@@ -45,6 +45,11 @@ pub struct Pick {
 }
 
 impl Value {
+    /// A number as a value; a whole one is an `Int`.
+    pub(crate) fn of_number(number: Number) -> Self {
+        number.to_integer().map_or(Self::Number(number), Self::Int)
+    }
+
     /// The value as a sheet shows it: labels for entries, a decimal or a percentage beside a fraction, `yes` and `no`.
     /// With `sign`, numbers have one.
     pub fn to_words(&self, sign: bool) -> String {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 use smol_str::SmolStr;
 
@@ -10,9 +11,9 @@ use super::{Error, ErrorKind, Rulebook, rulebook::in_order};
 use crate::{
     check,
     diagnostic::{Code, Diagnostic, Problem},
-    eval::{Evaluator, Fault, Frame, Graph, History, Outcome, ScriptLayer},
+    eval::{Evaluator, Fault, Frame, Graph, History, LineMistake, Outcome, ScriptLayer},
     explain::{self, Depth, Explanation},
-    legality::{self, Subject},
+    legality::{self, Finding, Messages, Subject, Wording},
     program::{CharacterId, Owner, Script, ScriptLine, Term, TermKind, Type},
     sheet::{self, Cell, Sheet},
     source::{Sources, Span},
@@ -84,9 +85,10 @@ impl Character {
     pub fn set_all(&mut self, lines: &[impl AsRef<str>]) -> Result<(), Error> {
         let layer = self.layer_of("--set", lines)?;
         if layer.script.lines.len() > 1 {
-            let mut problems = self.evaluator().history_of(std::slice::from_ref(&layer), None).problems;
-            problems.retain(|problem| problem.code == Code::Duplicate);
-            if !problems.is_empty() {
+            let mut mistakes = self.evaluator().history_of(std::slice::from_ref(&layer), None).mistakes;
+            mistakes.retain(|mistake| matches!(mistake, LineMistake::SetTwice { .. }));
+            if !mistakes.is_empty() {
+                let problems = self.worded(&mistakes.into_iter().map(Finding::Line).collect::<Vec<_>>());
                 return Err(self.invalid(problems));
             }
         }
@@ -201,11 +203,20 @@ impl Character {
 
     /// Its sheet. What is unknown or has an error is marked, and all the rest is computed.
     pub fn sheet(&mut self) -> Sheet {
-        let (sheet::Contents { values, sections, .. }, problems) = self.judged();
-        let own = in_order(problems, &self.sources);
+        self.sheet_and_findings().0
+    }
+
+    /// Its sheet, and the facts behind its own diagnostics, in the same order.
+    pub(crate) fn sheet_and_findings(&mut self) -> (Sheet, Vec<Finding>) {
+        let (sheet::Contents { values, sections, .. }, findings) = self.contents_and_findings(Messages::Checked);
+        let worded = self.worded(&findings).into_iter().zip(findings).unique_by(|(problem, _)| problem.clone());
+        let (own, findings): (Vec<_>, _) = worded
+            .sorted_by_key(|(problem, _)| problem.span)
+            .map(|(problem, finding)| (problem.locate(&self.sources), finding))
+            .unzip();
         let title = if self.declared.is_some() { self.subject.name.clone() } else { "Blank character".into() };
         let diagnostics = self.rulebook.diagnostics().iter().cloned().chain(own).collect();
-        Sheet {
+        let sheet = Sheet {
             character: self.name().map(Into::into),
             title,
             books: self.rulebook.titles(),
@@ -213,7 +224,8 @@ impl Character {
             values,
             sections,
             diagnostics,
-        }
+        };
+        (sheet, findings)
     }
 
     /// Its own errors and warnings: what is illegal, what cannot be computed and what is still open.
@@ -222,11 +234,27 @@ impl Character {
     }
 
     pub(crate) fn judged(&mut self) -> (sheet::Contents, Vec<Problem>) {
-        let subject = self.subject.clone();
-        let mut evaluator = self.evaluator();
+        let (contents, findings) = self.contents_and_findings(Messages::Checked);
+        (contents, self.worded(&findings))
+    }
+
+    /// What its sheet shows, and all that is wrong or open.
+    pub(crate) fn contents_and_findings(&mut self, messages: Messages) -> (sheet::Contents, Vec<Finding>) {
+        let mut evaluator = Evaluator::new(self.rulebook.program(), &self.sources, &self.history, &mut self.graph);
         let contents = sheet::contents(&mut evaluator);
-        let problems = legality::problems(&mut evaluator, &subject, &contents.faults);
-        (contents, problems)
+        let findings = legality::findings(&mut evaluator, &self.subject, &contents.faults, messages);
+        (contents, findings)
+    }
+
+    /// The errors of the lines that cannot be carried out.
+    pub(crate) fn line_problems(&mut self) -> Vec<Problem> {
+        self.worded(&self.history.mistakes.iter().cloned().map(Finding::Line).collect::<Vec<_>>())
+    }
+
+    fn worded(&mut self, findings: &[Finding]) -> Vec<Problem> {
+        let mut evaluator = Evaluator::new(self.rulebook.program(), &self.sources, &self.history, &mut self.graph);
+        let mut wording = Wording::new(&mut evaluator, &self.subject);
+        findings.iter().map(|finding| wording.problem(finding)).collect()
     }
 
     pub(crate) fn evaluator(&mut self) -> Evaluator<'_> {
@@ -294,7 +322,8 @@ impl Character {
             let problem = problem.help(format!("Give that in the character, or try a value: `--set '{example} = …'`."));
             return Error::new(ErrorKind::Unknown, [problem.locate(&self.sources)]);
         }
-        let mut error = self.invalid(self.history.problems.clone());
+        let problems = self.line_problems();
+        let mut error = self.invalid(problems);
         error
             .diagnostics
             .splice(..0, self.rulebook.diagnostics().iter().filter(|diagnostic| diagnostic.is_error()).cloned());

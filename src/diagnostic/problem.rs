@@ -1,7 +1,10 @@
 //! A diagnostic in the making: it has spans, and no files yet.
 
 use super::{Code, Diagnostic, Fix, Label, Severity};
-use crate::source::{Sources, Span};
+use crate::{
+    limit::Limit,
+    source::{Sources, Span},
+};
 
 /// Something wrong at a span. [`Problem::locate`] makes it a [`Diagnostic`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -17,6 +20,8 @@ pub(crate) struct Problem {
     pub help: Option<String>,
     /// What to write in place of a span, and whether that is certain.
     pub fix: Option<(Span, String, bool)>,
+    /// The limit that it is past, if [`Problem::past_limit`] made it.
+    pub limit: Option<Limit>,
 }
 
 impl Problem {
@@ -24,7 +29,12 @@ impl Problem {
     pub fn error(code: Code, span: Span, message: impl Into<String>) -> Self {
         let message = message.into();
         let (note, related) = Default::default();
-        Self { severity: Severity::Error, code, message, span, note, related, help: None, fix: None }
+        Self { severity: Severity::Error, code, message, span, note, related, help: None, fix: None, limit: None }
+    }
+
+    /// The error of what is past a limit.
+    pub fn past_limit(limit: Limit, span: Span) -> Self {
+        Self { limit: Some(limit), ..Self::error(Code::Limit, span, format!("This is past the limit of {limit}")) }
     }
 
     /// A warning.

@@ -53,7 +53,7 @@ impl Fault {
         Self::rising(match error.into() {
             MathError::DivisionByZero => arithmetic("Division by zero").help("Ask first: `if x == 0 then … else …`."),
             MathError::Overflow => arithmetic("Overflow: this is past the limit of 64 bits for a whole number"),
-            MathError::Limit(limit) => Problem::error(Code::Limit, span, format!("This is past the limit of {limit}")),
+            MathError::Limit(limit) => Problem::past_limit(limit, span),
             MathError::Impossible(reason) => {
                 let mut letters = reason.chars();
                 arithmetic(&letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>())

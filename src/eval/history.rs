@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::{Fault, Outcome};
+use super::{Fault, LineMistake, Outcome};
 use crate::{
-    diagnostic::Problem,
     program::{DefinitionId, EntryId, PickId},
     source::Span,
 };
@@ -39,7 +38,8 @@ pub(crate) struct History {
     pub broken: bool,
     /// Whether it is not even known what such a line sets.
     pub has_lost_lines: bool,
-    pub problems: Vec<Problem>,
+    /// The lines that cannot be carried out.
+    pub mistakes: Vec<LineMistake>,
 }
 
 /// An input's value from a step on.

@@ -6,9 +6,9 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Chosen, Evaluator, Fault, Frame, History, NOW, Outcome, Step, Style, history::Set};
+use super::{Chosen, Evaluator, Fault, Frame, History, LineMistake, NOW, Outcome, Step, history::Set};
 use crate::{
-    diagnostic::{Code, Problem},
+    diagnostic::Problem,
     limit::Limit,
     program::{
         Change, Datum, DefinitionId, Domain, EntryId, Infix, Owner, PickId, Script, ScriptLine, Term, TermKind, Type,
@@ -36,6 +36,9 @@ struct Event<'s> {
 /// A line's value; for a choice, that of each of its items.
 type Values = Arc<Vec<(Span, Outcome)>>;
 
+/// An input's value after `+=` or `-=`, or else the mistake, unless that is reported already.
+type Changed = Result<Datum, Option<LineMistake>>;
+
 /// An input or a choice, with its entry.
 type Target = (DefinitionId, Option<EntryId>);
 
@@ -54,7 +57,7 @@ impl Evaluator<'_> {
         history.level = at_level.filter(|_| has_levels).unwrap_or(history.level);
         let mut events = IndexMap::<Target, Vec<Event>, FxBuildHasher>::default();
         for (position, layer) in layers.iter().enumerate() {
-            let locals = self.lets_of(&layer.script, &mut history.problems);
+            let locals = self.lets_of(&layer.script, &mut history.mistakes);
             for line in &layer.script.lines {
                 let keeps_now = at_level.is_none() || layer.always_applies;
                 let steps = self.steps_of(line, &mut history).filter(|steps| keeps_now || *steps.start() != NOW);
@@ -66,10 +69,10 @@ impl Evaluator<'_> {
         }
         let mut of_choices = Vec::new();
         for (target, events) in events {
-            let events = self.effective(target, events, &mut history.problems);
+            let events = self.effective(target, events, &mut history.mistakes);
             match self.program[target.0].choice() {
                 Some(_) => of_choices.extend(events),
-                None => drop(history.inputs.insert(target, self.input_sets(target, &events, &mut history.problems))),
+                None => drop(history.inputs.insert(target, self.input_sets(target, &events, &mut history.mistakes))),
             }
         }
         of_choices.sort_by_key(|event| (event.step, event.line.change == Change::Remove, event.layer, event.line.span));
@@ -81,16 +84,17 @@ impl Evaluator<'_> {
         let most = self.program.levels.as_ref().and_then(|levels| Some((levels.last?, levels.span)));
         for (head, levels) in &script.blocks {
             if *levels.start() < 1 || levels.is_empty() {
-                let problem = Problem::error(Code::NotAllowed, *head, "There are no such levels");
-                history.problems.push(problem.help("Levels count up from 1, as in `level 1..4`."));
+                history.mistakes.push(LineMistake::NoSuchLevels { head: *head });
             } else if let Err(limit) = Limit::Levels.check(*levels.end()) {
-                history.problems.push(Problem::error(Code::Limit, *head, format!("This is past the limit of {limit}")));
+                history.mistakes.push(LineMistake::NotComputed(Problem::past_limit(limit, *head)));
             } else {
                 if let Some((last, declared)) = most.filter(|(last, _)| levels.end() > last) {
-                    let message = format!("There is no level {}: the last is {last}", levels.end());
-                    let problem =
-                        Problem::error(Code::NotAllowed, *head, message).related(declared, "the book's levels");
-                    history.problems.push(problem.help("A house rule can add more: `amend levels 1..30`."));
+                    history.mistakes.push(LineMistake::PastLastLevel {
+                        head: *head,
+                        level: *levels.end(),
+                        last,
+                        declared,
+                    });
                 }
                 history.level = history.level.max(*levels.end() as Step);
                 for level in levels.clone() {
@@ -101,15 +105,14 @@ impl Evaluator<'_> {
     }
 
     /// The values of a script's `let` names, as far as they have any.
-    pub fn lets_of(&mut self, script: &Script, problems: &mut Vec<Problem>) -> Vec<Datum> {
+    pub fn lets_of(&mut self, script: &Script, mistakes: &mut Vec<LineMistake>) -> Vec<Datum> {
         let mut locals = Vec::new();
         for term in &script.lets {
-            match self.constant(term, &locals, problems) {
+            match self.constant(term, &locals, mistakes) {
                 Ok(value) => locals.push(value),
                 Err(fault) => {
                     if !fault.awaited().is_empty() {
-                        let message = format!("This has no value: it waits for {}", self.awaited_names(&fault));
-                        problems.push(Problem::error(Code::NotAllowed, term.span, message));
+                        mistakes.push(LineMistake::LetWaits { unknown: fault, place: term.span });
                     }
                     break;
                 }
@@ -119,14 +122,14 @@ impl Evaluator<'_> {
     }
 
     /// Computes a part of a character's line. Its error is reported here, and is then a broken value.
-    fn constant(&mut self, term: &Term, locals: &[Datum], problems: &mut Vec<Problem>) -> Outcome {
+    fn constant(&mut self, term: &Term, locals: &[Datum], mistakes: &mut Vec<LineMistake>) -> Outcome {
         if let TermKind::Constant(value) = &term.kind {
             return Ok(value.clone());
         }
         let world = self.without_character();
         self.ask(world, term.span, |this| this.run(term, Frame::of_sheet(world), locals)).0.map_err(|fault| {
             let cause = fault.problem().cloned().map(|problem| Fault::rising(problem).used_at(term.span));
-            problems.extend(cause.as_ref().and_then(Fault::problem).cloned());
+            mistakes.extend(cause.as_ref().and_then(LineMistake::of_fault));
             if cause.is_some() { Fault::Broken } else { fault }
         })
     }
@@ -142,10 +145,7 @@ impl Evaluator<'_> {
             }
             When::Latest if definition.each_level => history.level,
             When::Now if definition.each_level => {
-                let message = format!("`{}` is given at each level, and cannot be set in `now`", definition.about.name);
-                history
-                    .problems
-                    .push(Problem::error(Code::NotAllowed, line.span, message).help("Move it into a `level` block."));
+                history.mistakes.push(LineMistake::EachLevelInNow { definition: line.setting.input, line: line.span });
                 return None;
             }
             When::Now | When::Latest => NOW,
@@ -161,7 +161,7 @@ impl Evaluator<'_> {
         let setting = &line.setting;
         let entry = match &setting.entry {
             Some(entry) => {
-                Some(self.constant(entry, locals, &mut history.problems).ok()?.pick().map(|pick| self.entry_of(pick))?)
+                Some(self.constant(entry, locals, &mut history.mistakes).ok()?.pick().map(|pick| self.entry_of(pick))?)
             }
             None => None,
         };
@@ -169,7 +169,7 @@ impl Evaluator<'_> {
             TermKind::List(items) if self.program[setting.input].choice().is_some() => items.as_slice(),
             _ => std::slice::from_ref(&setting.value),
         };
-        let values = parts.iter().map(|part| (part.span, self.constant(part, locals, &mut history.problems))).collect();
+        let values = parts.iter().map(|part| (part.span, self.constant(part, locals, &mut history.mistakes))).collect();
         Some(((setting.input, entry), Arc::new(values)))
     }
 
@@ -178,7 +178,7 @@ impl Evaluator<'_> {
         &self,
         (id, _): Target,
         mut events: Vec<Event<'s>>,
-        problems: &mut Vec<Problem>,
+        mistakes: &mut Vec<LineMistake>,
     ) -> Vec<Event<'s>> {
         if events.len() == 1 {
             return events;
@@ -191,23 +191,9 @@ impl Evaluator<'_> {
         if definition.choice().is_none() || definition.ty().item().is_none() {
             events.dedup_by(|again, first| {
                 let twice = again.step == first.step && again.line.change == Change::Set;
-                if twice && problems.last().is_none_or(|last| last.span != again.line.span) {
-                    let when = if self.program.levels.is_none() || again.step == 0 {
-                        String::new()
-                    } else {
-                        format!(" {}", at_step(again.step))
-                    };
-                    let problem = Problem::error(
-                        Code::Duplicate,
-                        again.line.span,
-                        format!("`{}` is set twice{when}", definition.about.name),
-                    );
-                    problems.push(
-                        problem
-                            .note("the second time")
-                            .related(first.line.span, "the first time")
-                            .help("Keep one of the two."),
-                    );
+                if twice && mistakes.last().is_none_or(|last| last.place() != again.line.span) {
+                    let (step, first, second) = (again.step, first.line.span, again.line.span);
+                    mistakes.push(LineMistake::SetTwice { definition: id, step, first, second });
                 }
                 twice
             });
@@ -215,16 +201,19 @@ impl Evaluator<'_> {
         events
     }
 
-    fn input_sets(&mut self, (id, entry): Target, events: &[Event], problems: &mut Vec<Problem>) -> Vec<Set> {
+    fn input_sets(&mut self, (id, entry): Target, events: &[Event], mistakes: &mut Vec<LineMistake>) -> Vec<Set> {
         let mut sets = Vec::<Set>::new();
         for event in events {
             let (span, mut value) = event.values[0].clone();
             if event.line.change != Change::Set {
                 let earlier = sets.last().filter(|set| !self.program[id].each_level || set.step == event.step);
-                let earlier =
-                    earlier.map_or_else(|| self.default_to_change(id, entry, event.line.span), |set| set.value.clone());
-                value = earlier.and_then(|earlier| self.changed(id, &earlier, event.line, &value?)).map_err(|fault| {
-                    problems.extend(fault.problem().cloned());
+                let earlier = match earlier {
+                    Some(set) => set.value.clone().map_err(|fault| LineMistake::of_fault(&fault)),
+                    None => self.default_to_change(id, entry, event),
+                };
+                let amount = value.map_err(|fault| LineMistake::of_fault(&fault));
+                value = earlier.and_then(|earlier| self.changed(id, &earlier, event, &amount?)).map_err(|mistake| {
+                    mistakes.extend(mistake);
                     Fault::Broken
                 });
             }
@@ -234,19 +223,17 @@ impl Evaluator<'_> {
         sets
     }
 
-    fn default_to_change(&mut self, id: DefinitionId, entry: Option<EntryId>, span: Span) -> Outcome {
-        let world = self.without_character();
+    fn default_to_change(&mut self, id: DefinitionId, entry: Option<EntryId>, event: &Event) -> Changed {
+        let (world, span) = (self.without_character(), event.line.span);
         let default = self.ask(world, span, |this| {
             let pick = entry.map(|entry| this.concrete(entry.into())).transpose()?;
             this.formula_value(Frame { this: pick, ..Frame::of_sheet(world) }, id, &[], span)
         });
-        default.0.map_err(|_| {
-            let message = format!("`{}` has no fixed value yet to add to or take from", self.program[id].about.name);
-            Fault::rising(Problem::error(Code::NotAllowed, span, message).help("Set it with `=`."))
-        })
+        default.0.map_err(|_| Some(LineMistake::NothingToChange { definition: id, step: event.step, line: span }))
     }
 
-    fn changed(&mut self, id: DefinitionId, earlier: &Datum, line: &ScriptLine, amount: &Datum) -> Outcome {
+    fn changed(&mut self, id: DefinitionId, earlier: &Datum, event: &Event, amount: &Datum) -> Changed {
+        let (line, mistake) = (event.line, |fault: Fault| LineMistake::of_fault(&fault));
         let operator = if line.change == Change::Add { Infix::Add } else { Infix::Subtract };
         let domain = match self.program[id].ty() {
             Type::Int => Domain::Int,
@@ -255,21 +242,16 @@ impl Evaluator<'_> {
             _ => {
                 let mut items = earlier.items().to_vec();
                 for item in amount.items() {
-                    let sought = self.canonical_datum(item)?;
+                    let sought = self.canonical_datum(item).map_err(mistake)?;
                     let position =
                         items.iter().rposition(|own| self.canonical_datum(own).is_ok_and(|own| own == sought));
-                    items.remove(position.ok_or_else(|| Fault::rising(self.nothing_to_give_up(item, id, line.span)))?);
+                    let (item, step, place) = (item.clone(), event.step, line.span);
+                    items.remove(position.ok_or(LineMistake::NothingToGiveUp { definition: id, item, step, place })?);
                 }
-                return Datum::list(items).map_err(|limit| Fault::math(limit, line.span));
+                return Datum::list(items).map_err(|limit| mistake(Fault::math(limit, line.span)));
             }
         };
-        arithmetic(operator, domain, earlier, amount).map_err(|error| Fault::math(error, line.span))
-    }
-
-    fn nothing_to_give_up(&mut self, item: &Datum, from: DefinitionId, span: Span) -> Problem {
-        let (item, from) = (self.brief(item, Style::Words), &self.program[from].about.name);
-        Problem::error(Code::NotAllowed, span, format!("There is no {item} in `{from}` to give up"))
-            .help("`-=` takes away what was chosen earlier. To add something, write `+=`.")
+        arithmetic(operator, domain, earlier, amount).map_err(|error| mistake(Fault::math(error, line.span)))
     }
 
     fn choose_all(&mut self, events: &[Event], history: &mut History) {
@@ -293,7 +275,7 @@ impl Evaluator<'_> {
                     }
                     Err(fault) => {
                         let is_first = !history.failed_choices.contains_key(&choice);
-                        history.problems.extend(fault.problem().filter(|_| is_first).cloned());
+                        history.mistakes.extend(LineMistake::of_fault(&fault).filter(|_| is_first));
                         let fault = if fault.problem().is_some() { Fault::Broken } else { fault };
                         history.failed_choices.entry(choice).or_insert((step, fault));
                     }
@@ -341,8 +323,13 @@ impl Evaluator<'_> {
                 history.chosen[*position].until = Some((event.step, Some(span)));
                 *count -= 1;
             }
-            None if history.problems.last().is_some_and(|last| last.span == span) => {}
-            None => history.problems.push(self.nothing_to_give_up(&Datum::Pick(pick), choice, span)),
+            None if history.mistakes.last().is_some_and(|last| last.place() == span) => {}
+            None => history.mistakes.push(LineMistake::NothingToGiveUp {
+                definition: choice,
+                item: Datum::Pick(pick),
+                step: event.step,
+                place: span,
+            }),
         }
     }
 

@@ -1,81 +1,72 @@
 //! What choices have spent, against what they may.
 
-use super::Judge;
+use super::{Balance, Finding, Judge};
 use crate::{
-    diagnostic::{Code, Problem},
-    eval::{NOW, Step, WorldId},
-    number::Number,
+    eval::{Evaluator, Fault, NOW, Step, WorldId},
     program::{DefinitionId, Owner},
 };
+
+/// What a choice has spent at a step and what it may, if it has a budget and both are known.
+pub(crate) fn balance(evaluator: &mut Evaluator, step: Step, choice: DefinitionId) -> Option<Balance> {
+    let world = evaluator.at_step(step);
+    balance_in(evaluator, world, choice).ok().flatten()
+}
+
+/// A choice's balance, if it has a budget; or else the faults of its two sides.
+fn balance_in(
+    evaluator: &mut Evaluator,
+    world: WorldId,
+    choice: DefinitionId,
+) -> Result<Option<Balance>, [Option<Fault>; 2]> {
+    let (program, span) = (evaluator.program, evaluator.program[choice].about.span);
+    let Some(parts) =
+        program[choice].choice().filter(|parts| program.formula_for(parts.budget, Owner::Sheet).is_some())
+    else {
+        return Ok(None);
+    };
+    match [parts.spent, parts.budget]
+        .map(|part| evaluator.ask(world, span, |this| this.value(world, part, None, span)).0)
+    {
+        [Ok(spent), Ok(budget)] => {
+            Ok(spent.number().zip(budget.number()).map(|(spent, budget)| Balance { spent, budget }))
+        }
+        sides => Err(sides.map(Result::err)),
+    }
+}
 
 impl Judge<'_, '_> {
     /// Reports a budget when it is first overspent, and warns of one that is not used up in the end.
     pub(super) fn judge_budgets(&mut self) {
         let (program, history) = (self.evaluator.program, self.evaluator.history);
-        for choice in program.sheet_values().filter(|id| program[*id].choice().is_some()) {
-            let mut was_over = false;
+        for choice in program.choices() {
+            let (mut was_over, declared) = (false, program[choice].about.span);
             for step in history.steps().filter(|step| *step != NOW || !program[choice].each_level) {
                 let world = self.evaluator.at_step(step);
-                let Some((spent, budget)) = self.balance(world, choice) else { continue };
-                if spent > budget && (!was_over || program[choice].each_level) {
-                    self.report_overspending(world, choice, &spent, &budget);
+                let Some(balance) = self.balance(world, choice) else { continue };
+                let is_repeated =
+                    std::mem::replace(&mut was_over, balance.is_overspent()) && !program[choice].each_level;
+                if balance.is_overspent() && !is_repeated {
+                    let copies = self.evaluator.ask(world, declared, |this| this.chosen_in(world, choice, declared)).0;
+                    let last_chosen = copies.ok().and_then(|copies| Some(copies.last()?.span));
+                    let place = last_chosen.or(self.subject.span).unwrap_or(declared);
+                    self.report(Finding::OverBudget { choice, step, balance, place }, None);
                 }
-                was_over = spent > budget;
             }
             let world = self.evaluator.now();
-            if let Some((spent, budget)) =
-                self.balance(world, choice).filter(|(spent, budget)| spent < budget && !history.broken)
+            if let Some(balance) =
+                self.balance(world, choice).filter(|last| last.spent < last.budget && !history.broken)
             {
-                let (about, left) = (&program[choice].about, budget.subtract(&spent).unwrap_or(spent));
-                let message = format!("{} has {left} of {budget} left to spend on `{}`", self.subject.name, about.name);
-                let help = format!("Write `{0} = […]`. `rules options` lists what can be chosen.", about.name);
-                self.report(
-                    Problem::warning(Code::OpenChoice, self.subject.span.unwrap_or(about.span), message).help(help),
-                    Some(about.span),
-                );
+                let place = self.subject.span.unwrap_or(declared);
+                self.report(Finding::Unspent { choice, balance, place }, Some(declared));
             }
         }
     }
 
     /// What a choice has spent and what it may, if it has a budget and both are known.
-    pub fn balance(&mut self, world: WorldId, choice: DefinitionId) -> Option<(Number, Number)> {
-        let program = self.evaluator.program;
-        let (parts, span) = (program[choice].choice()?, program[choice].about.span);
-        program.formula_for(parts.budget, Owner::Sheet)?;
-        let [spent, budget] = [parts.spent, parts.budget].map(|part| {
-            let outcome = self.evaluator.ask(world, span, |evaluator| evaluator.value(world, part, None, span)).0;
-            outcome.map_err(|fault| self.note_fault(&fault)).ok()?.number()
-        });
-        spent.zip(budget)
-    }
-
-    /// Reports an overspent budget at the last copy that was chosen.
-    pub fn report_overspending(&mut self, world: WorldId, choice: DefinitionId, spent: &Number, budget: &Number) {
-        let (program, step): (_, Step) = (self.evaluator.program, self.evaluator.step_of(world));
-        let about = &program[choice].about;
-        let copies =
-            self.evaluator.ask(world, about.span, |evaluator| evaluator.chosen_in(world, choice, about.span)).0;
-        let place =
-            copies.ok().and_then(|copies| Some(copies.last()?.span)).or(self.subject.span).unwrap_or(about.span);
-        let label = if about.label().eq_ignore_ascii_case(&about.name) {
-            String::new()
-        } else {
-            format!(" ({})", about.label())
-        };
-        let message =
-            format!("{} is over the budget for `{}`{label}{}", self.subject.name, about.name, self.when(step));
-        let mut problem =
-            Problem::error(Code::OverBudget, place, message).note(format!("this makes {spent} spent, of {budget}"));
-        if let Some((_, formula)) =
-            program[choice].choice().and_then(|parts| program.formula_for(parts.budget, Owner::Sheet))
-        {
-            problem = problem.related(program[formula].span, "the budget");
-        }
-        let later = if program.levels.is_some() && !program[choice].each_level {
-            ", or choose it at a later level"
-        } else {
-            ""
-        };
-        self.report(problem.help(format!("Leave something out{later}.")), None);
+    pub(super) fn balance(&mut self, world: WorldId, choice: DefinitionId) -> Option<Balance> {
+        balance_in(self.evaluator, world, choice).unwrap_or_else(|faults| {
+            faults.iter().flatten().for_each(|fault| self.note_fault(fault));
+            None
+        })
     }
 }

@@ -2,12 +2,8 @@
 
 use itertools::Itertools;
 
-use super::Judge;
-use crate::{
-    diagnostic::Code,
-    eval::{Chosen, Step, Trial},
-    suggest::enumeration,
-};
+use super::{Judge, Occasion};
+use crate::eval::{Chosen, Step, Trial};
 
 impl Judge<'_, '_> {
     /// Looks for an order in which the picks that passed could have been taken one after the other. Each comes with
@@ -32,21 +28,14 @@ impl Judge<'_, '_> {
         }
         let circle = self.without_dependents(step, waiting.into_iter().map(|(copy, _)| copy).collect());
         for copy in &circle {
-            let others = circle
-                .iter()
-                .filter(|other| other.canonical != copy.canonical)
-                .map(|other| self.label(other.pick))
-                .collect_vec();
-            let absent = circle.iter().map(|other| other.canonical).filter(|other| *other != copy.canonical).collect();
-            let (world, others) =
-                (self.world_for(step, copy, &Trial { absent, ..Trial::default() }), enumeration(others, "and"));
+            let others = || circle.iter().filter(|other| other.canonical != copy.canonical);
+            let absent = others().map(|other| other.canonical).collect();
+            let world = self.world_for(step, copy, &Trial { absent, ..Trial::default() });
             for asked in self.requirements_of(copy.pick, Some(copy.choice), false) {
-                self.judge_requirement(asked, world, |judge| {
-                    let help = format!(
-                        "It qualifies only through {others}, in a circle. One of them must qualify without the rest."
-                    );
-                    judge.cannot_take(Code::Requirement, copy).help(help)
-                });
+                if let Err(failure) = self.ask_requirement(asked, world) {
+                    let others = others().map(|other| other.pick).collect();
+                    self.report_unmet(failure, Occasion::Circle { copy: *copy, others }, copy.span);
+                }
             }
         }
     }

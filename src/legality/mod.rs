@@ -1,19 +1,30 @@
 //! Whether a character keeps to the rules, and what it has left open.
+//!
+//! Judging yields facts, and makes no sentence. The rest of the crate needs four things: [`findings`] for a whole
+//! character, [`CandidateTrials`] for one more pick, [`balance`] for a budget, and [`Wording`] for the sentences.
 
 mod allowed;
 mod budgets;
+mod candidates;
 mod circles;
+mod finding;
 mod open;
 mod requirements;
+mod wording;
 
+pub(crate) use budgets::balance;
+pub(crate) use candidates::{CandidateTrials, Obstacle};
+pub(crate) use finding::{Balance, FailedRequirement, Finding, MissingLevels, Occasion, Restriction};
 use itertools::Itertools;
 pub(crate) use requirements::PickRequirement;
 use rustc_hash::FxHashSet;
+pub(crate) use wording::Wording;
+pub use wording::{Comparison, Refusal};
 
 use crate::{
-    diagnostic::{Code, Problem},
-    eval::{Awaited, Chosen, Evaluator, Fault, Step, Style, at_step},
-    program::{Datum, PickId},
+    diagnostic::Code,
+    eval::{Awaited, Chosen, Evaluator, Fault, Step},
+    limit::Limit,
     source::Span,
 };
 
@@ -26,23 +37,38 @@ pub(crate) struct Subject {
     pub span: Option<Span>,
 }
 
+/// Whether the `else` texts of failed requirements are computed, so that their own errors and unknowns are found too.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Messages {
+    /// The findings will be worded.
+    Checked,
+    /// Only the verdict matters.
+    Skipped,
+}
+
 /// Judges one character, and gathers what it finds.
-pub(crate) struct Judge<'e, 'a> {
-    pub evaluator: &'e mut Evaluator<'a>,
+struct Judge<'e, 'a> {
+    evaluator: &'e mut Evaluator<'a>,
     subject: &'e Subject,
-    pub problems: Vec<Problem>,
+    messages: Messages,
+    findings: Vec<Finding>,
     /// What unknown values and requirements wait for.
-    pub awaited: indexmap::IndexSet<Awaited>,
+    awaited: indexmap::IndexSet<Awaited>,
     /// The places that have been reported, each with what it was reported for, so that a line that stands for many
     /// levels, or a formula of many entries, is reported once.
     reported: FxHashSet<(Code, Span, Option<Span>)>,
 }
 
 /// Every error and warning of a character; `faults` are those of its sheet's values.
-pub(crate) fn problems(evaluator: &mut Evaluator, subject: &Subject, faults: &[Fault]) -> Vec<Problem> {
+pub(crate) fn findings(
+    evaluator: &mut Evaluator,
+    subject: &Subject,
+    faults: &[Fault],
+    messages: Messages,
+) -> Vec<Finding> {
     let history = evaluator.history;
-    let mut judge = Judge::new(evaluator, subject);
-    history.problems.iter().for_each(|problem| judge.report(problem.clone(), None));
+    let mut judge = Judge::new(evaluator, subject, messages);
+    history.mistakes.iter().for_each(|mistake| judge.report(Finding::Line(mistake.clone()), None));
     let by_step =
         history.chosen.iter().filter(|copy| copy.is_held_at(copy.step())).into_group_map_by(|copy| copy.step());
     for step in history.steps() {
@@ -53,14 +79,14 @@ pub(crate) fn problems(evaluator: &mut Evaluator, subject: &Subject, faults: &[F
     judge.judge_budgets();
     faults.iter().for_each(|fault| judge.note_fault(fault));
     judge.note_what_is_open();
-    judge.problems
+    judge.findings
 }
 
 impl<'e, 'a> Judge<'e, 'a> {
     /// A judge that has found nothing yet.
-    pub fn new(evaluator: &'e mut Evaluator<'a>, subject: &'e Subject) -> Self {
-        let (problems, awaited, reported) = Default::default();
-        Self { evaluator, subject, problems, awaited, reported }
+    fn new(evaluator: &'e mut Evaluator<'a>, subject: &'e Subject, messages: Messages) -> Self {
+        let (findings, awaited, reported) = Default::default();
+        Self { evaluator, subject, messages, findings, awaited, reported }
     }
 
     fn judge_step(&mut self, step: Step, copies: &[&Chosen]) {
@@ -76,7 +102,7 @@ impl<'e, 'a> Judge<'e, 'a> {
         let mut passed = Vec::new();
         for copy in copies.iter().unique_by(|copy| (copy.choice, copy.canonical)) {
             if self.judge_choosing(world, copy) {
-                passed.extend(self.judge_requirements(step, copy, &Default::default()).map(|marks| (**copy, marks)));
+                passed.extend(self.judge_requirements(step, copy).map(|marks| (**copy, marks)));
             }
         }
         copies.iter().for_each(|copy| self.judge_copies(world, copy));
@@ -88,46 +114,29 @@ impl<'e, 'a> Judge<'e, 'a> {
     fn note_grant(&mut self, step: Step, place: Span, fault: &Fault) {
         self.note_fault(fault);
         if step == self.evaluator.history.now && !fault.awaited().is_empty() {
-            let message = format!("This grant waits for {}", self.evaluator.awaited_names(fault));
-            self.report(Problem::warning(Code::OpenChoice, place, message).note("it grants nothing until then"), None);
+            self.report(Finding::GrantWaits { unknown: fault.clone(), place }, None);
         }
     }
 
     /// Reports an error, or remembers what an unknown waits for.
-    pub fn note_fault(&mut self, fault: &Fault) {
+    fn note_fault(&mut self, fault: &Fault) {
         self.awaited.extend(fault.awaited());
-        let is_chain = |problem: &Problem| {
-            problem.code == Code::Limit
-                && ["in a chain", "for one character"].iter().any(|words| problem.message.contains(words))
-        };
-        match fault.problem() {
-            // Past these limits every further value fails too.
-            Some(problem)
-                if is_chain(problem) && self.problems.iter().any(|earlier| earlier.message == problem.message) => {}
-            Some(problem) => self.report(problem.clone(), None),
-            None => {}
+        let Some(problem) = fault.problem() else { return };
+        // Past these limits every further value fails too.
+        let is_repeated = matches!(problem.limit, Some(Limit::Chain | Limit::CharacterWork))
+            && self
+                .findings
+                .iter()
+                .any(|found| matches!(found, Finding::NotComputed(earlier) if earlier.limit == problem.limit));
+        if !is_repeated {
+            self.report(Finding::NotComputed(problem.clone()), None);
         }
     }
 
-    /// Adds a problem, unless its place has been reported for the same `cause`.
-    fn report(&mut self, problem: Problem, cause: Option<Span>) {
-        if self.reported.insert((problem.code, problem.span, cause)) {
-            self.problems.push(problem);
+    /// Adds a finding, unless its place has been reported for the same `cause`.
+    fn report(&mut self, finding: Finding, cause: Option<Span>) {
+        if self.reported.insert((finding.code(), finding.place(), cause)) {
+            self.findings.push(finding);
         }
-    }
-
-    fn label(&mut self, pick: PickId) -> String {
-        self.evaluator.brief(&Datum::Pick(pick), Style::Words)
-    }
-
-    /// " at level 3", " now", or nothing in a book without levels.
-    fn when(&self, step: Step) -> String {
-        if self.evaluator.program.levels.is_some() { format!(" {}", at_step(step)) } else { String::new() }
-    }
-
-    /// The start of an error about a chosen copy.
-    fn cannot_take(&mut self, code: Code, copy: &Chosen) -> Problem {
-        let message = format!("{} cannot take {}{}", self.subject.name, self.label(copy.pick), self.when(copy.step()));
-        Problem::error(code, copy.span, message)
     }
 }

@@ -2,18 +2,16 @@
 
 use itertools::Itertools;
 
-use super::Judge;
+use super::{FailedRequirement, Finding, Judge, Messages, Occasion};
 use crate::{
-    diagnostic::{Code, Problem},
-    eval::{Chosen, Evaluator, Frame, NOW, Outcome, Provenance, Step, Style, Trace, Trial, WorldId},
+    diagnostic::Code,
+    eval::{Chosen, Evaluator, Frame, NOW, Outcome, Provenance, Step, Trace, Trial, WorldId},
     program::{Datum, DefinitionId, Owner, PickId, Requirement, RequirementId},
     source::Span,
-    text::shorten,
-    words::one_line,
 };
 
 /// A requirement with the pick that it is asked of.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct PickRequirement {
     pub requirement: RequirementId,
     pub pick: PickId,
@@ -29,7 +27,7 @@ impl PickRequirement {
     }
 
     /// The locals of the first turns in which it fails, if it does; and the marks of what that depends on.
-    pub fn failure(self, evaluator: &mut Evaluator, world: WorldId) -> (Outcome<Vec<Vec<Datum>>>, u64) {
+    fn failure(self, evaluator: &mut Evaluator, world: WorldId) -> (Outcome<Vec<Vec<Datum>>>, u64) {
         const MOST_TURNS_TOLD: usize = 8;
         let requirement = &evaluator.program[self.requirement];
         let (frame, parameters) = self.setting(requirement, world);
@@ -53,14 +51,14 @@ impl PickRequirement {
     }
 
     /// Whether it is known to fail.
-    pub fn fails(self, evaluator: &mut Evaluator, world: WorldId) -> bool {
+    pub(super) fn fails(self, evaluator: &mut Evaluator, world: WorldId) -> bool {
         self.failure(evaluator, world).0.is_ok_and(|failing| !failing.is_empty())
     }
 }
 
 impl Judge<'_, '_> {
     /// What is asked of a pick that a choice takes, once or at each level.
-    pub fn requirements_of(
+    pub(super) fn requirements_of(
         &self,
         pick: PickId,
         choice: Option<DefinitionId>,
@@ -76,88 +74,64 @@ impl Judge<'_, '_> {
     }
 
     /// The world in which a copy's requirements are asked, so that it does not qualify for itself.
-    pub fn world_for(&mut self, step: Step, copy: &Chosen, trial: &Trial) -> WorldId {
+    pub(super) fn world_for(&mut self, step: Step, copy: &Chosen, trial: &Trial) -> WorldId {
         let entry = &self.evaluator.program[copy.entry];
         let acts = !entry.effects.is_empty() || !entry.grants.is_empty();
         self.evaluator.on_trial(step, Trial { held_back: acts.then_some(copy.canonical), ..trial.clone() })
     }
 
     /// Reports each requirement that a new copy fails. If it has some and fails none, gives the marks they depend on.
-    pub fn judge_requirements(&mut self, step: Step, copy: &Chosen, trial: &Trial) -> Option<u64> {
+    pub(super) fn judge_requirements(&mut self, step: Step, copy: &Chosen) -> Option<u64> {
         let requirements = self.requirements_of(copy.pick, Some(copy.choice), false);
         requirements.first()?;
-        let (world, mut marks) = (self.world_for(step, copy, trial), Some(0));
+        let (world, mut marks) = (self.world_for(step, copy, &Trial::default()), Some(0));
         for asked in requirements {
-            let met = self.judge_requirement(asked, world, |judge| judge.cannot_take(Code::Requirement, copy));
-            marks = marks.zip(met).map(|(marks, more)| marks | more);
+            match self.ask_requirement(asked, world) {
+                Ok(more) => marks = marks.zip(more).map(|(marks, more)| marks | more),
+                Err(failure) => {
+                    marks = None;
+                    self.report_unmet(failure, Occasion::Taking(*copy), copy.span);
+                }
+            }
         }
         marks
     }
 
-    /// Asks one requirement, and reports it under `heading` if it fails. Else gives the marks that it depends on.
-    pub fn judge_requirement(
+    /// Asks one requirement. If it holds or is unknown, gives the marks that it depends on; if it may fail only
+    /// because a line of the character has an error, nothing.
+    pub(super) fn ask_requirement(
         &mut self,
         asked: PickRequirement,
         world: WorldId,
-        heading: impl FnOnce(&mut Self) -> Problem,
-    ) -> Option<u64> {
+    ) -> Result<Option<u64>, FailedRequirement> {
         let (failure, marks) = asked.failure(self.evaluator, world);
-        let failing = match failure {
-            Ok(failing) if failing.is_empty() => return Some(marks),
-            Ok(failing) => failing,
-            Err(fault) => {
-                self.note_fault(&fault);
-                return Some(marks);
-            }
-        };
-        let (notes, numbers): (Vec<_>, Vec<_>) =
-            failing.iter().filter_map(|locals| self.word_failure(asked, world, locals)).unzip();
-        notes.first()?;
-        let [note, numbers] = [notes, numbers].map(|all| all.iter().unique().join("; "));
-        let span = self.evaluator.program[asked.requirement].condition.span;
-        let problem = heading(self).note(note).related(span, shorten(&numbers, 400));
-        self.report(problem, Some(span));
-        None
-    }
-
-    /// What a requirement says when it fails with these locals, and the values that it read.
-    fn word_failure(&mut self, asked: PickRequirement, world: WorldId, locals: &[Datum]) -> Option<(String, String)> {
-        let requirement = &self.evaluator.program[asked.requirement];
-        let (frame, span) = (asked.setting(requirement, world).0, requirement.condition.span);
-        let (_, traces) =
-            self.evaluator.traced(world, span, |evaluator| evaluator.run(&requirement.condition, frame, locals));
-        if traces.iter().any(|trace| self.is_in_doubt(trace)) {
-            return None;
+        let mut turns = failure.map_err(|fault| self.note_fault(&fault)).unwrap_or_default();
+        if turns.is_empty() {
+            return Ok(Some(marks));
         }
-        let condition = one_line(self.evaluator.sources.text(span));
-        let numbers = self.numbers_in(&traces);
-        let message = requirement.message.as_ref().and_then(|message| {
-            let text = self.evaluator.ask(world, message.span, |evaluator| evaluator.run(message, frame, locals)).0;
-            let text = text.map_err(|fault| self.note_fault(&fault)).ok()?;
-            Some(self.evaluator.show(&text, Style::Words))
-        });
-        Some((shorten(&message.unwrap_or_else(|| format!("needs {condition}")), 400).into_owned(), numbers))
+        let (requirement, history) = (&self.evaluator.program[asked.requirement], self.evaluator.history);
+        let (frame, condition) = (asked.setting(requirement, world).0, &requirement.condition);
+        if history.has_lost_lines || !history.failed_choices.is_empty() {
+            turns.retain(|locals| {
+                let (_, traces) =
+                    self.evaluator.traced(world, condition.span, |this| this.run(condition, frame, locals));
+                !traces.iter().any(|trace| self.is_in_doubt(trace))
+            });
+        }
+        if let Some(message) = requirement.message.as_ref().filter(|_| self.messages == Messages::Checked) {
+            for locals in &turns {
+                if let Err(fault) = self.evaluator.ask(world, message.span, |this| this.run(message, frame, locals)).0 {
+                    self.note_fault(&fault);
+                }
+            }
+        }
+        if turns.is_empty() { Ok(None) } else { Err(FailedRequirement { asked, world, turns }) }
     }
 
-    /// The values that a condition read, as "Dex.score is 12".
-    pub(super) fn numbers_in(&mut self, traces: &[Trace]) -> String {
-        let sources = self.evaluator.sources;
-        let is_telling = |trace: &&Trace| {
-            trace.span.start < trace.span.end
-                && !matches!((&trace.outcome, sources.text(trace.span)), (Err(_), _) | (_, "it"))
-        };
-        let telling = traces.iter().filter(is_telling).unique_by(|trace| sources.text(trace.span)).take(4);
-        let facts = telling.filter_map(|trace| {
-            let text = one_line(sources.text(trace.span));
-            Some(format!(
-                "{} is {}",
-                shorten(&text, 48),
-                shorten(&self.evaluator.brief(trace.outcome.as_ref().ok()?, Style::Code), 60)
-            ))
-        });
-        Some(facts.collect_vec().join(", "))
-            .filter(|facts| !facts.is_empty())
-            .unwrap_or_else(|| "this does not hold".into())
+    /// Reports a failed requirement, once for each place.
+    pub(super) fn report_unmet(&mut self, failure: FailedRequirement, occasion: Occasion, place: Span) {
+        let condition = self.evaluator.program[failure.asked.requirement].condition.span;
+        self.report(Finding::Unmet { failure, occasion, place }, Some(condition));
     }
 
     /// Whether a value may be what it is only because one of the character's lines has an error.
@@ -186,7 +160,13 @@ impl Judge<'_, '_> {
         let (world, program) = (self.evaluator.now(), self.evaluator.program);
         for &rule in &program[program.built_in.rule].entries {
             for asked in self.requirements_of(rule.into(), None, false) {
-                self.judge_requirement(asked, world, |judge| judge.breaks(asked, None, judge.subject.span));
+                if let Err(failure) = self.ask_requirement(asked, world) {
+                    self.report_unmet(
+                        failure,
+                        Occasion::Finished,
+                        self.subject.span.unwrap_or(program[rule].about.span),
+                    );
+                }
             }
         }
     }
@@ -208,21 +188,20 @@ impl Judge<'_, '_> {
                     copy.map(|copy| copy.span).unwrap_or_default(),
                     Some(program[asked.requirement].clause.span),
                 );
-                let place = copy.map(|copy| copy.span).or(history.heads.get(&step).copied()).or(self.subject.span);
-                if !self.reported.contains(&cause)
-                    && self.judge_requirement(asked, world, |judge| judge.breaks(asked, Some(step), place)).is_none()
-                {
+                if self.reported.contains(&cause) {
+                    continue;
+                }
+                let answer = self.ask_requirement(asked, world);
+                if !matches!(answer, Ok(Some(_))) {
                     self.reported.insert(cause);
+                }
+                if let Err(failure) = answer {
+                    let place = copy.map(|copy| copy.span).or(history.heads.get(&step).copied()).or(self.subject.span);
+                    let place = place.unwrap_or(program[self.evaluator.entry_of(pick)].about.span);
+                    self.report_unmet(failure, Occasion::EachLevel(step), place);
                 }
             }
         }
-    }
-
-    fn breaks(&mut self, asked: PickRequirement, step: Option<Step>, place: Option<Span>) -> Problem {
-        let when = step.map(|step| self.when(step)).unwrap_or_default();
-        let message = format!("{} breaks the rule {}{when}", self.subject.name, self.label(asked.pick));
-        let rule = self.evaluator.program[self.evaluator.entry_of(asked.pick)].about.span;
-        Problem::error(Code::Requirement, place.unwrap_or(rule), message)
     }
 
     /// Reports picks that met a requirement only through what this step gives up.
@@ -231,26 +210,19 @@ impl Judge<'_, '_> {
         let given_up =
             history.chosen.iter().filter_map(|copy| Some((copy, copy.until.filter(|(until, _)| *until == step)?.1?)));
         let Some((gone, place)) = given_up.clone().next() else { return };
-        let several = given_up.map(|(copy, _)| self.label(copy.pick)).unique().collect_vec();
+        let given_up = given_up.map(|(copy, _)| copy.pick).unique().collect_vec();
         let remaining = history.chosen.iter().filter(|copy| copy.is_held_at(step) && copy.step() < step);
         for copy in remaining.rev().unique_by(|copy| (copy.choice, copy.canonical)) {
             for asked in self.requirements_of(copy.pick, Some(copy.choice), false) {
                 let trial = Trial { held_back_since: Some(copy.step()), ..Trial::default() };
                 let without = self.world_for(step, copy, &Trial { forgets_given_up: Some(step), ..trial.clone() });
                 let with = self.world_for(step, copy, &Trial { keeps_given_up: true, ..trial });
-                if asked.fails(self.evaluator, without) && !asked.fails(self.evaluator, with) {
-                    self.judge_requirement(asked, without, |judge| {
-                        let (names, needing) =
-                            (crate::suggest::enumeration(several.iter().cloned(), "and"), judge.label(copy.pick));
-                        let message = format!(
-                            "{} cannot give up {names}{}: {needing} depends on it",
-                            judge.subject.name,
-                            judge.when(step)
-                        );
-                        let choice = &judge.evaluator.program[gone.choice].about.name;
-                        Problem::error(Code::Requirement, place, message)
-                            .help(format!("Give up {needing} as well, or keep `{choice}` as it is."))
-                    });
+                if asked.fails(self.evaluator, without)
+                    && !asked.fails(self.evaluator, with)
+                    && let Err(failure) = self.ask_requirement(asked, without)
+                {
+                    let occasion = Occasion::GivingUp { step, choice: gone.choice, given_up: given_up.clone() };
+                    self.report_unmet(failure, occasion, place);
                 }
             }
         }

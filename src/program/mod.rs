@@ -259,6 +259,11 @@ impl Program {
         })
     }
 
+    /// The choices of the sheet, in declared order.
+    pub fn choices(&self) -> impl Iterator<Item = DefinitionId> {
+        self.sheet_values().filter(|id| self[*id].choice().is_some())
+    }
+
     /// The name, label and place of a declaration.
     pub fn about(&self, symbol: Symbol) -> &About {
         match symbol {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::{analysis::options::Refusal, diagnostic::Diagnostic, source::Place, value::Value};
+use crate::{diagnostic::Diagnostic, legality::Refusal, source::Place, value::Value};
 
 /// All that differs between two characters, or between one character without and with house rules.
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -12,7 +12,7 @@ use super::{
     twins::match_up,
 };
 use crate::{
-    analysis::options::{Candidate, ChoiceOptions, choices},
+    analysis::options::{Candidate, ChoiceOptions},
     diagnostic::{Code, Problem},
     eval::{Frame, NOW, Trial, WorldId},
     legality::PickRequirement,
@@ -154,7 +154,7 @@ impl Blame<'_> {
                     program.formula_for(budget, Owner::Sheet).is_some_and(|(_, one)| program[one].span == span)
                 };
                 for choice in
-                    choices(program).filter_map(|id| program[id].choice()).filter(|choice| is_it(choice.budget))
+                    program.choices().filter_map(|id| program[id].choice()).filter(|choice| is_it(choice.budget))
                 {
                     [choice.budget, choice.spent].into_iter().for_each(|id| self.value(side, world, id, None, found));
                 }
@@ -230,7 +230,7 @@ impl Blame<'_> {
     fn on_trial(&mut self, side: Side, choice: &ChoiceOptions, pick: PickId) -> Option<(DefinitionId, WorldId)> {
         let evaluator = &mut self.evaluators[side];
         let program = evaluator.program;
-        let id = choices(program).find(|id| program[*id].about.name == choice.name)?;
+        let id = program.choices().find(|id| program[*id].about.name == choice.name)?;
         let step = if choice.now { NOW } else { choice.level.unwrap_or(1) };
         Some((id, evaluator.on_trial(step, Trial { added: Some((id, pick)), ..Trial::default() })))
     }

@@ -14,7 +14,7 @@ pub use data::{Cause, Change, Compared, Diff, ErrorChange, OptionChange, RuleCha
 use itertools::Itertools;
 use twins::Twins;
 
-use super::options::{ChoiceOptions, choices};
+use super::options::ChoiceOptions;
 use crate::{api::Character, diagnostic::Problem};
 
 /// [`BEFORE`] or [`AFTER`]; the other one is `1 - side`.
@@ -73,7 +73,7 @@ fn judge(character: &mut Character) -> (Compared, Vec<Problem>, Vec<ChoiceOption
         books: rulebook.titles(),
         legal: errors.is_empty(),
     };
-    let options = choices(rulebook.program()).map(|choice| character.options_of(choice)).collect();
+    let options = rulebook.program().choices().map(|choice| character.options_of(choice)).collect();
     character.evaluator().forget_answers();
     (compared, errors, options)
 }

@@ -6,7 +6,6 @@ use rustc_hash::FxBuildHasher;
 use smol_str::SmolStr;
 
 use crate::{
-    analysis::options::choices,
     eval::{Evaluator, Frame, Outcome, Style},
     program::{Datum, DefinitionId, Owner, Part, PickId, Role, SectionId, Shown, Term, TermKind, Type},
     words::one_line,
@@ -40,7 +39,7 @@ pub(super) fn of<'p>(evaluator: &mut Evaluator<'p>, whole_catalogue: bool) -> Re
             program[id].parts.iter().for_each(|part| reader.part(id, part));
         }
     }
-    let budgeted = choices(program).filter_map(|choice| program[choice].choice());
+    let budgeted = program.choices().filter_map(|choice| program[choice].choice());
     let budgeted = budgeted.filter(|choice| program.formula_for(choice.budget, Owner::Sheet).is_some());
     for id in program.sheet_values().chain(budgeted.flat_map(|choice| [choice.budget, choice.spent])) {
         reader.value(&Default::default(), id, None, None);

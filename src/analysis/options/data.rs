@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::{diagnostic::Code, program::PickId, source::Place, value::Value};
+use crate::{diagnostic::Code, legality::Refusal, program::PickId, value::Value};
 
 /// A choice, and what it could take next.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -109,39 +109,4 @@ impl Candidate {
             picks => !self.available && picks.iter().any(Self::only_costs_too_much),
         }
     }
-}
-
-/// One reason why a pick cannot be taken.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Refusal {
-    /// The code of the error that taking it would give.
-    pub code: Code,
-    /// The reason in words; for a requirement, its own message if it has one.
-    pub message: String,
-    /// The label of the rule or of the other pick whose requirement it would break, unless the requirement is its own.
-    pub breaks: Option<String>,
-    /// A requirement's condition, as it is written.
-    pub condition: Option<String>,
-    /// The values that the condition read, as "Dex.score is 12".
-    pub facts: Option<String>,
-    /// The comparisons of numbers that fail.
-    pub comparisons: Vec<Comparison>,
-    /// Where the requirement or the limit stands.
-    #[serde(flatten)]
-    pub place: Place,
-}
-
-/// The character's number beside the needed one.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Comparison {
-    /// The formula of the character's number, such as `Dex.score`.
-    pub formula: String,
-    /// The character's number.
-    pub has: Value,
-    /// How it has to compare: `>=`, `>`, `<=`, `<`, `==` or `!=`.
-    pub operator: String,
-    /// The number that it is compared with.
-    pub needs: Value,
 }

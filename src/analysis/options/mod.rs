@@ -1,21 +1,17 @@
 //! What a character can choose next, and why it cannot choose the rest.
 
 mod arguments;
-mod comparisons;
 mod data;
-mod trial;
 
-pub use data::{Candidate, ChoiceOptions, ChoiceShape, Comparison, EntryOption, Refusal};
+pub use data::{Candidate, ChoiceOptions, ChoiceShape, EntryOption};
 use itertools::Itertools;
-use trial::Trials;
 
 use crate::{
     api::{Character, Error, ErrorKind},
     diagnostic::{Code, Problem},
     eval::{Evaluator, NOW, Step, Style},
-    legality::Judge,
+    legality::{self, CandidateTrials, Messages, Refusal, Wording},
     limit::Limit,
-    number::Number,
     program::{Datum, DefinitionId, EntryId, PickId, Program, Type},
     source::Sources,
     suggest,
@@ -43,7 +39,7 @@ impl Character {
     pub fn options(&mut self, choice: Option<&str>) -> Result<Vec<ChoiceOptions>, Error> {
         let rulebook = self.rulebook().clone();
         let program = rulebook.program();
-        let named = choices(program).filter(|id| choice.is_none_or(|name| program[*id].about.name == name));
+        let named = program.choices().filter(|id| choice.is_none_or(|name| program[*id].about.name == name));
         let named = named.collect_vec();
         match choice {
             Some(name) if named.is_empty() => Err(no_such_choice(program, name)),
@@ -60,21 +56,18 @@ impl Character {
     pub(crate) fn candidates_at(&self, choice: DefinitionId, step: Step) -> Vec<(EntryId, Candidate)> {
         let (mut copy, program) = (self.clone(), self.rulebook().program());
         let mut evaluator = copy.evaluator();
-        let mut trials = Trials::new(&mut evaluator, &self.subject, choice, step);
+        let mut trials = CandidateTrials::new(&mut evaluator, &self.subject, choice, step, Messages::Checked);
         let entries = program[choice].ty().kind().into_iter().flat_map(|kind| &program[kind].entries);
         entries.map(|entry| (*entry, trials.entry(*entry))).collect()
     }
 
-    /// What speaks against each of these picks at this step, budgets aside.
+    /// Whether more than a budget speaks against each of these picks at this step.
     #[cfg(feature = "web")]
-    pub(crate) fn obstacles_at(&self, choice: DefinitionId, step: Step, picks: &[PickId]) -> Vec<Vec<Refusal>> {
+    pub(crate) fn are_barred_at(&self, choice: DefinitionId, step: Step, picks: &[PickId]) -> Vec<bool> {
         let mut copy = self.clone();
         let mut evaluator = copy.evaluator();
-        let mut trials = Trials::new(&mut evaluator, &self.subject, choice, step);
-        let obstacles = |pick: &PickId| {
-            trials.try_pick(*pick).reasons.into_iter().filter(|reason| reason.code != Code::OverBudget).collect()
-        };
-        picks.iter().map(obstacles).collect()
+        let mut trials = CandidateTrials::new(&mut evaluator, &self.subject, choice, step, Messages::Skipped);
+        picks.iter().map(|pick| !trials.try_pick(*pick).obstacles.iter().all(legality::Obstacle::is_budget)).collect()
     }
 
     /// What one choice can take next.
@@ -87,23 +80,18 @@ impl Character {
 
     fn with_candidates(&mut self, mut options: ChoiceOptions, choice: DefinitionId, step: Step) -> ChoiceOptions {
         let (subject, mut evaluator) = (self.subject.clone(), self.evaluator());
-        let world = evaluator.at_step(step);
-        if let Some((spent, budget)) = Judge::new(&mut evaluator, &subject).balance(world, choice) {
-            options.left = budget.subtract(&spent).ok().map(number_value);
-            (options.spent, options.budget) = (Some(number_value(spent)), Some(number_value(budget)));
+        if let Some(balance) = legality::balance(&mut evaluator, step, choice) {
+            options.left = balance.left().map(Value::of_number);
+            (options.spent, options.budget) =
+                (Some(Value::of_number(balance.spent)), Some(Value::of_number(balance.budget)));
         }
         let program = evaluator.program;
         if let Some(kind) = program[choice].ty().kind().filter(|_| !options.finished) {
-            let mut trials = Trials::new(&mut evaluator, &subject, choice, step);
+            let mut trials = CandidateTrials::new(&mut evaluator, &subject, choice, step, Messages::Checked);
             options.candidates = program[kind].entries.iter().map(|entry| trials.entry(*entry)).collect();
         }
         options
     }
-}
-
-/// The choices of the sheet, in declared order.
-pub(crate) fn choices(program: &Program) -> impl Iterator<Item = DefinitionId> {
-    program.sheet_values().filter(|id| program[*id].choice().is_some())
 }
 
 /// A choice without its budget and its candidates, and the step at which they are to be found.
@@ -143,7 +131,7 @@ fn state_of(evaluator: &mut Evaluator, choice: DefinitionId) -> (ChoiceOptions, 
     (options, if now { NOW } else { level })
 }
 
-impl Trials<'_, '_> {
+impl CandidateTrials<'_, '_> {
     /// An entry with its options, tried with each argument that it needs if there are few.
     fn entry(&mut self, entry: EntryId) -> Candidate {
         let (options, picks) = arguments::of_entry(self.evaluator, self.step, entry);
@@ -166,11 +154,14 @@ impl Trials<'_, '_> {
 
     fn candidate(&mut self, pick: PickId) -> Candidate {
         let verdict = self.try_pick(pick);
+        let mut wording = Wording::new(self.evaluator, self.subject);
+        let reasons =
+            verdict.obstacles.iter().map(|obstacle| wording.refusal(obstacle, verdict.cost.as_ref())).collect();
         Candidate {
-            cost: verdict.cost.map(number_value),
-            available: verdict.reasons.is_empty(),
-            reasons: verdict.reasons,
-            waits_for: verdict.waits_for,
+            cost: verdict.cost.map(Value::of_number),
+            available: verdict.obstacles.is_empty(),
+            reasons,
+            waits_for: verdict.awaited.iter().map(|awaited| self.evaluator.awaited_name(*awaited)).collect(),
             ..self.untried(pick)
         }
     }
@@ -209,13 +200,8 @@ impl Trials<'_, '_> {
     }
 }
 
-/// A number as a value; a whole one is an `Int`.
-fn number_value(number: Number) -> Value {
-    number.to_integer().map_or(Value::Number(number), Value::Int)
-}
-
 fn no_such_choice(program: &Program, name: &str) -> Error {
-    let known = choices(program).map(|id| program[id].about.name.as_str()).collect_vec();
+    let known = program.choices().map(|id| program[id].about.name.as_str()).collect_vec();
     let help = match suggest::nearest(name, known.iter().copied()) {
         Some(meant) => format!("Did you mean `{meant}`?"),
         None if known.is_empty() => "These books have no choices.".into(),

@@ -9,9 +9,9 @@ use super::{
 };
 use crate::{
     Character, Error, Value,
-    diagnostic::{Code, Problem},
+    diagnostic::Code,
     eval::{Fault, Frame, ScriptLayer},
-    legality,
+    legality::{self, Finding, Messages, Wording},
     limit::Limit,
     program::{Term, Type},
     words::counted,
@@ -110,11 +110,13 @@ impl Varied {
                 true => Ok(value),
                 false => Err(Fault::math(Limit::ResultBytes, term.span)),
             });
-        value.map_err(|fault| match fault.problem().or(evaluator.history.problems.first()) {
-            _ if !fault.awaited().is_empty() => {
-                (Code::OpenChoice, format!("It waits for {}", evaluator.awaited_names(&fault)))
-            }
-            Some(problem) => (problem.code, problem.message.clone()),
+        let fault = match value {
+            Ok(value) => return Ok(value),
+            Err(fault) if fault.awaited().is_empty() => fault,
+            Err(fault) => return Err((Code::OpenChoice, format!("It waits for {}", evaluator.awaited_names(&fault)))),
+        };
+        Err(match fault.problem().cloned().or_else(|| self.character.line_problems().into_iter().next()) {
+            Some(problem) => (problem.code, problem.message),
             None => (Code::NotAllowed, "It depends on something that has an error".into()),
         })
     }
@@ -122,9 +124,10 @@ impl Varied {
     /// The first rule that the character breaks, and how many more there are.
     fn broken_rule(&mut self) -> Option<Mistake> {
         let subject = self.character.subject.clone();
-        let problems = legality::problems(&mut self.character.evaluator(), &subject, &[]);
-        let errors = problems.into_iter().filter(Problem::is_error).collect_vec();
+        let findings = legality::findings(&mut self.character.evaluator(), &subject, &[], Messages::Checked);
+        let errors = findings.into_iter().filter(Finding::is_error).collect_vec();
         let (first, others) = errors.split_first()?;
+        let first = Wording::new(&mut self.character.evaluator(), &subject).problem(first);
         let says_why = !first.note.is_empty() && first.code == Code::Requirement;
         let mut message = if says_why { format!("{}: {}", first.message, first.note) } else { first.message.clone() };
         if !others.is_empty() {

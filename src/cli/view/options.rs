@@ -130,9 +130,7 @@ fn refusals(candidates: &[&Candidate], width: usize) -> Vec<String> {
         let pick = candidate.picks.iter().min_by_key(|pick| pick.reasons.len()).unwrap_or(candidate);
         let reasons = pick.reasons.iter().filter(|reason| reason.code != Code::OverBudget || reason.breaks.is_some());
         let lines = |reason: &Refusal| {
-            let own_name =
-                if reason.code == Code::TooManyCopies { format!("`{}`", pick.name) } else { pick.label.clone() };
-            let message = if is_named { reason.message.clone() } else { reason.message.replacen(&own_name, "it", 1) };
+            let message = if is_named { &reason.message } else { &reason.message_of_any_pick }.clone();
             refusal(&Refusal { message, ..reason.clone() }, width)
         };
         reasons.flat_map(lines).collect_vec()

@@ -14,6 +14,7 @@ use crate::{
     Character, Diagnostic, Error, Files, Loader, Sheet,
     disk::watch::WatchedFiles,
     eval::{NOW, Step},
+    legality::Finding,
     load::BookFiles,
     sheet::{self, wording::in_one_line},
     source::Origin,
@@ -45,6 +46,7 @@ pub(super) struct Books {
 pub(super) struct Loaded {
     pub character: Character,
     pub sheet: Sheet,
+    pub findings: Vec<Finding>,
     /// The same at the level that was last shown.
     earlier: Option<Box<(Step, Character, Sheet)>>,
 }
@@ -146,13 +148,14 @@ impl Books {
 
 impl Loaded {
     fn new(mut character: Character) -> Self {
-        Self { sheet: character.sheet(), character, earlier: None }
+        let (sheet, findings) = character.sheet_and_findings();
+        Self { sheet, findings, character, earlier: None }
     }
 
     /// Lets go of the old character before it computes the new one, so that memory never holds both.
     fn replace(&mut self, character: Character) {
         (self.character, self.earlier) = (character, None);
-        self.sheet = self.character.sheet();
+        (self.sheet, self.findings) = self.character.sheet_and_findings();
     }
 
     /// The step of a level, or of the nearest one that the character has; without a level, *now*.

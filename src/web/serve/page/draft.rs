@@ -5,15 +5,11 @@ use maud::{Markup, html};
 use rustc_hash::FxHashSet;
 use serde_json::json;
 
-use super::{
-    Draft, Scene,
-    picker::title,
-    prose,
-    troubles::{in_words, reason_of},
-};
+use super::{Draft, Scene, picker::title, prose, troubles::with_labels};
 use crate::{
-    Character, Diagnostic,
+    Character,
     eval::{Step, Style},
+    legality::Wording,
     program::{Datum, DefinitionId, EntryId, PickId, Type},
     web::serve::{Refused, changes::Change, session::Session, values},
 };
@@ -54,19 +50,21 @@ pub(super) fn form(session: &mut Session, step: Step, choice: DefinitionId, draf
         None => (Vec::new(), None),
         Some(Err(refused)) => (vec![refused.message], None),
         Some(Ok(mut character)) => {
-            let before = session.loaded.sheet.diagnostics.iter().map(|error| in_words(program, error)).collect_vec();
-            let errors = character.diagnostics().into_iter().filter(|diagnostic| diagnostic.is_error());
-            let is_of_this = |error: &Diagnostic| {
-                let rest = error.message.split_once(&format!(" cannot take {label}")).map(|(_, rest)| rest);
-                rest.is_some_and(|rest| rest.is_empty() || rest == " now" || rest.starts_with(" at level"))
-            };
-            let words = |error: Diagnostic| {
-                reason_of(&error)
-                    .filter(|_| is_of_this(&error))
-                    .map_or_else(|| in_words(program, &error), |reason| reason.replace('`', ""))
-            };
-            let reasons = errors.filter(|error| !before.contains(&in_words(program, error))).map(words).collect();
-            (reasons, Scene::new(character.evaluator(), &subject, step).balance(choice, step))
+            let mut scene = Scene::new(session.loaded.character.evaluator(), &subject, step);
+            let before = session.loaded.findings.iter().map(|finding| scene.in_words(finding)).collect_vec();
+            let (_, findings) = character.sheet_and_findings();
+            let (mut scene, mut reasons) = (Scene::new(character.evaluator(), &subject, step), Vec::new());
+            for error in findings.iter().filter(|found| found.is_error()) {
+                let words = scene.in_words(error);
+                let refused =
+                    error.refused_copy().map(|copy| scene.evaluator.brief(&Datum::Pick(copy.pick), Style::Words));
+                let (_, reason) = Wording::new(&mut scene.evaluator, &subject).statement_and_reason(error);
+                if !before.contains(&words) {
+                    let reason = reason.filter(|_| refused.as_ref() == Some(&label));
+                    reasons.push(reason.map_or(words, |reason| with_labels(program, &reason)));
+                }
+            }
+            (reasons, scene.balance(choice, step))
         }
     };
     let back = json!({ "choice": draft.from_list.then_some(name), "draft": null });
@@ -125,6 +123,6 @@ fn barred_arguments(
             }
         }
     }
-    let obstacles = if picks.is_empty() { Vec::new() } else { character.obstacles_at(choice, step, &picks) };
-    tried.into_iter().zip(obstacles).filter(|(_, obstacles)| !obstacles.is_empty()).map(|(tried, _)| tried).collect()
+    let barred = if picks.is_empty() { Vec::new() } else { character.are_barred_at(choice, step, &picks) };
+    tried.into_iter().zip(barred).filter(|(_, is_barred)| *is_barred).map(|(tried, _)| tried).collect()
 }

@@ -19,7 +19,7 @@ use super::{Refused, session::Session, values::Slot};
 use crate::{
     Depth, Number, Value,
     eval::{Evaluator, NOW, Step, WorldId},
-    legality::{Judge, Subject},
+    legality::{self, Subject},
     program::{DefinitionId, EntryId},
     web::{self, sheet},
 };
@@ -103,9 +103,9 @@ pub(super) fn contents(session: &mut Session, view: &mut View) -> Result<Markup,
         *view = View::at(view.level);
     }
     let (loaded, is_broken) = (&mut session.loaded, !session.broken.is_empty());
-    let subject = loaded.character.subject.clone();
+    let (subject, rulebook) = (loaded.character.subject.clone(), loaded.character.rulebook().clone());
     let mut scene = Scene::new(loaded.character.evaluator(), &subject, step);
-    let troubles = scene.troubles(&loaded.sheet.diagnostics);
+    let troubles = scene.troubles(rulebook.diagnostics(), &loaded.findings);
     let (steps, builder) = (scene.steps(&troubles), scene.builder(&troubles));
     let (_, shown) = loaded.at(step);
     let (heading, sections) = (sheet::heading(shown), sheet::sections(shown));
@@ -225,9 +225,8 @@ impl<'a> Scene<'a> {
 
     /// How a choice's budget stands at a step, if it has one that is known.
     fn balance(&mut self, choice: DefinitionId, step: Step) -> Option<Balance> {
-        let world = self.evaluator.at_step(step);
-        let (spent, budget) = Judge::new(&mut self.evaluator, self.subject).balance(world, choice)?;
-        Some(Balance { left: budget.subtract(&spent).ok()?, budget })
+        let balance = legality::balance(&mut self.evaluator, step, choice)?;
+        Some(Balance { left: balance.left()?, budget: balance.budget })
     }
 }
 

@@ -161,7 +161,6 @@ fn refusal(reason: &Refusal) -> String {
     let mut letters = reason.message.chars();
     let message = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>();
     let breaks = reason.breaks.as_ref().map(|other| format!("Would break {other}: ")).unwrap_or_default();
-    let facts =
-        reason.facts.as_ref().filter(|_| reason.message.starts_with("needs ")).map(|facts| format!(" ({facts})"));
+    let facts = reason.facts.as_ref().filter(|_| reason.quotes_condition).map(|facts| format!(" ({facts})"));
     format!("{breaks}{message}{}", facts.unwrap_or_default()).replace('`', "")
 }

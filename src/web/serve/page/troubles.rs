@@ -6,9 +6,10 @@ use serde_json::{Value as Json, json};
 
 use super::Scene;
 use crate::{
-    Code, Diagnostic, Number,
-    eval::{NOW, Step, at_step},
-    program::{Program, ScriptLine, Term, When},
+    Diagnostic, Number,
+    eval::{NOW, Step},
+    legality::{Finding, Wording},
+    program::{Program, Role, ScriptLine, Term, When},
     web::serve::values::Slot,
     words::counted,
 };
@@ -29,36 +30,53 @@ pub(super) struct Trouble {
 }
 
 impl Scene<'_> {
-    /// The character's diagnostics, in the player's words.
-    pub(super) fn troubles(&mut self, diagnostics: &[Diagnostic]) -> Vec<Trouble> {
-        diagnostics.iter().map(|diagnostic| self.trouble(diagnostic)).collect()
+    /// The warnings of the books, and then the character's own findings, in the player's words.
+    pub(super) fn troubles(&mut self, of_books: &[Diagnostic], findings: &[Finding]) -> Vec<Trouble> {
+        let program = self.evaluator.program;
+        let of_books = of_books.iter().map(|diagnostic| {
+            let note = diagnostic.labels.first().map(|label| &label.message).filter(|note| !note.is_empty());
+            let words = with_labels(program, &[&diagnostic.message].into_iter().chain(note).join(": "));
+            Trouble {
+                is_error: diagnostic.is_error(),
+                is_open_choice: false,
+                words,
+                slot: None,
+                step: None,
+                link: None,
+            }
+        });
+        let own = findings.iter().map(|finding| self.trouble(finding));
+        of_books.chain(own).collect()
     }
 
-    fn trouble(&mut self, diagnostic: &Diagnostic) -> Trouble {
+    /// A finding in one line, with labels for the names of inputs and choices.
+    pub(super) fn in_words(&mut self, finding: &Finding) -> String {
+        let (statement, reason) = Wording::new(&mut self.evaluator, self.subject).statement_and_reason(finding);
+        with_labels(self.evaluator.program, &[statement].into_iter().chain(reason).join(": "))
+    }
+
+    fn trouble(&mut self, finding: &Finding) -> Trouble {
         let (program, history) = (self.evaluator.program, self.evaluator.history);
-        let is_open_choice = diagnostic.code == Code::OpenChoice;
-        let is_there = |span: crate::source::Span| {
-            std::sync::Arc::ptr_eq(program.sources.file(span.file), &diagnostic.place.source)
-                && span.range().contains(&diagnostic.place.range.start)
+        let (is_open_choice, place) = (!finding.is_error(), finding.place());
+        let mut lines = program.characters.iter().flat_map(|character| &character.script.lines);
+        let line = lines.find(|line| line.span.file == place.file && line.span.range().contains(&place.range().start));
+        let named = match finding {
+            Finding::OverBudget { choice, .. } | Finding::Unspent { choice, .. } => {
+                Some(Slot { definition: *choice, entry: None })
+            }
+            Finding::NotGiven { definition, whose, .. } if !matches!(program[*definition].role, Role::Option) => {
+                Some(Slot { definition: *definition, entry: whose.map(|pick| self.evaluator.entry_of(pick)) })
+            }
+            _ => None,
         };
-        let line =
-            program.characters.iter().flat_map(|character| &character.script.lines).find(|line| is_there(line.span));
-        let named = diagnostic.message.rsplit('`').nth(1).and_then(|name| Slot::named(program, name).ok());
         let of_line = |line: &ScriptLine| Slot {
             definition: line.setting.input,
             entry: line.setting.entry.as_ref().and_then(Term::constant_entry),
         };
-        let slot = line.map(of_line).filter(|_| diagnostic.code != Code::OverBudget).or(named);
+        let slot = named.or(line.map(of_line));
         let balance = named.filter(|_| is_open_choice).and_then(|slot| self.balance(slot.definition, history.now));
         let left = balance.map(|balance| balance.left).filter(|left| *left > Number::from(0));
-        let said = history.steps().find(|step| diagnostic.message.ends_with(&format!(" {}", at_step(*step))));
-        let asked_for = diagnostic.message.rsplit('`').next().and_then(|rest| {
-            rest.strip_prefix(" for level")?
-                .split([' ', ','])
-                .find_map(|word| word.parse().ok())
-                .filter(|level| *level > 0)
-        });
-        let step = said.or(asked_for).or(match (line.map(|line| &line.when), slot) {
+        let step = finding.step().or(match (line.map(|line| &line.when), slot) {
             (_, None) => None,
             _ if program.levels.is_none() => Some(1),
             (Some(When::Levels(levels)), _) => Step::try_from(*levels.start()).ok(),
@@ -81,13 +99,13 @@ impl Scene<'_> {
             }
             _ => Some(1),
         });
-        let words = match (named.filter(|_| is_open_choice && line.is_none()), left) {
-            (Some(slot), Some(left)) => format!("{}: {left} left", slot.label(program)),
-            (Some(slot), None) if history.level == 1 => slot.label(program),
-            (Some(slot), None) => {
-                format!("{}{}", slot.label(program), diagnostic.message.rsplit('`').next().unwrap_or_default())
+        let words = match (named.filter(|_| is_open_choice), left, finding) {
+            (Some(slot), Some(left), _) => format!("{}: {left} left", slot.label(program)),
+            (Some(slot), None, Finding::NotGiven { levels, .. }) if history.level > 1 => {
+                format!("{}{}", slot.label(program), levels.in_words())
             }
-            (None, _) => in_words(program, diagnostic),
+            (Some(slot), ..) => slot.label(program),
+            (None, ..) => self.in_words(finding),
         };
         let link = slot.zip(step).map(|(slot, step)| {
             let (key, is_choice) = (slot.key(program), program[slot.definition].choice().is_some());
@@ -102,26 +120,15 @@ impl Scene<'_> {
                 },
             )
         });
-        Trouble { is_error: diagnostic.is_error(), is_open_choice, words, slot, step, link }
+        Trouble { is_error: finding.is_error(), is_open_choice, words, slot, step, link }
     }
 }
 
-/// A diagnostic in one line, with labels for the names of inputs and choices.
-pub(super) fn in_words(program: &Program, diagnostic: &Diagnostic) -> String {
-    let mut words = [diagnostic.message.clone()].into_iter().chain(reason_of(diagnostic)).join(": ");
-    for name in words.clone().split('`').skip(1).step_by(2) {
-        if let Ok(label) = Slot::named(program, name).map(|slot| slot.label(program)) {
-            words = words.replace(&format!("`{name}` ({label})"), &label).replace(&format!("`{name}`"), &label);
-        }
-    }
-    words.replace('`', "")
-}
-
-/// The words under a diagnostic's place. A requirement without a message of its own has the character's numbers too.
-pub(super) fn reason_of(diagnostic: &Diagnostic) -> Option<String> {
-    let note = diagnostic.labels.first().map(|label| label.message.as_str()).filter(|note| !note.is_empty())?;
-    let facts = diagnostic.labels.get(1).filter(|facts| note.starts_with("needs ") && facts.message.contains(" is "));
-    Some(facts.map_or_else(|| note.into(), |facts| format!("{note} ({})", facts.message)))
+/// A text without its marks of code. Code that names an input or a choice is shown as the label of that.
+pub(super) fn with_labels(program: &Program, text: &str) -> String {
+    let label = |code: &str| Slot::named(program, code).ok().map(|slot| slot.label(program));
+    let pieces = text.split('`').enumerate();
+    pieces.map(|(turn, piece)| Some(piece).filter(|_| turn % 2 == 1).and_then(label).unwrap_or(piece.into())).collect()
 }
 
 /// The box that keeps the troubles in view.

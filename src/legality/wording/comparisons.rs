@@ -1,19 +1,20 @@
 //! By how much a requirement fails.
 
-use super::{Comparison, number_value};
+use super::Comparison;
 use crate::{
-    eval::{Evaluator, Frame, WorldId},
-    legality::PickRequirement,
+    eval::{Evaluator, Frame},
+    legality::FailedRequirement,
     program::{Datum, Infix, Term, TermKind},
+    value::Value,
     words::one_line,
 };
 
 /// The comparisons of numbers that make a requirement fail.
-pub(super) fn failing(evaluator: &mut Evaluator, asked: PickRequirement, world: WorldId) -> Vec<Comparison> {
-    let requirement = &evaluator.program[asked.requirement];
-    let mut found = Vec::new();
-    for locals in asked.failure(evaluator, world).0.unwrap_or_default() {
-        gather(evaluator, &requirement.condition, asked.setting(requirement, world).0, &locals, &mut found);
+pub(super) fn failing(evaluator: &mut Evaluator, failure: &FailedRequirement) -> Vec<Comparison> {
+    let requirement = &evaluator.program[failure.asked.requirement];
+    let (frame, mut found) = (failure.asked.setting(requirement, failure.world).0, Vec::new());
+    for locals in &failure.turns {
+        gather(evaluator, &requirement.condition, frame, locals, &mut found);
     }
     found
 }
@@ -44,7 +45,8 @@ fn gather(evaluator: &mut Evaluator, term: &Term, frame: Frame, locals: &[Datum]
         true => (&step.operand, turned, &**first),
         false => (&**first, as_written, &step.operand),
     };
-    if let [Some(has), Some(needs)] = [own, other].map(|side| value_of(evaluator, side)?.number().map(number_value)) {
+    if let [Some(has), Some(needs)] = [own, other].map(|side| value_of(evaluator, side)?.number().map(Value::of_number))
+    {
         let formula = one_line(evaluator.sources.text(own.span));
         found.push(Comparison { formula, has, operator: operator.into(), needs });
     }

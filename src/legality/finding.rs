@@ -1,0 +1,169 @@
+//! What the judge finds, as facts. [`super::Wording`] makes the sentences.
+
+use super::PickRequirement;
+use crate::{
+    diagnostic::{Code, Problem},
+    eval::{Chosen, Fault, LineMistake, Step, WorldId},
+    number::Number,
+    program::{Datum, DefinitionId, FormulaId, PickId},
+    source::Span,
+};
+
+/// Something that is wrong with a character, or still open. Its picks and worlds are those of the character's graph.
+#[derive(Clone, Debug)]
+pub(crate) enum Finding {
+    /// A line of the character cannot be carried out.
+    Line(LineMistake),
+    /// Computing a value met this error.
+    NotComputed(Problem),
+    /// A choice takes a copy that is banned, or outside its `in`.
+    PickNotAllowed { copy: Chosen, restriction: Restriction },
+    /// An input or an option has an item that is banned, or outside its `in`.
+    ValueNotAllowed {
+        definition: DefinitionId,
+        whose: Option<PickId>,
+        item: Datum,
+        step: Step,
+        restriction: Restriction,
+        place: Span,
+    },
+    /// This is the first copy beyond its pick's `max_copies`.
+    TooManyCopies { copy: Chosen, most: i64 },
+    /// A requirement fails.
+    Unmet { failure: FailedRequirement, occasion: Occasion, place: Span },
+    /// A choice has spent more than it may at this step.
+    OverBudget { choice: DefinitionId, step: Step, balance: Balance, place: Span },
+    /// A choice has spent less than it may in the end.
+    Unspent { choice: DefinitionId, balance: Balance, place: Span },
+    /// An input, an exactly-one choice or an option has no value, and something waits for it.
+    NotGiven { definition: DefinitionId, whose: Option<PickId>, levels: MissingLevels, place: Span },
+    /// A grant's condition is unknown.
+    GrantWaits { unknown: Fault, place: Span },
+}
+
+/// What rules an item out.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Restriction {
+    /// The `remove` line at this place.
+    Ban(Span),
+    /// The formula after `in`, as it is in this world for this pick.
+    Allowed { formula: FormulaId, world: WorldId, whose: Option<PickId> },
+}
+
+/// A requirement that fails in a world.
+#[derive(Clone, Debug)]
+pub(crate) struct FailedRequirement {
+    pub asked: PickRequirement,
+    pub world: WorldId,
+    /// The locals of the first turns in which it fails. There is at least one.
+    pub turns: Vec<Vec<Datum>>,
+}
+
+/// Why a requirement was asked.
+#[derive(Clone, Debug)]
+pub(crate) enum Occasion {
+    /// This copy is chosen.
+    Taking(Chosen),
+    /// This copy is chosen, and qualifies only through these others, which in turn need it.
+    Circle { copy: Chosen, others: Vec<PickId> },
+    /// It is a `rule`'s, and is asked of the finished character.
+    Finished,
+    /// It is asked at each level, and this is the first at which it fails.
+    EachLevel(Step),
+    /// It was met only through these picks, which this step gives up. The first of them is of `choice`.
+    GivingUp { step: Step, choice: DefinitionId, given_up: Vec<PickId> },
+}
+
+/// What a choice has spent, and what it may.
+#[derive(Clone, Debug)]
+pub(crate) struct Balance {
+    pub spent: Number,
+    pub budget: Number,
+}
+
+/// The levels at which a value is missing.
+#[derive(Clone, Debug)]
+pub(crate) enum MissingLevels {
+    /// It is not given at each level.
+    NotByLevel,
+    /// Only level 0, for which nothing can be given.
+    LevelZero,
+    /// These, in rising order. There is at least one.
+    Levels(Vec<Step>),
+}
+
+impl Balance {
+    /// What may still be spent; negative if the budget is overspent.
+    pub fn left(&self) -> Option<Number> {
+        self.budget.subtract(&self.spent).ok()
+    }
+
+    /// Whether more is spent than may be.
+    pub fn is_overspent(&self) -> bool {
+        self.spent > self.budget
+    }
+}
+
+impl MissingLevels {
+    /// The first level at which the value can be given.
+    pub fn first(&self) -> Option<Step> {
+        if let Self::Levels(levels) = self { levels.first().copied() } else { None }
+    }
+}
+
+impl Finding {
+    /// The code of its diagnostic.
+    pub fn code(&self) -> Code {
+        match self {
+            Self::Line(mistake) => mistake.code(),
+            Self::NotComputed(problem) => problem.code,
+            Self::PickNotAllowed { .. } | Self::ValueNotAllowed { .. } => Code::NotAllowed,
+            Self::TooManyCopies { .. } => Code::TooManyCopies,
+            Self::Unmet { .. } => Code::Requirement,
+            Self::OverBudget { .. } => Code::OverBudget,
+            Self::Unspent { .. } | Self::NotGiven { .. } | Self::GrantWaits { .. } => Code::OpenChoice,
+        }
+    }
+
+    /// Whether it makes the character illegal. Otherwise it is something that is still open.
+    pub fn is_error(&self) -> bool {
+        self.code() != Code::OpenChoice
+    }
+
+    /// Where it is reported.
+    pub fn place(&self) -> Span {
+        match self {
+            Self::Line(mistake) => mistake.place(),
+            Self::NotComputed(problem) => problem.span,
+            Self::PickNotAllowed { copy, .. } | Self::TooManyCopies { copy, .. } => copy.span,
+            Self::ValueNotAllowed { place, .. }
+            | Self::Unmet { place, .. }
+            | Self::OverBudget { place, .. }
+            | Self::Unspent { place, .. }
+            | Self::NotGiven { place, .. }
+            | Self::GrantWaits { place, .. } => *place,
+        }
+    }
+
+    /// The copy that cannot be taken, if that is what it says.
+    pub fn refused_copy(&self) -> Option<&Chosen> {
+        match self {
+            Self::PickNotAllowed { copy, .. }
+            | Self::Unmet { occasion: Occasion::Taking(copy) | Occasion::Circle { copy, .. }, .. } => Some(copy),
+            _ => None,
+        }
+    }
+
+    /// The step at which it arises, if it belongs to one.
+    pub fn step(&self) -> Option<Step> {
+        match self {
+            Self::Line(mistake) => mistake.step(),
+            Self::TooManyCopies { copy, .. } => Some(copy.step()),
+            Self::ValueNotAllowed { step, .. }
+            | Self::OverBudget { step, .. }
+            | Self::Unmet { occasion: Occasion::EachLevel(step) | Occasion::GivingUp { step, .. }, .. } => Some(*step),
+            Self::NotGiven { levels, .. } => levels.first(),
+            _ => self.refused_copy().map(Chosen::step),
+        }
+    }
+}

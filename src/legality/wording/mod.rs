@@ -1,0 +1,125 @@
+//! The sentences for what the judge finds. Nothing else words a finding, and nothing reads these words again.
+
+mod comparisons;
+mod lines;
+mod open;
+mod refusals;
+mod requirements;
+mod restrictions;
+
+pub use refusals::{Comparison, Refusal};
+
+use super::{Balance, Finding, Subject};
+use crate::{
+    diagnostic::{Code, Problem},
+    eval::{Chosen, Evaluator, Step, Style, at_step},
+    program::{Datum, DefinitionId, Owner, PickId, Program},
+    source::Span,
+    words::counted,
+};
+
+/// Words the findings of one character. It computes only what a sentence quotes.
+pub(crate) struct Wording<'e, 'a> {
+    evaluator: &'e mut Evaluator<'a>,
+    subject: &'e Subject,
+}
+
+impl<'e, 'a> Wording<'e, 'a> {
+    /// The evaluator must be of the graph in which the findings were made.
+    pub fn new(evaluator: &'e mut Evaluator<'a>, subject: &'e Subject) -> Self {
+        Self { evaluator, subject }
+    }
+
+    /// A finding as an error or a warning at its place in a file.
+    pub fn problem(&mut self, finding: &Finding) -> Problem {
+        let place = finding.place();
+        match finding {
+            Finding::Line(mistake) => self.line_mistake(mistake),
+            Finding::NotComputed(problem) => problem.clone(),
+            Finding::PickNotAllowed { copy, restriction } => self.pick_not_allowed(copy, *restriction),
+            Finding::ValueNotAllowed { definition, whose, item, restriction, .. } => {
+                self.value_not_allowed(*definition, *whose, item, *restriction, place)
+            }
+            Finding::TooManyCopies { copy, most } => self.too_many_copies(copy, *most),
+            Finding::Unmet { failure, occasion, .. } => self.unmet(failure, occasion, place),
+            Finding::OverBudget { choice, step, balance, .. } => self.over_budget(*choice, *step, balance, place),
+            Finding::Unspent { choice, balance, .. } => self.unspent(*choice, balance, place),
+            Finding::NotGiven { definition, whose, levels, .. } => self.not_given(*definition, *whose, levels, place),
+            Finding::GrantWaits { unknown, .. } => {
+                let message = format!("This grant waits for {}", self.evaluator.awaited_names(unknown));
+                Problem::warning(Code::OpenChoice, place, message).note("it grants nothing until then")
+            }
+        }
+    }
+
+    /// A finding for a reader who does not see the file: what is wrong and, if there is more to say, why.
+    pub fn statement_and_reason(&mut self, finding: &Finding) -> (String, Option<String>) {
+        let Problem { message, note, .. } = self.problem(finding);
+        match finding {
+            Finding::Unmet { failure, .. } => (message, Some(self.failure(failure).with_readings())),
+            Finding::OverBudget { choice, step, .. } => {
+                (self.is_over_the_budget(&self.evaluator.program[*choice].about.label(), *step), Some(note))
+            }
+            _ => (message, Some(note).filter(|note| !note.is_empty())),
+        }
+    }
+
+    fn too_many_copies(&mut self, copy: &Chosen, most: i64) -> Problem {
+        let program = self.evaluator.program;
+        let name = format!("`{}`", self.evaluator.brief(&Datum::Pick(copy.pick), Style::Code));
+        let message =
+            format!("{} has too many copies of {}{}", self.subject.name, self.label(copy.pick), self.when(copy.step()));
+        let problem = Problem::error(Code::TooManyCopies, copy.span, message).note(may_be_taken_only(&name, most));
+        let declared = program.formula_for(program.built_in.max_copies, Owner::Entry(copy.entry));
+        match declared.map(|(_, formula)| program[formula].span).filter(|span| span.start < span.end) {
+            Some(declared) => problem.related(declared, "its `max_copies`"),
+            None => problem.help("An entry that may be taken again says so: `max_copies = 3`, or `max_copies = none`."),
+        }
+    }
+
+    fn over_budget(&self, choice: DefinitionId, step: Step, balance: &Balance, place: Span) -> Problem {
+        let program = self.evaluator.program;
+        let (name, label) = (&program[choice].about.name, program[choice].about.label());
+        let named = if label.eq_ignore_ascii_case(name) { format!("`{name}`") } else { format!("`{name}` ({label})") };
+        let mut problem =
+            Problem::error(Code::OverBudget, place, self.is_over_the_budget(&named, step)).note(makes_spent(balance));
+        if let Some(budget) = place_of_budget(program, choice) {
+            problem = problem.related(budget, "the budget");
+        }
+        let can_wait = program.levels.is_some() && !program[choice].each_level;
+        problem.help(format!("Leave something out{}.", if can_wait { ", or choose it at a later level" } else { "" }))
+    }
+
+    fn is_over_the_budget(&self, choice: &str, step: Step) -> String {
+        format!("{} is over the budget for {choice}{}", self.subject.name, self.when(step))
+    }
+
+    /// The start of an error about a chosen copy.
+    fn cannot_take(&mut self, code: Code, copy: &Chosen) -> Problem {
+        let message = format!("{} cannot take {}{}", self.subject.name, self.label(copy.pick), self.when(copy.step()));
+        Problem::error(code, copy.span, message)
+    }
+
+    fn label(&mut self, pick: PickId) -> String {
+        self.evaluator.brief(&Datum::Pick(pick), Style::Words)
+    }
+
+    /// " at level 3", " now", or nothing in a book without levels.
+    fn when(&self, step: Step) -> String {
+        if self.evaluator.program.levels.is_some() { format!(" {}", at_step(step)) } else { String::new() }
+    }
+}
+
+fn may_be_taken_only(pick: &str, most: i64) -> String {
+    let times = if most == 1 { "once".into() } else { counted(most.max(0), "time", "times") };
+    format!("{pick} may be taken only {times}")
+}
+
+fn makes_spent(Balance { spent, budget }: &Balance) -> String {
+    format!("this makes {spent} spent, of {budget}")
+}
+
+fn place_of_budget(program: &Program, choice: DefinitionId) -> Option<Span> {
+    let (_, formula) = program.formula_for(program[choice].choice()?.budget, Owner::Sheet)?;
+    Some(program[formula].span)
+}

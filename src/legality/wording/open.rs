@@ -1,0 +1,66 @@
+//! The sentences for what a character has still to give.
+
+use super::Wording;
+use crate::{
+    diagnostic::{Code, Problem},
+    eval::{Awaited, Step},
+    legality::{Balance, MissingLevels},
+    program::{DefinitionId, PickId, Role},
+    source::Span,
+    suggest::enumeration,
+};
+
+impl Wording<'_, '_> {
+    pub(super) fn unspent(&self, choice: DefinitionId, balance: &Balance, place: Span) -> Problem {
+        let (name, left) = (&self.evaluator.program[choice].about.name, balance.left());
+        let (left, budget) = (left.as_ref().unwrap_or(&balance.spent), &balance.budget);
+        let message = format!("{} has {left} of {budget} left to spend on `{name}`", self.subject.name);
+        Problem::warning(Code::OpenChoice, place, message)
+            .help(format!("Write `{name} = […]`. `rules options` lists what can be chosen."))
+    }
+
+    pub(super) fn not_given(
+        &self,
+        id: DefinitionId,
+        whose: Option<PickId>,
+        levels: &MissingLevels,
+        place: Span,
+    ) -> Problem {
+        let program = self.evaluator.program;
+        let (definition, name) = (&program[id], self.evaluator.awaited_name(Awaited::Value(id, whose, None)));
+        let verb = if definition.choice().is_some() { "chosen" } else { "given" };
+        let example = match (&definition.role, whose) {
+            (Role::Option, Some(pick)) => {
+                format!("{}({} = …)", program[self.evaluator.entry_of(pick)].about.name, definition.about.name)
+            }
+            _ => format!("{name} = …"),
+        };
+        let help = match (levels, levels.first()) {
+            (MissingLevels::LevelZero, _) => {
+                "Nothing is given for level 0. A formula that reads `before(…)` starts with `if level <= 1 then …`."
+                    .to_owned()
+            }
+            (_, Some(level)) => format!("Write `level {level} {{ {example} }}`."),
+            (_, None) => format!("Write `{example}`."),
+        };
+        let message = format!("{} has not {verb} `{name}`{}", self.subject.name, levels.in_words());
+        Problem::warning(Code::OpenChoice, place, message).help(help)
+    }
+}
+
+impl MissingLevels {
+    /// " for levels 2 to 5", or nothing for what is not given at each level.
+    pub fn in_words(&self) -> String {
+        match self {
+            Self::NotByLevel => String::new(),
+            Self::LevelZero => " for level 0".into(),
+            Self::Levels(levels) => match levels.as_slice() {
+                [level] => format!(" for level {level}"),
+                [first, _, .., last] if usize::from(last - first) + 1 == levels.len() => {
+                    format!(" for levels {first} to {last}")
+                }
+                _ => format!(" for levels {}", enumeration(levels.iter().map(Step::to_string), "and")),
+            },
+        }
+    }
+}
