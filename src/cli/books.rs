@@ -7,9 +7,10 @@ use serde_json::json;
 
 use super::{
     Format, Status, fresh, output,
+    refusal::refusal,
     view::{style, table},
 };
-use crate::{BundledBook, BundledPart, Code, bundled_books, diagnostic::Problem, source::Sources, suggest};
+use crate::{BundledBook, BundledPart, bundled_books, suggest};
 
 /// List the bundled books, or one book's optional rules and examples
 #[derive(clap::Args)]
@@ -38,17 +39,10 @@ impl Books {
             return Status::Fine;
         };
         let Some(book) = books.iter().find(|book| book.book.name == *name) else {
-            let (names, (sources, span)) =
-                (books.iter().map(|book| book.book.name.as_str()), Sources::of_typed(name, ""));
-            let help = suggest::nearest(name, names.clone()).map(|meant| format!("Did you mean `{meant}`?"));
-            let problem = Problem::error(Code::File, span, format!("There is no bundled book `{name}`"));
-            output::report(
-                &[problem
-                    .help(help.unwrap_or_else(|| format!("There are {}.", suggest::listing(names, "and"))))
-                    .locate(&sources)],
-                json,
-            );
-            return Status::Errors;
+            let names = books.iter().map(|book| book.book.name.as_str()).collect_vec();
+            let help = suggest::nearest(name, names.iter().copied()).map(|meant| format!("Did you mean `{meant}`?"));
+            let help = help.unwrap_or_else(|| suggest::there_are(&names));
+            return output::fail(&refusal(name, format!("There is no bundled book `{name}`"), &help), json);
         };
         if let Some(folder) = &self.export {
             return export(book, folder, json);

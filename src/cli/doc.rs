@@ -4,12 +4,11 @@ use std::path::PathBuf;
 
 use super::{
     Status, output,
+    refusal::{refusal, unwritable},
     target::{Target, has_errors, with_the_books},
 };
 use crate::{
-    Code, DiskFiles, Error, Loader, Rulebook,
-    diagnostic::Problem,
-    source::Sources,
+    DiskFiles, Error, Loader, Rulebook,
     text::printable,
     web::reference::{self, Refusal},
     words::counted,
@@ -38,26 +37,26 @@ impl Doc {
             return Status::Errors;
         }
         let files = reference::files(&rulebook);
-        let (path, message, help) = match reference::write(&self.output, &files) {
+        let error = match reference::write(&self.output, &files) {
             Ok(()) => {
                 let index = self.output.join(reference::INDEX);
                 let count = counted(files.len() as u64, "file", "files");
                 output::print(&format!("Wrote {count}. Open {} in a browser.", printable(&index.to_string_lossy())));
                 return Status::Fine;
             }
-            Err(Refusal::Foreign(path)) => (
-                path,
-                "is in the way: `rules doc` did not write it, or it has been edited since".to_owned(),
-                "Nothing was written. Move that file away, or name another folder after `-o`.",
-            ),
-            Err(Refusal::Unwritable(path, error)) => {
-                (path, format!("cannot be written: {error}"), "After `-o`, name a folder that you may write to.")
+            Err(Refusal::Foreign(path)) => {
+                let name = path.to_string_lossy();
+                let message =
+                    format!("`{name}` is in the way: `rules doc` did not write it, or it has been edited since");
+                refusal(&name, message, "Nothing was written. Move that file away, or name another folder after `-o`.")
             }
+            Err(Refusal::Unwritable(path, error)) => unwritable(
+                &path.to_string_lossy(),
+                &error,
+                "After `-o`, name a folder that you may write to, and that has room.",
+            ),
         };
-        let name = path.to_string_lossy();
-        let (sources, span) = Sources::of_typed(&name, "");
-        output::draw(&[Problem::error(Code::File, span, format!("`{name}` {message}")).help(help).locate(&sources)]);
-        Status::Errors
+        output::fail(&error, false)
     }
 
     /// The books, with the place of each name in them. A reference is the same for every character, but one that

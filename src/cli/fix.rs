@@ -1,11 +1,11 @@
 //! Makes the edits that can only be what the author meant.
 
-use std::{fs, io};
+use std::io;
 
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::fmt::unwritable;
+use super::refusal::unreplaced;
 use crate::disk::atomic;
 use crate::{Diagnostic, Fix, Place, load::is_rule_file, source::Origin, text::printable, text::shorten};
 
@@ -31,7 +31,7 @@ pub(super) fn apply(diagnostics: &[Diagnostic], is_own: impl Fn(&Origin) -> bool
         let Some(first) = apart.first() else { continue };
         match rewrite(&first.place, &apart) {
             Ok(()) => changes.extend(apart.into_iter().map(Change::of)),
-            Err(error) => errors.extend(unwritable(first.place.file(), &error)),
+            Err(error) => errors.extend(unreplaced(first.place.file(), &error).diagnostics),
         }
     }
     (changes, errors)
@@ -52,16 +52,13 @@ fn without_overlaps<'a>(fixes: &[&'a Fix]) -> Vec<&'a Fix> {
 /// Saves the file of a place with these fixes made.
 fn rewrite(place: &Place, fixes: &[&Fix]) -> io::Result<()> {
     let (path, old) = (place.source.origin.path(), &place.source.text);
-    if fs::read(path)? != old.as_bytes() {
-        return Err(io::Error::other("it was saved again while it was being checked"));
-    }
     let (mut new, mut copied) = (String::new(), 0);
     for fix in fixes {
         new += &old[copied..fix.place.range.start];
         new += &fix.replacement;
         copied = fix.place.range.end;
     }
-    atomic::replace(path, (new + &old[copied..]).as_bytes())
+    atomic::replace(path, old, &(new + &old[copied..]))
 }
 
 impl Change {

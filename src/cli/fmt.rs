@@ -7,14 +7,17 @@ use std::{
 
 use itertools::Itertools;
 
-use super::{Status, output, view::style};
-use crate::disk::atomic;
+use super::{
+    Status, output,
+    refusal::{refusal, unreplaced},
+    view::style,
+};
 use crate::{
-    Code, Diagnostic, DiskFiles,
-    diagnostic::Problem,
+    Diagnostic, DiskFiles,
+    disk::atomic,
     limit::Limit,
     load::{BookFiles, Loading, is_rule_file, text_of},
-    source::{Origin, Sources},
+    source::Origin,
     text::printable,
     words::counted,
 };
@@ -94,18 +97,18 @@ impl Fmt {
             .or_else(|_| Loading::new(disk).target(path).map(|(named, _)| named).map_err(|error| vec![*error]))?;
         if matches!(found, Origin::Bundled(_)) && !self.check {
             let help = "`rules books NAME --export FOLDER` makes a copy of your own.";
-            return Err(refusal(&name, format!("`{name}` is a bundled book, and cannot be changed"), help));
+            return Err(refusal(&name, format!("`{name}` is a bundled book, and cannot be changed"), help).diagnostics);
         }
         if !book_files.is_folder(&found) {
             let help = "The name of a rule file ends in `.rules`. `rules fmt - < FILE` formats any other.";
             return match is_rule_file(path) || is_rule_file(found.path()) {
                 true => Ok(vec![found]),
-                false => Err(refusal(&name, format!("\"{name}\" is not a rule file"), help)),
+                false => Err(refusal(&name, format!("\"{name}\" is not a rule file"), help).diagnostics),
             };
         }
         let files = Some(book_files.rule_files(&found, false)).filter(|files| !files.is_empty());
         let help = "The name of a rule file ends in `.rules`.";
-        files.ok_or_else(|| refusal(&name, format!("There is no rule file in \"{name}\""), help))
+        files.ok_or_else(|| refusal(&name, format!("There is no rule file in \"{name}\""), help).diagnostics)
     }
 
     /// Formats one file, and says whether that makes a difference.
@@ -117,19 +120,9 @@ impl Fmt {
             return Ok(false);
         }
         if !self.check {
-            atomic::replace(file.path(), formatted.as_bytes()).map_err(|error| unwritable(&name, &error))?;
+            atomic::replace(file.path(), &text, &formatted).map_err(|error| unreplaced(&name, &error).diagnostics)?;
         }
         output::print(&format!("{} {}", if self.check { "Not formatted:" } else { "Formatted" }, printable(&name)));
         Ok(true)
     }
-}
-
-/// The error for a file that cannot be replaced.
-pub(super) fn unwritable(name: &str, error: &io::Error) -> Vec<Diagnostic> {
-    refusal(name, format!("\"{name}\" cannot be written: {error}"), "The file is as it was.")
-}
-
-fn refusal(name: &str, message: String, help: &str) -> Vec<Diagnostic> {
-    let (sources, span) = Sources::of_typed(name, "");
-    vec![Problem::error(Code::File, span, message).help(help).locate(&sources)]
 }

@@ -18,6 +18,7 @@ mod new;
 mod odds;
 mod options;
 mod output;
+mod refusal;
 mod roll;
 mod rollable;
 #[cfg(feature = "web")]
@@ -104,7 +105,21 @@ enum ChartFormat {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let status = match Arguments::parse().command {
+    // A write past the limit on a file's size then fails as on a full disk, and does not kill the process.
+    #[cfg(unix)]
+    drop(signal_hook::flag::register(
+        signal_hook::consts::SIGXFSZ,
+        std::sync::Arc::<std::sync::atomic::AtomicBool>::default(),
+    ));
+    let status = match Arguments::try_parse() {
+        Ok(arguments) => run(arguments.command),
+        Err(answer) => output::print_usage(&answer),
+    };
+    ExitCode::from(status.max(output::status()) as u8)
+}
+
+fn run(command: Command) -> Status {
+    match command {
         Command::Check(check) => check.run(),
         Command::Sheet(sheet) => sheet.run(),
         Command::Explain(explain) => explain.run(),
@@ -125,6 +140,5 @@ pub fn main() -> ExitCode {
         #[cfg(feature = "lsp")]
         Command::Lsp(lsp) => lsp.run(),
         Command::Completions(completions) => completions.run(),
-    };
-    ExitCode::from(status.max(output::status()) as u8)
+    }
 }

@@ -32,6 +32,16 @@ pub(super) fn print_file(text: &str) {
     });
 }
 
+/// Writes the help, the version, or what is wrong with a command's arguments.
+pub(super) fn print_usage(answer: &clap::Error) -> Status {
+    let written = answer.print();
+    if answer.use_stderr() {
+        return Status::WrongUsage;
+    }
+    note_failure(written);
+    Status::Fine
+}
+
 /// Empties the terminal.
 pub(super) fn clear_screen() {
     note_failure(write!(std::io::stdout().lock(), "\x1b[2J\x1b[H").and_then(|()| std::io::stdout().flush()));
@@ -44,8 +54,9 @@ pub(super) fn is_closed() -> bool {
 
 fn note_failure(written: std::io::Result<()>) {
     CLOSED.fetch_or(written.is_err(), Ordering::Relaxed);
-    if let Some(error) = written.err().filter(|error| error.kind() != ErrorKind::BrokenPipe) {
-        WRITING_FAILED.store(true, Ordering::Relaxed);
+    if let Some(error) = written.err().filter(|error| error.kind() != ErrorKind::BrokenPipe)
+        && !WRITING_FAILED.swap(true, Ordering::Relaxed)
+    {
         tell(&format!("error: the result cannot be written: {error}"));
     }
 }

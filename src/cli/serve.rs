@@ -41,11 +41,12 @@ impl Serve {
         };
         let listen = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
         let listener = self.port.map_or_else(|| listen(USUAL_PORT).or_else(|_| listen(0)), listen);
-        let Err(error) = listener.and_then(|listener| {
+        let served = listener.and_then(|listener| {
             output::print(&format!("Serving {} at http://{}/", printable(&title), listener.local_addr()?));
             output::print("Open that address in a browser. Save there before you stop this with Ctrl+C.");
-            crate::web::serve::serve(listener, session)
+            (output::status() == Status::Fine).then(|| crate::web::serve::serve(listener, session)).transpose()
         });
+        let Err(error) = served else { return output::status() };
         let port = self.port.unwrap_or(USUAL_PORT);
         output::tell(&match error.kind() {
             io::ErrorKind::AddrInUse => format!("error: port {port} is in use, perhaps by another `rules serve`"),

@@ -12,7 +12,7 @@ use etcetera::BaseStrategy;
 use gen_lsp_types::Uri;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
-use crate::{Files, load::Bundled, source::Origin};
+use crate::{Files, disk::atomic, load::Bundled, source::Origin};
 
 /// What is escaped in the path of a URI.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
@@ -94,11 +94,6 @@ fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if fs::read(path).is_ok_and(|saved| saved == bytes) {
         return Ok(());
     }
-    let draft = path.with_extension(format!("{}.draft", std::process::id()));
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    fs::write(&draft, bytes)?;
-    let mut permissions = fs::metadata(&draft)?.permissions();
-    permissions.set_readonly(true);
-    fs::set_permissions(&draft, permissions)?;
-    fs::rename(draft, path)
+    atomic::cache(path, bytes)
 }

@@ -53,14 +53,22 @@ pub(super) fn read(input: &mut impl BufRead) -> Option<Incoming> {
     }
 }
 
-/// Sends a message. If the editor is gone, the input ends too, and with it the server.
+/// Sends a message.
 pub(super) fn send(message: impl Into<Message>) {
-    let _ = message.into().write(&mut io::stdout().lock());
+    stop_on_failure(message.into().write(&mut io::stdout().lock()));
 }
 
 /// Answers what is no request. Its id may be `null`, which a [`Message`] cannot hold.
 pub(super) fn refuse(id: Value, Refusal(code, message): Refusal) {
     let body = json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code as i32, "message": message } }).to_string();
     let mut output = io::stdout().lock();
-    let _ = write!(output, "Content-Length: {}\r\n\r\n{body}", body.len()).and_then(|()| output.flush());
+    stop_on_failure(write!(output, "Content-Length: {}\r\n\r\n{body}", body.len()).and_then(|()| output.flush()));
+}
+
+/// Ends the server if an answer is lost. If the editor is gone, the input ends too, and with it the server.
+fn stop_on_failure(written: io::Result<()>) {
+    if let Some(error) = written.err().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) {
+        drop(writeln!(io::stderr(), "error: an answer cannot be written: {error}"));
+        std::process::exit(1);
+    }
 }

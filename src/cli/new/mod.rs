@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use heck::{ToSnakeCase, ToUpperCamelCase};
 
-use super::{Status, fresh, output, target::has_errors, view::style};
+use super::{Status, fresh, output, refusal::refusal, target::has_errors, view::style};
 use crate::{
     DiskFiles, Error, ErrorKind, Loader, Rulebook,
     load::{BOOK_FILE, Bundled, Loading, STD},
@@ -71,7 +71,7 @@ fn book(typed: &str, used: Option<&Path>) -> Result<(PathBuf, String), Error> {
     let Names { file: folder, declared } = Names::of(typed, str::to_snake_case)?;
     if folder == STD || Bundled::names().contains(&folder) {
         let help = format!("Choose another, such as `my_{folder}`. For a copy to change, see `rules books --help`.");
-        return Err(fresh::refusal(typed, format!("`{folder}` is the name of a bundled book"), &help));
+        return Err(refusal(typed, format!("`{folder}` is the name of a bundled book"), &help));
     }
     // A book takes in the files of its folder, so the folder must be new too.
     if Path::new(&folder).read_dir().map_or(Path::new(&folder).exists(), |mut files| files.next().is_some()) {
@@ -108,7 +108,7 @@ impl Names {
         let words = typed.trim().trim_end_matches(".rules");
         if words.contains(['/', '\\']) {
             let help = "Go to the folder where it should be, and give the name alone.";
-            return Err(fresh::refusal(typed, format!("`{typed}` is a path, and no name"), help));
+            return Err(refusal(typed, format!("`{typed}` is a path, and no name"), help));
         }
         let letters = words.replace(['\'', '’'], "");
         let parts = in_its_case(&letters).split('_').map(entry_name).collect::<Vec<_>>();
@@ -116,7 +116,7 @@ impl Names {
         let file = letters.to_snake_case();
         if file.is_empty() || !is_name(&name) || printable(words) != words {
             let help = "A name needs a letter or a digit. It cannot be dice such as `d20`, or a word such as `if`.";
-            return Err(fresh::refusal(typed, format!("`{typed}` cannot be a name"), help));
+            return Err(refusal(typed, format!("`{typed}` cannot be a name"), help));
         }
         let is_own_label = words == name || words == label_of(&name);
         Ok(Self { file, declared: if is_own_label { name } else { format!("{name} {}", quoted(words)) } })

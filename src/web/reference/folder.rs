@@ -10,6 +10,7 @@ use std::{
 };
 
 use super::File;
+use crate::disk::atomic::Draft;
 
 /// Why a reference was not written.
 pub(crate) enum Refusal {
@@ -28,21 +29,24 @@ pub(crate) fn write(folder: &Path, files: &[File]) -> Result<(), Refusal> {
         return Err(at(folder)(ErrorKind::NotADirectory.into()));
     }
     fs::create_dir_all(folder).map_err(at(folder))?;
-    let is_there = |file: &&File| folder.join(&file.name).symlink_metadata().is_ok();
-    if let Some(file) = files.iter().filter(is_there).find(|file| !is_sealed(folder, &file.name)) {
-        return Err(Refusal::Foreign(folder.join(&file.name)));
-    }
+    // Every file is written in full before any is put in place, so that a full disk leaves the old reference whole.
+    let mut drafts = Vec::new();
     for file in files {
         let (path, text) = (folder.join(&file.name), file.text.clone() + &seal(&file.name, &file.text));
-        let written = match is_there(&file) {
-            true => crate::disk::atomic::replace(&path, text.as_bytes()),
-            false => crate::disk::atomic::create(&path, &text),
+        let draft = match sealed_text(folder, &file.name) {
+            Some(old) => Draft::replacing(&path, old.as_bytes(), text.as_bytes()),
+            None if path.symlink_metadata().is_ok() => return Err(Refusal::Foreign(path)),
+            None => Draft::new(&path, text.as_bytes()),
         };
-        written.map_err(at(&path))?;
+        drafts.push((draft.map_err(at(&path))?, path));
+    }
+    for (draft, path) in drafts {
+        draft.finish().map_err(at(&path))?;
     }
     for found in fs::read_dir(folder).map_err(at(folder))?.flatten() {
         let name = found.file_name().to_string_lossy().into_owned();
-        if name.ends_with(".html") && files.iter().all(|file| file.name != name) && is_sealed(folder, &name) {
+        if name.ends_with(".html") && files.iter().all(|file| file.name != name) && sealed_text(folder, &name).is_some()
+        {
             fs::remove_file(found.path()).map_err(at(&found.path()))?;
         }
     }
@@ -56,12 +60,13 @@ fn seal(name: &str, text: &str) -> String {
     format!("\n{open} Written by `rules doc`, {checksum:08x} {close}\n")
 }
 
-/// Whether this is a plain file, just as a reference was written.
-fn is_sealed(folder: &Path, name: &str) -> bool {
+/// The text of a plain file, if it is just as a reference was written.
+fn sealed_text(folder: &Path, name: &str) -> Option<String> {
     let path = folder.join(name);
-    let is_whole = |text: String| {
+    let is_whole = |text: &String| {
         let halves = text.len().checked_sub(seal(name, "").len()).and_then(|end| text.split_at_checked(end));
         halves.is_some_and(|(text, last_line)| last_line == seal(name, text))
     };
-    path.symlink_metadata().is_ok_and(|found| found.is_file()) && fs::read_to_string(path).is_ok_and(is_whole)
+    path.symlink_metadata().ok().filter(|found| found.is_file())?;
+    fs::read_to_string(path).ok().filter(is_whole)
 }

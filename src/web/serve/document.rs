@@ -123,7 +123,7 @@ impl Document {
             return Err(Refused::conflict(format!("{} has changed on disk, so nothing was overwritten.", self.name())));
         }
         if self.has_unsaved_changes() {
-            atomic::replace(&self.path, self.current.text.as_bytes()).map_err(|error| unwritten(&self.path, &error))?;
+            atomic::replace(&self.path, saved, &self.current.text).map_err(|error| unwritten(&self.path, &error))?;
             self.saved = Some(self.current.text.clone());
         }
         Ok(())
