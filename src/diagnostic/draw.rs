@@ -1,7 +1,8 @@
 //! Draws a diagnostic with its source lines.
 //!
-//! ariadne is given only the few characters that are shown, so that the size of a file costs nothing. It therefore
-//! cannot know a line's number, and its margin is replaced by the true one.
+//! ariadne numbers lines and columns by counting in the text that it is given. It gets each shown line after as many
+//! empty ones as stand before it in the file. A diagnostic with a place that it cannot number so is listed without a
+//! frame: one in no text, far down a huge file, or far along a long line.
 
 mod excerpt;
 #[cfg(test)]
@@ -9,16 +10,16 @@ mod tests;
 
 use std::fmt;
 
-use ariadne::{Color, Config, Fmt, LabelAttach, Report, ReportKind, Source};
-use excerpt::Excerpt;
+use ariadne::{Cache, Color, Config, Fmt, LabelAttach, Report, ReportKind, Source};
+use excerpt::{Excerpt, Mark};
 use itertools::Itertools;
 use unicode_width::UnicodeWidthChar;
 
 use super::{Diagnostic, Label, Severity};
 use crate::text::{printable, shorten};
 
-/// The width for which help is wrapped.
-const COLUMNS: usize = 80;
+/// The width for which help is wrapped, so that it fits 80 columns beside the frame.
+const HELP_COLUMNS: usize = 66;
 /// The most labels that are drawn.
 const LABELS: usize = 24;
 /// The most characters that are shown of a message or a file's name.
@@ -36,24 +37,18 @@ impl Diagnostic {
         };
         let unlabelled = [Label { place: self.place.clone(), message: String::new() }];
         let labels = if self.labels.is_empty() { &unlabelled[..] } else { &self.labels };
-        let excerpts = Excerpt::of_labels(&labels[..labels.len().min(LABELS)]);
-        let last_line = excerpts.iter().flat_map(|excerpt| &excerpt.line_numbers).max();
-        let digits = last_line.map_or(0, |line| line.to_string().len()).max(2);
-        let mut page = Page { lines: Vec::new(), digits, colour, accent };
-
-        let heading = page.paint(&format!("{severity}[{}]", self.code), accent);
-        page.lines.push(format!("{heading}: {}", one_line(&self.message)));
-        for (index, excerpt) in excerpts.iter().enumerate() {
-            page.place(if index == 0 { "╭─[" } else { "├─[" }, excerpt);
-            page.source(excerpt);
-        }
-        if labels.len() > LABELS {
-            page.row("", "┆", &format!("and {} more", labels.len() - LABELS));
-        }
-        if let Some(help) = &self.help {
-            page.help(help);
-        }
-        page.lines.iter().map(|line| line.trim_end()).join("\n")
+        let drawing = Drawing {
+            kind: format!("{severity}[{}]", self.code),
+            accent,
+            message: one_line(&self.message),
+            excerpts: Excerpt::of_labels(&labels[..labels.len().min(LABELS)]),
+            help: self.help.as_deref().map(wrapped),
+            note: (labels.len() > LABELS).then(|| format!("Only {LABELS} of {} places are shown.", labels.len())),
+        };
+        let text =
+            if drawing.excerpts.iter().all(Excerpt::can_be_framed) { drawing.framed() } else { drawing.listed() };
+        let text = if colour { text } else { anstream::adapter::strip_str(&text).to_string() };
+        text.lines().map(str::trim_end).join("\n")
     }
 }
 
@@ -63,105 +58,103 @@ impl fmt::Display for Diagnostic {
     }
 }
 
-/// A drawing in the making.
-struct Page {
-    lines: Vec<String>,
-    /// The width of the line numbers.
-    digits: usize,
-    colour: bool,
+/// The printable parts of a diagnostic.
+struct Drawing<'a> {
+    /// Such as `error[syntax]`.
+    kind: String,
     /// The colour of the mistake itself.
     accent: Color,
+    message: String,
+    excerpts: Vec<Excerpt<'a>>,
+    help: Option<String>,
+    note: Option<String>,
 }
 
-impl Page {
-    const MARGIN: Color = Color::Fixed(246);
-
-    fn paint(&self, text: &str, colour: Color) -> String {
-        text.fg(self.colour.then_some(colour)).to_string()
+impl Drawing<'_> {
+    fn colour_of(&self, mark: &Mark<'_>) -> Color {
+        if mark.is_first { self.accent } else { Color::Cyan }
     }
 
-    fn row(&mut self, number: &str, frame: &str, text: &str) {
-        let margin = self.paint(&format!("{number:>0$} {frame}", self.digits), Self::MARGIN);
-        self.lines.push(format!("{margin} {text}"));
-    }
-
-    fn place(&mut self, frame: &str, excerpt: &Excerpt<'_>) {
-        let place = excerpt.place;
-        let position = if place.source.text.is_empty() {
-            String::new()
-        } else {
-            format!(":{}:{}", excerpt.line_numbers[0], place.column())
+    fn framed(&self) -> String {
+        let span = |index: usize, mark: &Mark<'_>| {
+            let lines_before = self.excerpts[index].first_line - 1;
+            (index, lines_before + mark.characters.start..lines_before + mark.characters.end)
         };
-        self.row("", frame, &format!("{}{position} {}", one_line(place.file()), self.paint("]", Self::MARGIN)));
-    }
-
-    fn source(&mut self, excerpt: &Excerpt<'_>) {
-        if excerpt.place.source.text.is_empty() {
-            for mark in excerpt.marks.iter().filter(|mark| !mark.message.is_empty()) {
-                self.row("", "│", &one_line(mark.message));
-            }
-            return;
-        }
-        let mut rows = self.rows_by_ariadne(excerpt);
-        if excerpt.marks.iter().all(|mark| mark.message.is_empty()) {
-            // No words follow, so no arrow leads to them.
-            rows.truncate(rows.iter().rposition(|(line, ..)| line.is_some()).map_or(0, |last| last + 2));
-            match excerpt.line_numbers.len() {
-                1 => rows.iter_mut().skip(1).for_each(|(.., text)| *text = text.replace('┬', "─")),
-                _ => drop(rows.pop()),
-            }
-        }
-        for (line, frame, text) in rows {
-            self.row(&line.map(|line| line.to_string()).unwrap_or_default(), frame, &text);
-        }
-    }
-
-    /// The source lines and their arrows, each row with its true line number and its piece of the frame.
-    fn rows_by_ariadne(&self, excerpt: &Excerpt<'_>) -> Vec<(Option<usize>, &'static str, String)> {
+        let marks = self.excerpts.iter().enumerate();
+        let marks = marks.flat_map(|(index, excerpt)| excerpt.marks.iter().map(move |mark| (index, mark)));
+        let labels = (0..).zip(marks).map(|(order, (index, mark))| {
+            // ariadne underlines only what has a message.
+            let message = if mark.message.is_empty() { "here".into() } else { one_line(mark.message) };
+            ariadne::Label::new(span(index, mark))
+                .with_order(order)
+                .with_color(self.colour_of(mark))
+                .with_message(message)
+        });
         // An arrow cannot start under an accent, which has no width of its own.
-        let has_accents = excerpt.text.chars().any(|character| character.width() == Some(0));
+        let has_accents =
+            self.excerpts.iter().flat_map(|excerpt| excerpt.shown.chars()).any(|it| it.width() == Some(0));
         let attach = if has_accents { LabelAttach::Start } else { LabelAttach::Middle };
-        let config = Config::new().with_color(self.colour).with_label_attach(attach);
-        // Underlines are drawn with the first arrow, so the first label has a message, if only an empty one.
-        let marks = excerpt.marks.iter().sorted_by_key(|mark| mark.message.is_empty());
-        let labels = (0..).zip(marks).map(|(order, mark)| {
-            let colour = if mark.is_first { self.accent } else { Color::Cyan };
-            let label = ariadne::Label::new(mark.characters.clone()).with_order(order).with_color(colour);
-            if order == 0 || !mark.message.is_empty() { label.with_message(one_line(mark.message)) } else { label }
-        });
-        let report = Report::build(ReportKind::Error, 0..0).with_config(config).with_labels(labels).finish();
-        let mut drawing = Vec::new();
-        report.write(Source::from(&excerpt.text), &mut drawing).expect("writing to memory cannot fail");
-
-        let mut numbers = excerpt.line_numbers.iter().copied();
-        let row = |row: &str| {
-            let (margin, rest) = row.split_once(['│', '┆'])?;
-            let text = rest.split_once(' ').map_or("", |(_, text)| text).to_owned();
-            let is_source = margin.trim_end().ends_with(|last: char| last.is_ascii_digit());
-            let frame = if row[margin.len()..].starts_with('┆') { "┆" } else { "│" };
-            Some((if is_source { numbers.next() } else { None }, frame, text))
-        };
-        String::from_utf8_lossy(&drawing).lines().filter_map(row).skip_while(|(line, ..)| line.is_none()).collect()
+        let mut report =
+            Report::build(ReportKind::Custom(&self.kind, self.accent), span(0, &self.excerpts[0].marks[0]))
+                .with_config(Config::new().with_label_attach(attach))
+                .with_message(&self.message)
+                .with_labels(labels);
+        report.with_helps(&self.help);
+        report.with_notes(&self.note);
+        let source = |excerpt: &Excerpt<'_>| (one_line(excerpt.place.file()), Source::from(excerpt.at_its_line()));
+        let mut text = Vec::new();
+        let sources = NamedSources(self.excerpts.iter().map(source).collect());
+        report.finish().write(sources, &mut text).expect("writing to memory cannot fail");
+        String::from_utf8_lossy(&text).into_owned()
     }
 
-    fn help(&mut self, help: &str) {
-        let indent = " ".repeat(self.digits + " ╰─ help: ".chars().count());
-        let help = shorten(help, HELP_CHARACTERS);
-        let mut lines = help.lines().flat_map(|line| {
-            let line = printable(line);
-            let own_indent = &line[..(line.len() - line.trim_start_matches(' ').len()).min(COLUMNS / 2)];
-            let options = textwrap::Options::new(COLUMNS - indent.len())
-                .subsequent_indent(own_indent)
-                .word_separator(textwrap::WordSeparator::AsciiSpace)
-                .word_splitter(textwrap::WordSplitter::NoHyphenation)
-                .wrap_algorithm(textwrap::WrapAlgorithm::FirstFit)
-                .break_words(false);
-            textwrap::wrap(&line, options).into_iter().map(String::from).collect_vec()
-        });
-        self.row("", "│", "");
-        self.row("", "╰─", &format!("{} {}", self.paint("help:", Color::Green), lines.next().unwrap_or_default()));
-        self.lines.extend(lines.map(|line| format!("{indent}{line}")));
+    fn listed(&self) -> String {
+        let mut lines = vec![format!("{} {}", format!("{}:", self.kind).fg(self.accent), self.message)];
+        for excerpt in &self.excerpts {
+            let has_text = !excerpt.place.source.text.is_empty();
+            let position =
+                if has_text { format!(":{}:{}", excerpt.first_line, excerpt.place.column()) } else { "".into() };
+            lines.push(format!("  at {}{position}", one_line(excerpt.place.file())));
+            lines.extend(has_text.then(|| format!("     {}", excerpt.shown)));
+            for mark in excerpt.marks.iter().filter(|mark| has_text || !mark.message.is_empty()) {
+                let underline = if has_text { excerpt.underline(mark) + " " } else { String::new() };
+                lines.push(format!("     {}{}", underline.fg(self.colour_of(mark)), one_line(mark.message)));
+            }
+        }
+        lines.extend(self.help.iter().map(|help| format!("  Help: {}", help.replace('\n', "\n        "))));
+        lines.extend(self.note.iter().map(|note| format!("  Note: {note}")));
+        lines.join("\n")
     }
+}
+
+/// The file's name and the text of each excerpt, by its number.
+struct NamedSources(Vec<(String, Source)>);
+
+impl Cache<usize> for NamedSources {
+    type Storage = String;
+
+    fn fetch(&mut self, index: &usize) -> Result<&Source, impl fmt::Debug> {
+        self.0.get(*index).map(|(_, source)| source).ok_or(())
+    }
+
+    fn display<'a>(&self, index: &'a usize) -> Option<impl fmt::Display + 'a> {
+        self.0.get(*index).map(|(name, _)| name.clone())
+    }
+}
+
+fn wrapped(help: &str) -> String {
+    let wrap = |line: &str| {
+        let line = printable(line);
+        let own_indent = &line[..(line.len() - line.trim_start_matches(' ').len()).min(HELP_COLUMNS / 2)];
+        let options = textwrap::Options::new(HELP_COLUMNS)
+            .subsequent_indent(own_indent)
+            .word_separator(textwrap::WordSeparator::AsciiSpace)
+            .word_splitter(textwrap::WordSplitter::NoHyphenation)
+            .wrap_algorithm(textwrap::WrapAlgorithm::FirstFit)
+            .break_words(false);
+        textwrap::fill(&line, options)
+    };
+    shorten(help, HELP_CHARACTERS).lines().map(wrap).join("\n")
 }
 
 fn one_line(text: &str) -> String {

@@ -10,16 +10,20 @@ use crate::{diagnostic::Label, source::Place, text::printable};
 const WHOLE_LINE: usize = 160;
 /// Of a longer line, so many characters are shown before the place, and so many from it on.
 const WINDOW: (usize, usize) = (24, 48);
+/// The last line that is drawn in a frame. Each line before a framed one takes a little time and memory.
+const LAST_FRAMED_LINE: usize = 9_999;
 const LINE_ENDS: [char; 2] = ['\n', '\r'];
 
 /// One line of a file, or the first and the last line of a longer piece, made printable.
 pub(super) struct Excerpt<'a> {
     /// The place of its first label.
     pub place: &'a Place,
-    /// The lines. An empty one stands for all those between the first and the last.
-    pub text: String,
-    /// The numbers of the lines that are shown.
-    pub line_numbers: Vec<usize>,
+    /// The number of the first line.
+    pub first_line: usize,
+    /// The first line.
+    pub shown: String,
+    /// The number and the text of the last line, if that is another.
+    last: Option<(usize, String)>,
     pub marks: Vec<Mark<'a>>,
     /// The part of the first line that is shown.
     window: Window<'a>,
@@ -27,7 +31,7 @@ pub(super) struct Excerpt<'a> {
 
 /// A label within an excerpt.
 pub(super) struct Mark<'a> {
-    /// Never empty.
+    /// Counted from the start of the first line; never empty.
     pub characters: Range<usize>,
     pub message: &'a str,
     /// Whether it is the mistake itself.
@@ -44,7 +48,8 @@ impl<'a> Excerpt<'a> {
             let (first_line, last_line) = (line_of(place, bytes.start), line_of(place, bytes.end));
             if let Some(last) = excerpts.last_mut()
                 && Arc::ptr_eq(&last.place.source, &place.source)
-                && last.line_numbers == [first_line]
+                && last.first_line == first_line
+                && last.last.is_none()
                 && last.window.bytes.start <= bytes.start
                 && bytes.end <= last.window.bytes.end
             {
@@ -52,18 +57,36 @@ impl<'a> Excerpt<'a> {
                 continue;
             }
             let window = Window::around(&place.source.text, bytes.start);
-            let (mut text, mut characters) = (window.shown(), window.characters(bytes.clone()));
-            let mut line_numbers = vec![first_line];
-            if last_line > first_line {
+            let (shown, mut characters) = (window.shown(), window.characters(bytes.clone()));
+            let last = (last_line > first_line).then(|| {
                 let end = Window::around(&place.source.text, bytes.end);
-                text += if last_line > first_line + 1 { "\n\n" } else { "\n" };
-                characters.end = text.chars().count() + end.column(bytes.end).max(1);
-                text += &end.shown();
-                line_numbers.push(last_line);
-            }
-            excerpts.push(Self { place, text, line_numbers, marks: vec![mark(characters)], window });
+                characters.end = shown.chars().count() + last_line - first_line + end.column(bytes.end).max(1);
+                (last_line, end.shown())
+            });
+            excerpts.push(Self { place, first_line, shown, last, marks: vec![mark(characters)], window });
         }
         excerpts
+    }
+
+    /// Whether counting in [`Self::at_its_line`] is cheap, and gives the true line and column of the place.
+    pub fn can_be_framed(&self) -> bool {
+        let last_line = self.last.as_ref().map_or(self.first_line, |(line, _)| *line);
+        !self.place.source.text.is_empty()
+            && last_line <= LAST_FRAMED_LINE
+            && self.marks[0].characters.start + 1 == self.place.column()
+    }
+
+    /// The shown lines, with an empty one for each other line before and between them.
+    pub fn at_its_line(&self) -> String {
+        let last = self.last.as_ref().map(|(line, shown)| "\n".repeat(line - self.first_line) + shown);
+        "\n".repeat(self.first_line - 1) + &self.shown + &last.unwrap_or_default()
+    }
+
+    /// A line that underlines a mark when it stands below the first line.
+    pub fn underline(&self, mark: &Mark<'_>) -> String {
+        let width = |characters| self.shown.chars().take(characters).filter_map(|it| it.width()).sum::<usize>();
+        let (start, end) = (width(mark.characters.start), width(mark.characters.end));
+        " ".repeat(start) + &"─".repeat((end - start).max(1))
     }
 }
 
@@ -112,7 +135,7 @@ impl<'a> Window<'a> {
     fn shown_up_to(&self, offset: usize) -> String {
         let before = &self.file[first_byte(self.file)..self.bytes.start];
         let is_cut = before.ends_with(|last| !LINE_ENDS.contains(&last));
-        let text = self.file[self.bytes.start..offset.min(self.bytes.end)].replace('\t', "    ");
+        let text = self.file[self.bytes.start..offset.min(self.bytes.end)].replace('\t', " ");
         format!("{}{}", if is_cut { "…" } else { "" }, printable(&text))
     }
 

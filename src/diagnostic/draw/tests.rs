@@ -41,18 +41,23 @@ fn labels_in_two_files_and_help() {
     let diagnostic = problem.locate(&sources(&[("vivi.rules", &vivi), ("gamma/black_mage.rules", &book)]));
     assert_snapshot!(diagnostic, @r"
     error[requirement]: Vivi cannot become a Black Mage
-       ╭─[ vivi.rules:14:21 ]
-    14 │   level 3 { class = BlackMage }
-       │                     ────┬────
-       │                         ╰────── needs 6 ranks of Education; Vivi has 5
-       ├─[ gamma/black_mage.rules:9:11 ]
-     9 │   require before(Education.ranks) >= 6
-       │           ────────────────────────────
-       │
-       ╰─ help: Give Vivi one more rank of Education at an earlier level, or take
-                this class one level later:
-
-                  level 4 { class = BlackMage }
+        ╭─[ vivi.rules:14:21 ]
+        │
+     14 │   level 3 { class = BlackMage }
+        │                     ────┬────
+        │                         ╰────── needs 6 ranks of Education; Vivi has 5
+        │
+        ├─[ gamma/black_mage.rules:9:11 ]
+        │
+      9 │   require before(Education.ranks) >= 6
+        │           ──────────────┬─────────────
+        │                         ╰─────────────── here
+        │
+        │ Help: Give Vivi one more rank of Education at an earlier level, or take
+        │       this class one level later:
+        │
+        │         level 4 { class = BlackMage }
+    ────╯
     ");
     let without_codes = |text: String| {
         let mut pieces = text.split('\x1b');
@@ -74,15 +79,21 @@ fn labels_keep_their_order() {
     assert_snapshot!(problem.locate(&sources(&[("a.rules", text)])), @r"
     warning[loop]: a loop
        ╭─[ a.rules:3:1 ]
+       │
      3 │ c = a
        │ ──┬──
        │   ╰──── first
+       │
        ├─[ a.rules:1:5 ]
+       │
      1 │ a = b + c
-       │ ─   ─┬─ ┬
-       │      ╰───── second
+       │ ┬   ─┬─ ┬
+       │ │    ╰───── second
+       │ │       │
+       │ ╰────────── here
        │         │
        │         ╰── third
+    ───╯
     ");
 }
 
@@ -91,9 +102,11 @@ fn arrows_stand_under_their_text_in_any_script() {
     assert_snapshot!(drawn_at("\u{feff}\tépée = \"黒魔\" + 道士 + 1", "道士"), @r#"
     error[syntax]: something is wrong
        ╭─[ a.rules:1:16 ]
-     1 │     épée = "黒魔" + 道士 + 1
-       │                     ──┬─
-       │                       ╰─── here
+       │
+     1 │  épée = "黒魔" + 道士 + 1
+       │                  ──┬─
+       │                    ╰─── here
+    ───╯
     "#);
     assert_snapshot!(drawn_at("x = e\u{301}e\u{301} + 1", "e\u{301}e\u{301}"), @r"
     error[syntax]: something is wrong
@@ -107,7 +120,7 @@ fn arrows_stand_under_their_text_in_any_script() {
 #[test]
 fn every_kind_of_line_end_draws_alike() {
     let with = |end: &str| drawn_at(&["a = 1", "", "b = oops", "c = 3"].join(end), "oops");
-    assert!(with("\n").contains("a.rules:3:5 ]\n 3 │ b = oops\n"));
+    assert!(with("\n").contains("a.rules:3:5 ]\n   │\n 3 │ b = oops\n"));
     assert_eq!([with("\r\n"), with("\r")], [with("\n"), with("\n")]);
 }
 
@@ -122,21 +135,28 @@ fn empty_places() {
     assert_snapshot!(all.join("\n"), @r"
     error[syntax]: something is wrong
        ╭─[ a.rules:1:5 ]
+       │
      1 │ a =
        │     ┬
        │     ╰── here
+    ───╯
     error[syntax]: something is wrong
        ╭─[ a.rules:1:6 ]
+       │
      1 │ a = (
-       │      ─
+       │      ┬
+       │      ╰── here
+    ───╯
     error[syntax]: something is wrong
        ╭─[ a.rules:2:1 ]
+       │
      2 │
        │ ┬
        │ ╰── here
+    ───╯
     error[syntax]: something is wrong
-       ╭─[ a.rules ]
-       │ here
+      at a.rules
+         here
     ");
 }
 
@@ -147,12 +167,10 @@ fn control_characters_are_shown_and_not_sent() {
         Problem::error(Code::Syntax, span_of(0, text, "b"), "bell\x07\nline").note("\x1b[0m").help("\u{9b}1m");
     assert_snapshot!(problem.locate(&sources(&[("\x1b]0;.rules", text)])), @r#"
     error[syntax]: bell␇␊line
-       ╭─[ ␛]0;.rules:1:16 ]
-     1 │ a = "␛[2J<U+202E>␌" + b
-       │                       ┬
-       │                       ╰── ␛[0m
-       │
-       ╰─ help: <U+009B>1m
+      at ␛]0;.rules:1:16
+         a = "␛[2J<U+202E>␌" + b
+                               ─ ␛[0m
+      Help: <U+009B>1m
     "#);
 }
 
@@ -168,27 +186,52 @@ fn only_a_window_of_a_long_piece_is_shown() {
     ];
     assert_snapshot!(all.join("\n"), @r"
     error[syntax]: something is wrong
-       ╭─[ a.rules:1:50005 ]
-     1 │ …1 + 1 + 1 + 1 + 1 + 1 + oops + 1 + 1 + 1 + 1 + 1 + 1 + 1 + 1 + 1 + 1 + 1…
-       │                          ──┬─
-       │                            ╰─── here
+      at a.rules:1:50005
+         …1 + 1 + 1 + 1 + 1 + 1 + oops + 1 + 1 + 1 + 1 + 1 + 1 + 1 + 1 + 1 + 1 + 1…
+                                  ──── here
     error[syntax]: something is wrong
        ╭─[ a.rules:1:5 ]
+       │
      1 │ a = 1 + 1 + 1 + 1 + 1 + 1 + 1 + 1 + 1 + 1 + 1 + 1 + …
        │     ────────────────────────┬───────────────────────
        │                             ╰───────────────────────── here
+    ───╯
     error[syntax]: something is wrong
-         ╭─[ a.rules:1:5 ]
-       1 │ ╭─▶ a = [
-         ┆ ┆
-    1002 │ ├─▶ ]
-         │ │
-         │ ╰─────── here
+          ╭─[ a.rules:1:5 ]
+          │
+        1 │ ╭─▶ a = [
+          ┆ ┆
+     1002 │ ├─▶ ]
+          │ │
+          │ ╰─────── here
+    ──────╯
     error[syntax]: something is wrong
-         ╭─[ a.rules:1:5 ]
-       1 │ ╭─▶ a = [
-         ┆ ┆
-    1002 │ ├─▶ ]
+          ╭─[ a.rules:1:5 ]
+          │
+        1 │ ╭─▶ a = [
+          ┆ ┆
+     1002 │ ├─▶ ]
+          │ │
+          │ ╰─────── here
+    ──────╯
+    ");
+}
+
+#[test]
+fn lines_have_their_true_numbers_however_far_down() {
+    let at_line = |line: usize| drawn_at(&("\n".repeat(line - 1) + "道 = 道士"), "道士");
+    assert_snapshot!([at_line(9_999), at_line(2_000_000)].join("\n"), @r"
+    error[syntax]: something is wrong
+          ╭─[ a.rules:9999:5 ]
+          │
+     9999 │ 道 = 道士
+          │      ──┬─
+          │        ╰─── here
+    ──────╯
+    error[syntax]: something is wrong
+      at a.rules:2000000:5
+         道 = 道士
+              ──── here
     ");
 }
 
@@ -198,7 +241,7 @@ fn a_thousand_labels_are_cut_short() {
     let line = |line: usize| Span::new(FileId(0), 2 * line..2 * line + 1);
     let problem = (1..1_000).fold(Problem::error(Code::Loop, line(0), "a loop"), |all, at| all.related(line(at), ""));
     let drawing = problem.locate(&sources(&[("a.rules", &text)])).to_string();
-    assert!(drawing.lines().count() < 100 && drawing.ends_with("and 976 more"), "{drawing}");
+    assert!(drawing.lines().count() < 200 && drawing.contains("Only 24 of 1000 places"), "{drawing}");
 }
 
 proptest! {
@@ -216,6 +259,8 @@ proptest! {
         let drawing = diagnostic.to_string();
         prop_assert!(!drawing.contains(|character: char| character.is_control() && character != '\n'));
         prop_assert_eq!(drawing.matches("note").count(), places.iter().filter(|place| !place.2.is_empty()).count());
+        let position = format!(":{}:{}", diagnostic.place.line(), diagnostic.place.column());
+        prop_assert!(drawing.lines().nth(1).unwrap().trim_end_matches(" ]").ends_with(&position), "{}", drawing);
         prop_assert_eq!(diagnostic.draw(true).lines().count(), drawing.lines().count());
     }
 }
