@@ -158,6 +158,12 @@ impl<'a> Checker<'a> {
         Self { program, sources, formulas, tables, checked_tables, inferring, type_loops, entries_by_words, report }
     }
 
+    /// Whether an error is among the findings from this one on.
+    fn has_error_since(&self, first: usize) -> bool {
+        let wording = Wording { program: self.program, sources: self.sources };
+        self.report.findings[first..].iter().any(|finding| wording.problem(finding).is_error())
+    }
+
     fn into_result<T>(mut self, checked: T) -> Result<T, Vec<Problem>> {
         let problems = self.report.take_problems(self.program, self.sources);
         if problems.iter().any(Problem::is_error) { Err(problems) } else { Ok(checked) }

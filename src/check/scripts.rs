@@ -46,7 +46,7 @@ impl<'a> Checker<'a> {
                 .character
                 .map(|name| lower.resolver().require(characters, name, Symbol::Character, Sought::Character));
             let Draft { script, expectations } = self.draft(test.book, test.body, When::Outside, true);
-            let broken = character == Some(None) || script.broken || self.report.findings.len() > reported;
+            let broken = character == Some(None) || script.broken || self.has_error_since(reported);
             let (title, expectations) = (test.title.text.clone(), expectations.unwrap_or_default());
             Test {
                 title,

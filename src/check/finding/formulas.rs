@@ -28,6 +28,8 @@ pub(in crate::check) enum FormulaFinding {
         field: SmolStr,
     },
     ListsTooDeep(Limit),
+    /// Dice with several outcomes are asked to equal a whole number, outside `chance`.
+    RollIsNeverNumber,
 }
 
 /// A value that is of another type than its place needs.

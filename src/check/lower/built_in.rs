@@ -174,8 +174,13 @@ impl Lower<'_, '_> {
                 terms.push(self.expect(separator, &Type::Text));
                 (Builtin::Join, Type::Text)
             }
+            ("index_of", _) if let Some(sought) = second.filter(|_| item == Type::Int) => {
+                let sought = self.expression(sought, Some(&Type::Number));
+                terms.push(if sought.ty == Type::Dice { sought.term } else { self.coerce(sought, &Type::Number) });
+                (Builtin::IndexOf, Type::Int.optional())
+            }
             ("index_of", _) if let Some(sought) = second => {
-                terms.push(self.key(sought, &if item == Type::Int { Type::Number } else { item }));
+                terms.push(self.key(sought, &item));
                 (Builtin::IndexOf, Type::Int.optional())
             }
             _ => return self.wrong_items(&list, name),

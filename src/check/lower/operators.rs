@@ -2,7 +2,7 @@
 
 use super::{Lower, Typed};
 use crate::{
-    check::finding::{Alternatives, Finding, TypeFinding},
+    check::finding::{Alternatives, Finding, FormulaFinding, TypeFinding},
     program::{Datum, Domain, Step, Symbol, Term, TermKind, Type},
     source::Span,
     syntax::{Expr, ExprKind, Infix, Link, Name, Prefix},
@@ -180,8 +180,19 @@ impl Lower<'_, '_> {
         {
             return self.fail(finding);
         }
+        if domain != Domain::Event {
+            self.doubt_roll_against_number(span, &left, &right.ty);
+            self.doubt_roll_against_number(span, &right, &left.ty);
+        }
         let steps = vec![Step { operator: link.operator, domain, operand: right.term }];
         Typed::new(span, TermKind::Chain(Box::new(left.term), steps), ty)
+    }
+
+    /// Warns of `d20 == 20`, which compares odds and so has the same answer for every character.
+    fn doubt_roll_against_number(&mut self, span: Span, roll: &Typed, other: &Type) {
+        if roll.ty == Type::Dice && *other == Type::Int && matches!(roll.term.folded(), Some(Datum::Dice(_))) {
+            self.checker.report.add(FormulaFinding::RollIsNeverNumber.at(span));
+        }
     }
 
     /// The error, if two values cannot be compared by this operator.
@@ -191,11 +202,15 @@ impl Lower<'_, '_> {
         if inner.contains(&&Type::Invalid) {
             return None;
         }
-        let with_number = inner.iter().any(|ty| matches!(ty, Type::Int | Type::Number));
-        if inner.contains(&&Type::Dice)
-            && (with_number || (inner[0] == inner[1] && (!equality || operator == Infix::In)))
-        {
-            return Some(TypeFinding::ComparesDice.at(span));
+        if inner.contains(&&Type::Dice) {
+            let is_by_odds = equality && !self.in_chance;
+            let both_dice = inner[0] == inner[1];
+            if inner.contains(&&Type::Number)
+                || (inner.contains(&&Type::Int) && !is_by_odds)
+                || (both_dice && !is_by_odds && !matches!(operator, Infix::Equal | Infix::NotEqual))
+            {
+                return Some(TypeFinding::ComparesDice.at(span));
+            }
         }
         let common = self.program.common_type(&left.ty, &right.ty).filter(|ty| *ty.innermost() != Type::Event);
         let is_ordered =
@@ -239,6 +254,9 @@ impl Lower<'_, '_> {
         let [low, high] = [low, high].map(|end| end.as_ref().map(|end| Box::new(self.expect(end, &end_type))));
         let ty = if self.in_chance && value.ty == Type::Dice { Type::Event } else { Type::Bool };
         let number = Typed::new(allowed.span, TermKind::Broken, Type::Int);
+        if ty == Type::Bool && *value.ty.innermost() == Type::Dice {
+            return self.fail(TypeFinding::ComparesDice.at(span));
+        }
         match self.incomparable(span, Infix::In, &value, &number).filter(|_| ty == Type::Bool) {
             Some(finding) => self.fail(finding),
             None => Typed::new(span, TermKind::Within(Box::new(value.term), low, high, whole), ty),
@@ -249,9 +267,11 @@ impl Lower<'_, '_> {
         let item = Typed::new(list.term.span, TermKind::Broken, self.item_type(&list));
         let by_chance = self.in_chance && value.ty == Type::Dice && item.ty == Type::Int;
         let (domain, ty) = if by_chance { (Domain::Event, Type::Event) } else { (Domain::Other, Type::Bool) };
-        let both_dice = value.ty == Type::Dice && item.ty == Type::Dice && !self.in_chance;
-        if let Some(finding) = self.incomparable(span, Infix::In, &value, &item).filter(|_| !by_chance && !both_dice) {
-            return self.fail(finding);
+        if !by_chance {
+            if let Some(finding) = self.incomparable(span, Infix::In, &value, &item) {
+                return self.fail(finding);
+            }
+            self.doubt_roll_against_number(span, &value, &item.ty);
         }
         Typed::new(
             span,

@@ -67,6 +67,11 @@ impl Wording<'_> {
                 };
                 Problem::error(Code::UnknownField, span, message).help(help)
             }
+            FormulaFinding::RollIsNeverNumber => {
+                Problem::warning(Code::TypeMismatch, span, "These dice never equal a number")
+                    .note("this compares the odds of both sides, and rolls nothing")
+                    .help(format!("For how likely it is, write `chance({})`.", self.quote(span)))
+            }
             FormulaFinding::ListsTooDeep(limit) => {
                 Problem::error(Code::Limit, span, format!("This list is past the limit of {limit}"))
             }
