@@ -28,6 +28,12 @@ pub(crate) fn same_but_for_case(written: &str, meant: &str) -> bool {
     fold(written) == fold(meant)
 }
 
+/// Whether two names have the same numbers in them, which `tier1_2` and `tier12` do not.
+pub(crate) fn same_numbers(written: &str, meant: &str) -> bool {
+    let numbers = |name| str::split(name, |letter: char| !letter.is_numeric()).filter(|digits| !digits.is_empty());
+    numbers(written).eq(numbers(meant))
+}
+
 /// Adds the suggestion to a problem, with its fix.
 pub(crate) fn did_you_mean(problem: Problem, span: Span, written: &str, meant: &str) -> Problem {
     let remark = if written.to_lowercase() == meant.to_lowercase() { " Capital and small letters differ." } else { "" };

@@ -76,6 +76,7 @@ impl<'a> Checker<'a> {
     ) -> Type {
         let program = self.program;
         let mut lower = self.lower(program[id].book, pending.holder);
+        lower.definition = Some(pending.definition);
         lower.bind_parameters(pending);
         lower.in_grid = program[pending.definition].table().is_some_and(|table| program[table].is_grid);
         lower.amends = pending.amends.then_some((pending.definition, lower.locals.len()));

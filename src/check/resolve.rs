@@ -214,7 +214,7 @@ impl Resolver<'_, '_> {
         });
         let confidence = match by_case {
             _ if in_spreadsheet => Confidence::NotEditable,
-            1 => Confidence::Certain,
+            1 if meant.is_some_and(|meant| suggest::same_numbers(&name.text, meant)) => Confidence::Certain,
             _ => Confidence::Likely,
         };
         let books = if !sought.is_part() && by_case == 0 { self.books_having(name) } else { Vec::new() };

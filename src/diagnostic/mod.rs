@@ -30,6 +30,9 @@ pub struct Diagnostic {
     /// An edit that mends it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fix: Option<Fix>,
+    /// The edits for what else may have been meant, which editors offer too.
+    #[serde(skip)]
+    pub(crate) other_fixes: Vec<Fix>,
 }
 
 impl Diagnostic {

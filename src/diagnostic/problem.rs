@@ -20,6 +20,8 @@ pub(crate) struct Problem {
     pub help: Option<String>,
     /// What to write in place of a span, and whether that is certain.
     pub fix: Option<(Span, String, bool)>,
+    /// The edits for what else may have been meant.
+    pub other_fixes: Vec<(Span, String)>,
     /// The limit that it is past, if [`Problem::past_limit`] made it.
     pub limit: Option<Limit>,
 }
@@ -28,8 +30,19 @@ impl Problem {
     /// An error.
     pub fn error(code: Code, span: Span, message: impl Into<String>) -> Self {
         let message = message.into();
-        let (note, related) = Default::default();
-        Self { severity: Severity::Error, code, message, span, note, related, help: None, fix: None, limit: None }
+        let (note, related, other_fixes) = Default::default();
+        Self {
+            severity: Severity::Error,
+            code,
+            message,
+            span,
+            note,
+            related,
+            help: None,
+            fix: None,
+            other_fixes,
+            limit: None,
+        }
     }
 
     /// The error of what is past a limit.
@@ -68,6 +81,18 @@ impl Problem {
         Self { fix: Some((span, replacement.into(), true)), ..self }
     }
 
+    /// Adds the edit for a second thing that may have been meant. Neither edit is then certain.
+    pub fn other_fix(mut self, span: Span, replacement: impl Into<String>) -> Self {
+        self.other_fixes.push((span, replacement.into()));
+        self.doubtful_if(true)
+    }
+
+    /// Keeps `check --fix` from making the edit, if the text can be read in another way too.
+    pub fn doubtful_if(self, has_other_reading: bool) -> Self {
+        let fix = self.fix.map(|(span, replacement, certain)| (span, replacement, certain && !has_other_reading));
+        Self { fix, ..self }
+    }
+
     /// Whether this is an error and not a warning.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
@@ -77,6 +102,11 @@ impl Problem {
     pub fn locate(&self, sources: &Sources) -> Diagnostic {
         let label = |span, message: &String| Label { place: sources.place(span), message: message.clone() };
         let related = self.related.iter().map(|(span, message)| label(*span, message));
+        let fix = |span, replacement: &String, certain| Fix {
+            place: sources.place(span),
+            replacement: replacement.clone(),
+            certain,
+        };
         Diagnostic {
             severity: self.severity,
             code: self.code,
@@ -84,11 +114,8 @@ impl Problem {
             place: sources.place(self.span),
             help: self.help.clone(),
             labels: std::iter::once(label(self.span, &self.note)).chain(related).collect(),
-            fix: self.fix.as_ref().map(|(span, replacement, certain)| Fix {
-                place: sources.place(*span),
-                replacement: replacement.clone(),
-                certain: *certain,
-            }),
+            fix: self.fix.as_ref().map(|(span, replacement, certain)| fix(*span, replacement, *certain)),
+            other_fixes: self.other_fixes.iter().map(|(span, replacement)| fix(*span, replacement, false)).collect(),
         }
     }
 }

@@ -39,14 +39,14 @@ impl Server {
         diagnostics.retain(|crate::Diagnostic { place, .. }| {
             place.source.origin == *file && place.range.start <= bytes.end && bytes.start <= place.range.end
         });
-        let action = |diagnostic: &crate::Diagnostic| {
-            let fix = diagnostic.fix.as_ref()?;
+        let action = |(diagnostic, fix): (&crate::Diagnostic, &crate::Fix)| {
             let [old, new] =
                 [fix.place.text(), &fix.replacement].map(|text| printable(&shorten(text.trim(), 40)).into_owned());
             let title = match (old.is_empty(), new.is_empty()) {
                 (true, true) => "Mend the spacing".to_owned(),
                 (true, false) => format!("Add `{new}`"),
                 (false, true) => format!("Remove `{old}`"),
+                _ if old == new => format!("Move `{new}` to the line before"),
                 (false, false) => format!("Change to `{new}`"),
             };
             Some(CodeAction {
@@ -60,7 +60,8 @@ impl Server {
                 ..CodeAction::default()
             })
         };
-        diagnostics.iter().filter_map(action).collect()
+        let fixes = diagnostics.iter().flat_map(|it| it.fix.iter().chain(&it.other_fixes).map(move |fix| (it, fix)));
+        fixes.filter_map(action).collect()
     }
 
     /// A command for each other character, and one that drops the pick.

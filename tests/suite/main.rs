@@ -11,8 +11,11 @@ mod docs;
 mod explaining;
 mod first_hour;
 mod first_mistakes;
+mod fixes;
 mod formatting;
 mod frozen;
+#[cfg(target_os = "linux")]
+mod full_disk;
 #[cfg(feature = "web")]
 mod html_sheet;
 mod language;

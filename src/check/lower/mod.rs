@@ -40,6 +40,8 @@ pub(super) struct Lower<'c, 'a> {
     pub book: BookId,
     /// Whose fields bare names may mean.
     pub holder: Owner,
+    /// What the formula computes, unless it stands in a statement.
+    pub definition: Option<DefinitionId>,
     pub locals: Vec<Local>,
     narrowings: Vec<Narrowing>,
     /// The definition that the formula amends, and how many parameters it has.
@@ -77,6 +79,7 @@ impl<'a> Checker<'a> {
             program,
             book,
             holder,
+            definition: None,
             locals,
             narrowings,
             amends,

@@ -245,9 +245,11 @@ impl Lower<'_, '_> {
             return self.invalid(name.span);
         };
         // The word may lack its quotes; and in `strength = Strength * 2`, a small letter would only make a loop.
-        let own_name = self.checker.inferring.last().map(|id| &program[*id].about.name);
+        let computed = self.definition.map(|id| &program[id]);
+        let is_untyped_cell = hint.is_none() && computed.is_some_and(|computed| computed.table().is_some());
+        let own_name = computed.map(|computed| &computed.about.name);
         if let Some((meant, confidence @ Confidence::Certain)) = &mut suggestion.meant
-            && (matches!(sought, Sought::Text) || own_name == Some(meant))
+            && (matches!(sought, Sought::Text) || is_untyped_cell || own_name == Some(meant))
         {
             *confidence = Confidence::Likely;
         }

@@ -7,36 +7,6 @@ use crate::{
     syntax::{grammar::Rule, lexer::TokenKind},
 };
 
-/// `// note`, `/* note */`, `-- note`
-pub fn comment(it: &Mistake<'_>) -> Option<Problem> {
-    let problem = |span| error(span, "A comment starts with `#`");
-    if it.kind(it.at()) == TokenKind::ForeignComment {
-        let (span, written) = (it.span(it.at()), it.word(it.at()));
-        let problem = problem(Span { end: span.start + 2, ..span }).help("Put `#` before each line of the comment.");
-        let ends_line =
-            it.at() + 1 == it.tokens.len() && !it.text[span.range().end..].trim_start().starts_with([';', '}']);
-        let words = written[2..].trim_end_matches("*/").trim();
-        let is_simple = ends_line && !words.contains(['\n', '\r']);
-        return Some(if is_simple { problem.likely_fix(span, format!("# {words}")) } else { problem });
-    }
-    let is_word = |index| it.kind(index) == TokenKind::Name || it.kind(index).is_reserved();
-    let mark = (0..=it.at()).rev().take(6).find_map(|index| match it.kind(index) {
-        TokenKind::SlashSlash => Some((index, index)),
-        TokenKind::Minus if it.kind(index + 1) == TokenKind::Minus && it.touches_next(index) => {
-            Some((index, index + 1))
-        }
-        _ => None,
-    });
-    let (first, last) = mark?;
-    let is_prose = (last + 1..=it.at().max(last + 2)).all(is_word);
-    let is_divisor = matches!(it.kind(1), TokenKind::Integer | TokenKind::OpenParenthesis);
-    (if first == 0 { !is_divisor } else { is_prose && last < it.at() }).then(|| {
-        let span = it.spans(first, last);
-        let problem = problem(span).help(format!("Write `#` in place of `{}`.", excerpt(it.text, span)));
-        if first == 0 && is_prose { problem.certain_fix(span, "#") } else { problem.likely_fix(span, "#") }
-    })
-}
-
 /// `'text'`
 pub fn single_quotes(it: &Mistake<'_>) -> Option<Problem> {
     let is_quote = |index| matches!(it.word(index), "'" | "‘" | "’" | "`" | "«" | "»");
@@ -58,6 +28,13 @@ pub fn single_quotes(it: &Mistake<'_>) -> Option<Problem> {
     let written = &it.text[inside.range()];
     Some(match written.contains(['"', '{', '\\', '\n', '\r']) {
         true => problem,
+        false if it.word(it.at()) == "`" && it.is_mended_by(span, written) => problem
+            .help(format!(
+                "For a text, write `\"{0}\"`. A name or a formula needs no marks: `{0}`.",
+                excerpt(it.text, inside)
+            ))
+            .likely_fix(span, format!("\"{written}\""))
+            .other_fix(span, written),
         false => it.with_fix(problem, span, &format!("\"{written}\"")),
     })
 }
@@ -119,13 +96,32 @@ pub fn operator(it: &Mistake<'_>) -> Option<Problem> {
         _ => "The comparisons are `==`, `!=`, `<`, `<=`, `>` and `>=`.",
     };
     let problem = error(span, format!("Write `{own}` in place of `{written}`")).help(help);
-    Some(if is_same && it.follows_operand() {
+    let problem = if is_same && it.follows_operand() {
         problem.certain_fix(span, replacement)
     } else if is_same || written == "!" {
         it.with_fix(problem, span, &replacement)
     } else {
         problem.likely_fix(span, replacement)
+    };
+    let is_sign = |next: char| "&|=<>!*/÷·".contains(next);
+    let is_in_longer_sign = it.text[..start].ends_with(is_sign) || it.text[span.range().end..].starts_with(is_sign);
+    Some(match own {
+        "not" if negates_more_than_one_operand(it) => problem
+            .doubtful_if(true)
+            .help("Write `not`, and show with parentheses how far it reaches: `not (a == b)`, or `(not a) == b`."),
+        "-" if it.stands_between(span, char::is_alphanumeric) => problem
+            .doubtful_if(true)
+            .help("To subtract, write `-`. A range is written `1..3`, and the words of a name are joined by `_`."),
+        _ => problem.doubtful_if(is_in_longer_sign && own != "not"),
     })
+}
+
+/// Whether a `not` in place of the `!` would reach past the next operand, to which other languages keep it.
+fn negates_more_than_one_operand(it: &Mistake<'_>) -> bool {
+    let kinds = (it.at() + 1..it.tokens.len()).map(|index| it.kind(index));
+    kinds
+        .take_while(|kind| !matches!(kind, TokenKind::And | TokenKind::Or | TokenKind::Then))
+        .any(|kind| kind.is_infix())
 }
 
 fn percent(it: &Mistake<'_>) -> Problem {
@@ -137,7 +133,18 @@ fn percent(it: &Mistake<'_>) -> Problem {
     let problem = error(it.span(it.at()), "`%` must come right after a number");
     if matches!(it.kind(it.before()), TokenKind::Integer | TokenKind::Fraction) {
         let gap = it.after(it.before()).to(it.span(it.at()));
-        return it.with_fix(problem.help(format!("Write `{}%`, without a space.", it.shown(it.before()))), gap, "%");
+        let number = it.shown(it.before());
+        if !matches!(it.kind(next), TokenKind::Minus | TokenKind::Plus) {
+            return it.with_fix(problem.help(format!("Write `{number}%`, without a space.")), gap, "%");
+        }
+        let help = format!(
+            "For a percentage, write `{number}%`, without a space. For what is left when {number} is divided by `b`, \
+             write `mod({number}, b)`."
+        );
+        let problem = problem.help(help).likely_fix(gap, "%");
+        let is_whole_formula = it.kind(it.before().wrapping_sub(1)).is_assignment() && next + 2 == it.tokens.len();
+        let remainder = format!("mod({}, {}{})", it.word(it.before()), it.word(next), it.word(next + 1));
+        return if is_whole_formula { problem.other_fix(it.spans(it.before(), next + 1), remainder) } else { problem };
     }
     problem.help("Write a percentage like `25%`. To make one of a value, divide it by 100.")
 }
@@ -194,6 +201,10 @@ pub fn character(it: &Mistake<'_>) -> Option<Problem> {
     }
     if character.escape_debug().len() > 2 || character.is_control() {
         let problem = error(span, format!("There is an invisible character here, U+{:04X}", u32::from(character)));
+        if it.stands_between(span, |next| !next.is_whitespace()) {
+            let problem = problem.help("Delete it, or put a space in its place. It may have come with a pasted text.");
+            return Some(problem.likely_fix(span, "").other_fix(span, " "));
+        }
         return Some(it.with_fix(problem.help("Delete it. It may have come with a pasted text."), span, ""));
     }
     let help = match character {

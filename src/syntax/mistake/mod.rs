@@ -3,6 +3,7 @@
 //! The grammar only says where it got stuck. Each guess here knows one mistake; the first that fits is reported.
 
 mod bracket;
+mod comment;
 mod condition;
 mod declaration;
 mod fixed;
@@ -43,7 +44,7 @@ const MOST_TOKENS_TO_TRY: usize = 2_000;
 
 /// The guesses, from the most particular.
 const GUESSES: &[fn(&Mistake<'_>) -> Option<Problem>] = &[
-    habit::comment,
+    comment::foreign,
     bracket::lost_quote,
     bracket::stray_brace,
     place::wrong_block,
@@ -186,6 +187,11 @@ impl Mistake<'_> {
             true => problem.certain_fix(span, replacement),
             false => problem.likely_fix(span, replacement),
         }
+    }
+
+    /// Whether the characters on both sides of a span pass a test.
+    fn stands_between(&self, span: Span, test: impl Fn(char) -> bool + Copy) -> bool {
+        self.text[..span.range().start].ends_with(test) && self.text[span.range().end..].starts_with(test)
     }
 
     /// A word to put in place of a span, with a space on each side that has none.

@@ -72,7 +72,15 @@ pub fn misspelt_word(it: &Mistake<'_>) -> Option<Problem> {
                 || (is_capitalised(keyword) || is_long_enough(keyword)) && it.is_mended_by(span, keyword)
         })?;
         let problem = did_you_mean(span, word, keyword);
-        Some(if it.is_mended_by(span, keyword) { problem } else { problem.likely_fix(span, keyword) })
+        let is_title = |word: &str| word.starts_with(char::is_uppercase) && word.contains(char::is_lowercase);
+        if is_capitalised(keyword) && [index.wrapping_sub(1), index, index + 1].iter().all(|&at| is_title(it.word(at)))
+        {
+            let (words, name) =
+                (it.spans(index - 1, index + 1), [it.word(index - 1), word, it.word(index + 1)].concat());
+            let help = format!("Write `{keyword}` in place of `{word}`. If these words are one name, write `{name}`.");
+            return Some(problem.help(help).other_fix(words, name));
+        }
+        Some(problem.doubtful_if(!it.is_mended_by(span, keyword)))
     })
 }
 
@@ -136,7 +144,15 @@ pub fn spaced_declaration(it: &Mistake<'_>) -> Option<Problem> {
     if is_needless && it.kind(2).is_assignment() {
         let word = Span { end: it.span(1).start, ..it.span(0) };
         let problem = error(it.span(0), format!("A value needs no `{}` here", it.word(0)));
-        return Some(it.with_fix(problem.help(format!("Write just `{} = …`.", it.shown(1))), word, ""));
+        let (help, may_be_let) =
+            (format!("Write just `{} = …`.", it.shown(1)), !is_top && it.is_mended_by(word, "let "));
+        let problem = it.with_fix(problem, word, "");
+        return Some(match may_be_let {
+            true => problem
+                .help(format!("{help} For a name that only this block uses, write `let`."))
+                .other_fix(word, "let "),
+            false => problem.help(help),
+        });
     }
     let start = start + usize::from(it.kind(start) == TokenKind::Let);
     let end = (start + 1..).find(|&index| !is_word(index) && !is_hyphen(index))?;

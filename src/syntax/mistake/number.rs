@@ -10,7 +10,9 @@ use crate::{
 pub fn separator(it: &Mistake<'_>) -> Option<Problem> {
     let (at, before) = (it.at(), it.before());
     let is_number = |index| matches!(it.kind(index), TokenKind::Integer | TokenKind::Fraction);
-    if it.kind(at) == TokenKind::Dot && is_number(at + 1) && it.touches_next(at) && !it.kind(before).ends_operand() {
+    let is_third_dot = it.kind(before) == TokenKind::DotDot && it.touches_next(before);
+    let starts_number = is_number(at + 1) && it.touches_next(at) && !it.kind(before).ends_operand();
+    if it.kind(at) == TokenKind::Dot && starts_number && !is_third_dot {
         let (span, mended) = (it.spans(at, at + 1), format!("0.{}", it.shown(at + 1)));
         let problem = error(span, "A number starts with a digit").help(format!("Write `{mended}`."));
         return Some(it.with_fix(problem, span, &format!("0.{}", it.word(at + 1))));
@@ -72,11 +74,18 @@ pub fn dice(it: &Mistake<'_>) -> Option<Problem> {
     if is_count && it.is_mended_by(gap, &lower) || it.kind(before) == TokenKind::Integer {
         let problem = error(span, "Dice are written without a space");
         let count = if it.kind(before) == TokenKind::Integer { it.shown(before) } else { "(…)".into() };
-        return Some(it.with_fix(
-            problem.help(format!("Write `{count}{}`.", it.shown(at).to_lowercase())),
-            gap,
-            &lower,
-        ));
+        let help = format!("Write `{count}{}`.", it.shown(at).to_lowercase());
+        let problem = it.with_fix(problem, gap, &lower);
+        return Some(if count_follows_arithmetic(it) {
+            let help = format!("{help} If a whole formula says how many, put it in parentheses: `(level + 2)d6`.");
+            problem.help(help).doubtful_if(true)
+        } else if it.is_mended_by(gap, &format!(", {lower}")) {
+            problem
+                .help(format!("{help} If these are two values, put a comma between them."))
+                .other_fix(gap, format!(", {lower}"))
+        } else {
+            problem.help(help)
+        });
     }
     let is_lone_name = it.kind(before) == TokenKind::Name && it.kind(before.wrapping_sub(1)) != TokenKind::Dot;
     let count = if is_lone_name { excerpt(it.text, it.span(before)) } else { "level // 2".into() };
@@ -113,4 +122,16 @@ pub fn letters_after_digits(it: &Mistake<'_>) -> Option<Problem> {
 /// Whether a word after a number is more likely a unit or an ending than a name.
 pub fn is_unit(word: &str) -> bool {
     word.len() <= 2 || ["lbs", "feet", "foot", "yards", "miles", "meters", "metres", "pounds"].contains(&word)
+}
+
+/// Whether the number or the parentheses before the dice end a formula that could be their count, as in `n * 2 d6`.
+fn count_follows_arithmetic(it: &Mistake<'_>) -> bool {
+    use TokenKind::{Caret, CloseParenthesis, Dice, Minus, OpenParenthesis, Plus, Slash, SlashSlash, Star};
+    let mut depth = 0;
+    let start = (0..it.at()).rfind(|&index| {
+        depth += i32::from(it.kind(index) == CloseParenthesis) - i32::from(it.kind(index) == OpenParenthesis);
+        depth == 0
+    });
+    let [operand, operator] = [2, 1].map(|back| it.kind(start.unwrap_or_default().wrapping_sub(back)));
+    matches!(operator, Plus | Minus | Star | Slash | SlashSlash | Caret) && operand.ends_operand() && operand != Dice
 }

@@ -18,7 +18,8 @@ pub(crate) fn misplaced_keyword(kind: &Name) -> Option<Problem> {
         return Some(problem);
     }
     let keyword = *keywords_like(&kind.text, Context::Top.keywords()).first()?;
-    Some(did_you_mean(kind.span, &kind.text, keyword))
+    // `Book Grimoire` and `Table Oak` may be entries of a kind that is still to be declared.
+    Some(did_you_mean(kind.span, &kind.text, keyword).doubtful_if(!matches!(keyword, "use" | "kind" | "input")))
 }
 
 /// A statement that would be right in another kind of block.

@@ -64,6 +64,22 @@ fn a_quick_fix_mends_a_typo() {
 }
 
 #[test]
+fn quick_fixes_offer_both_readings() {
+    let cases = [
+        ("x = 20 % -3", 0, ["x = 20% -3", "x = mod(20, -3)"]),
+        ("x = 9\n  // days", 1, ["x = 9\n  # days", "x = 9 //\n   days"]),
+    ];
+    for (text, line, readings) in cases {
+        let mut editor = Editor::new();
+        let params = json!({ "range": range(line, 2, 8), "context": { "diagnostics": [], "only": ["quickfix"] } });
+        let actions = editor.open("a.rules", text).ask("codeAction", params);
+        let after = |action: &Value| edited(text, &action["edit"]["changes"][editor.uri("a.rules")]);
+        assert_eq!(list(&actions).iter().map(after).collect::<Vec<_>>(), readings);
+        assert!(list(&actions).iter().all(|action| action["isPreferred"] == false));
+    }
+}
+
+#[test]
 fn formatting_leaves_a_broken_file_alone() {
     let (mut editor, options) = (Editor::new(), json!({ "options": { "tabSize": 4, "insertSpaces": true } }));
     let edits = editor.open_uri("untitled:Untitled-1", "a=1+2\nb  =a").ask("formatting", options.clone());
