@@ -5,6 +5,8 @@
 
 mod analysis;
 mod api;
+#[cfg_attr(not(feature = "web"), allow(dead_code, unused_imports))]
+mod builder;
 mod check;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -13,7 +15,6 @@ mod diagnostic;
 mod dice;
 #[cfg(feature = "disk")]
 mod disk;
-#[cfg(feature = "web")]
 mod edit;
 mod eval;
 mod explain;
@@ -42,12 +43,12 @@ mod web;
 mod words;
 
 pub use analysis::diff::{Cause, Change, Compared, Diff, ErrorChange, OptionChange, RuleChange, ValueChange};
-pub use analysis::options::{Candidate, ChoiceOptions, ChoiceShape, EntryOption};
 pub use analysis::roll::{Chances, Roll, RollStep, RowOdds, TableOdds};
 pub use analysis::sweep::{Sweep, SweepAxis, SweepColumn, SweepMark, SweepMarkKind, SweepRow, SweepTable};
 pub use api::{
     BundledBook, BundledPart, Character, Error, ErrorKind, Loader, Rulebook, TestFailure, TestResult, bundled_books,
 };
+pub use builder::options::{Candidate, ChoiceOptions, ChoiceShape, EntryOption};
 pub use diagnostic::{Code, Diagnostic, Fix, Label, Severity};
 pub use dice::{Dice, Odds, OddsError, Outcome, Rolled, RolledDie, Roller};
 #[cfg(feature = "disk")]

@@ -63,3 +63,8 @@ pub(crate) fn label_with_owner(owner: &str, field: &str) -> String {
         _ => format!("{owner} {field}"),
     }
 }
+
+/// The pieces of a text, each with whether it stands between backticks.
+pub(crate) fn pieces_of_prose(text: &str) -> impl Iterator<Item = (&str, bool)> {
+    text.split('`').zip([false, true].into_iter().cycle())
+}

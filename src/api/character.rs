@@ -126,7 +126,6 @@ impl Character {
     }
 
     /// The lines that were set last.
-    #[cfg(feature = "web")]
     pub(crate) fn latest_lines(&self) -> Option<&Script> {
         self.layers.last().map(|layer| &*layer.script)
     }
@@ -196,7 +195,6 @@ impl Character {
     }
 
     /// Why a cell of this character's [`Self::sheet`] has its value.
-    #[cfg_attr(not(feature = "web"), allow(dead_code))]
     pub(crate) fn explain_cell(&mut self, cell: &Cell, depth: Depth) -> Option<Explanation> {
         sheet::explain_position(&mut self.evaluator(), &cell.position, depth)
     }

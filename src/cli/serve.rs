@@ -9,7 +9,7 @@ use super::{
     Status, output,
     target::{Target, TargetOptions, has_errors},
 };
-use crate::{Error, ErrorKind, text::printable, web::serve::Opening};
+use crate::{Error, ErrorKind, builder::StartOptions, text::printable, web::serve::Session};
 
 /// The port that is tried first, so that the address usually stays the same.
 const USUAL_PORT: u16 = 7420;
@@ -31,10 +31,13 @@ pub(super) struct Serve {
 impl Serve {
     pub fn run(self) -> Status {
         let Target { target, options } = &self.target;
-        let opening = Opening { target, house_rules: &options.with, lines: &options.set, level: options.at_level };
+        let start = StartOptions { target, house_rules: &options.with, lines: &options.set };
         let (title, session) = match self.character().and_then(|character| {
             output::draw(character.rulebook().diagnostics());
-            Ok((character.name().unwrap_or("a new character").to_owned(), opening.session(&character)?))
+            Ok((
+                character.name().unwrap_or("a new character").to_owned(),
+                Session::new(&character, &start, options.at_level)?,
+            ))
         }) {
             Ok(opened) => opened,
             Err(error) => return output::fail(&error, false),

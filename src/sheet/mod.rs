@@ -1,7 +1,7 @@
 //! Computes a character's sheet by the book's sections.
 
 mod data;
-#[cfg(feature = "cli")]
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) mod wording;
 
 pub use data::{Cell, Part, Row, Section, Sheet};

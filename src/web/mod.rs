@@ -6,6 +6,8 @@ pub(crate) mod sheet;
 
 use maud::{DOCTYPE, Markup, html};
 
+use crate::words::pieces_of_prose;
+
 /// The colours and the type of every page, for light, dark and paper.
 pub(crate) const BASE_STYLE: &str = include_str!("assets/base.css");
 
@@ -30,4 +32,9 @@ pub(crate) fn document(title: &str, head: Markup, body: Markup) -> Markup {
 /// The mark on what a house rule wrote.
 pub(crate) fn house_rule_mark(house_rule: &str) -> Markup {
     html! { span.house-rule { "House rule: " (house_rule) } }
+}
+
+/// A text, with what it has between backticks as code.
+pub(crate) fn prose(text: &str) -> Markup {
+    html! { @for (piece, is_code) in pieces_of_prose(text) { @if is_code { code { (piece) } } @else { (piece) } } }
 }

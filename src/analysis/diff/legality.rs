@@ -12,7 +12,7 @@ use super::{
     twins::match_up,
 };
 use crate::{
-    analysis::options::{Candidate, ChoiceOptions},
+    builder::options::{Candidate, ChoiceOptions},
     diagnostic::{Code, Problem},
     eval::{Frame, NOW, Trial, WorldId},
     legality::PickRequirement,

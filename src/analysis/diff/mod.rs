@@ -14,8 +14,7 @@ pub use data::{Cause, Change, Compared, Diff, ErrorChange, OptionChange, RuleCha
 use itertools::Itertools;
 use twins::Twins;
 
-use super::options::ChoiceOptions;
-use crate::{api::Character, diagnostic::Problem};
+use crate::{api::Character, builder::options::ChoiceOptions, diagnostic::Problem};
 
 /// [`BEFORE`] or [`AFTER`]; the other one is `1 - side`.
 type Side = usize;

@@ -1,9 +1,5 @@
 //! `rules new`
 
-mod character;
-mod house_rules;
-mod samples;
-
 use std::path::{Path, PathBuf};
 
 use heck::{ToSnakeCase, ToUpperCamelCase};
@@ -11,6 +7,8 @@ use heck::{ToSnakeCase, ToUpperCamelCase};
 use super::{Status, fresh, output, refusal::refusal, target::has_errors, view::style};
 use crate::{
     DiskFiles, Error, ErrorKind, Loader, Rulebook,
+    builder::starter,
+    edit::quoted,
     load::{BOOK_FILE, Bundled, Loading, STD},
     source::Origin,
     syntax::is_name,
@@ -78,7 +76,7 @@ fn book(typed: &str, used: Option<&Path>) -> Result<(PathBuf, String), Error> {
         return Err(fresh::exists(Path::new(&folder)));
     }
     let text = match used.map(|used| load(used, "..")).transpose()? {
-        Some((rulebook, use_line)) => house_rules::starter(&rulebook, &declared, &use_line),
+        Some((rulebook, use_line)) => starter::house_rules(&rulebook, &declared, &use_line),
         None => include_str!("game.rules").replacen("NAME", &declared, 1),
     };
     let path = Path::new(&folder).join(BOOK_FILE);
@@ -91,7 +89,7 @@ fn character(typed: &str, used: &Path) -> Result<(PathBuf, String), Error> {
     let Names { file, declared } = Names::of(typed, str::to_upper_camel_case)?;
     let (rulebook, use_line) = load(used, "")?;
     let file = format!("{file}.rules");
-    fresh::write_all(&[(file.clone().into(), character::starter(&rulebook, &declared, &use_line, &file).into())])?;
+    fresh::write_all(&[(file.clone().into(), starter::character(&rulebook, &declared, &use_line, &file).into())])?;
     Ok((file.clone().into(), format!("rules sheet {file}")))
 }
 
@@ -137,17 +135,4 @@ fn load(used: &Path, back: &str) -> Result<(Rulebook, String), Error> {
         _ => used.display().to_string(),
     };
     Ok((rulebook, format!("use {named}")))
-}
-
-/// A text as a file writes it.
-fn quoted(text: &str) -> String {
-    let escaped = text.replace('\\', "\\\\").replace('"', "\\\"").replace('{', "\\{").replace('}', "\\}");
-    format!("\"{}\"", escaped.replace('\n', "\\n"))
-}
-
-/// Words as comment lines.
-fn comment(words: &str, indent: &str) -> String {
-    let mark = format!("{indent}# ");
-    let options = textwrap::Options::new(116).initial_indent(&mark).subsequent_indent(&mark);
-    textwrap::fill(&printable(&words.replace(['\n', '\r'], " ")), options)
 }

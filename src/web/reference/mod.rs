@@ -177,11 +177,7 @@ impl Reference<'_> {
 fn description(about: &About) -> Markup {
     html! {
         @for paragraph in about.doc.iter().flat_map(|doc| doc.split("\n\n")) {
-            p {
-                @for (position, piece) in paragraph.split('`').enumerate() {
-                    @if position % 2 == 1 { code { (piece) } } @else { (piece) }
-                }
-            }
+            p { (super::prose(paragraph)) }
         }
     }
 }

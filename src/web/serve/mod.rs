@@ -1,22 +1,16 @@
-//! The live sheet.
-//!
-//! A session holds the text of the character's file. Each change is the smallest edit of that text, after which the
-//! books are loaded again and the page is drawn from the result. Saving writes the same text, so the page and the file
-//! cannot disagree.
+//! The live sheet: a [`Builder`](crate::builder::Builder) behind HTTP, with its file on the disk and its pages.
 
 mod changes;
-mod document;
-mod editing;
 mod http;
-mod opening;
 mod page;
 pub(crate) mod routes;
 mod session;
-mod values;
 
 pub(crate) use http::serve;
 use hyper::StatusCode;
-pub(crate) use opening::Opening;
+pub(crate) use session::Session;
+
+use crate::builder::EditError;
 
 /// Why a request is not carried out, in words for the player. Nothing has changed.
 #[derive(Debug)]
@@ -38,5 +32,14 @@ impl Refused {
     /// The files are not as the request needs them.
     fn conflict(message: impl Into<String>) -> Self {
         Self::new(StatusCode::CONFLICT, message)
+    }
+}
+
+impl From<EditError> for Refused {
+    fn from(error: EditError) -> Self {
+        match error {
+            EditError::Invalid(message) => Self::invalid(message),
+            EditError::BrokenFiles(message) => Self::conflict(message),
+        }
     }
 }

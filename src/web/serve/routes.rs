@@ -106,7 +106,7 @@ impl Route {
                     drawn => drawn,
                 };
                 let html = html?.into_string();
-                let (title, unsaved) = (&session.loaded.sheet.title, session.document.has_unsaved_changes());
+                let (title, unsaved) = (&session.builder.sheet().title, session.has_unsaved_changes());
                 let drawn = json!({
                     "revision": session.revision, "view": view, "title": title, "unsaved": unsaved, "html": html
                 });

@@ -1,223 +1,153 @@
-//! The character that is being served, kept in step with its text and with the books on the disk.
+//! The character that is being served, kept in step with its file and its books on the disk.
 
-use std::{
-    io,
-    path::{Path, PathBuf},
-    time::SystemTime,
-};
+use std::{io, path::Path, time::SystemTime};
 
-use super::{
-    Refused,
-    document::{Document, Version},
-};
+use super::Refused;
 use crate::{
-    Character, Diagnostic, Error, Files, Loader, Sheet,
-    disk::watch::WatchedFiles,
-    eval::{NOW, Step},
-    legality::Finding,
-    load::BookFiles,
-    sheet::{self, wording::in_one_line},
-    source::Origin,
+    Character, DiskFiles, Error, Files,
+    builder::{Builder, Edit, StartOptions, Step},
+    disk::{atomic, watch::WatchedFiles},
+    limit::Limit,
 };
 
-/// One character, its file and its books.
+/// One character that is being built, and its file on the disk.
 pub(crate) struct Session {
-    pub(super) document: Document,
-    pub(super) books: Books,
-    /// The last state in which no file had an error; at the start, whatever could be computed.
-    pub(super) loaded: Loaded,
-    /// The errors that the files have at present.
-    pub(super) broken: Vec<Diagnostic>,
+    pub(super) builder: Builder,
+    /// The disk, which remembers what the builder has read of it.
+    pub(super) files: WatchedFiles,
+    /// What was last read from the disk or written there; nothing if the character was never saved.
+    saved: Option<String>,
+    /// Whether the disk no longer has what `saved` says.
+    pub(super) is_outdated: bool,
     /// Rises whenever the page changes. It starts from the time, so that a page notices a new server.
     pub(super) revision: u64,
     /// The level that a page starts at; nothing for *now*.
     pub(super) first_level: Option<u16>,
-    watched: WatchedFiles,
-}
-
-/// What is loaded together with the character's file.
-pub(super) struct Books {
-    /// The target, unless it is the character's file.
-    pub target: Option<PathBuf>,
-    pub house_rules: Vec<PathBuf>,
-}
-
-/// A character with its sheet.
-pub(super) struct Loaded {
-    pub character: Character,
-    pub sheet: Sheet,
-    pub findings: Vec<Finding>,
-    /// The same at the level that was last shown.
-    earlier: Option<Box<(Step, Character, Sheet)>>,
 }
 
 impl Session {
-    /// A session that starts with this document.
-    pub(super) fn new(document: Document, books: Books, first_level: Option<u16>) -> Result<Self, Error> {
-        let watched = WatchedFiles::default();
-        let character = books.load(&watched, &document.path, &document.current)?;
+    /// The session of a character of the target, which has none of the options' lines yet.
+    pub(crate) fn new(character: &Character, options: &StartOptions, level: Option<u16>) -> Result<Self, Error> {
+        let files = WatchedFiles::default();
+        let (builder, saved) = Builder::start(&files, character, options)?;
         let revision = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_millis() as u64);
-        let broken = errors_of(&character);
-        Ok(Self { document, books, loaded: Loaded::new(character), broken, revision, first_level, watched })
+        let first_level = level.or(character.name().is_none().then_some(1));
+        let session = Self { builder, files, saved, is_outdated: false, revision, first_level };
+        session.watch_own_file();
+        Ok(session)
     }
 
-    /// Loads everything again if a file has changed.
-    pub(super) fn follow_the_disk(&mut self) {
-        if self.watched.has_changed() {
-            self.reload();
-        }
+    /// The name of the character's file, as messages show it.
+    pub(super) fn file_name(&self) -> String {
+        DiskFiles::new().name(self.builder.path())
     }
 
-    /// Loads the document as it is. With an error in any file, the last good sheet stays.
-    pub(super) fn reload(&mut self) {
-        (self.watched, self.revision) = (WatchedFiles::default(), self.revision + 1);
-        drop(self.watched.read(&self.document.path, 0));
-        self.document.follow_the_disk();
-        match self.books.load(&self.watched, &self.document.path, &self.document.current) {
-            Ok(character) => {
-                self.broken = errors_of(&character);
-                if self.broken.is_empty() {
-                    self.document.current.name = character.name().unwrap_or_default().into();
-                    self.loaded.replace(character);
-                }
-            }
-            Err(error) => self.broken = error.diagnostics,
-        }
+    /// Whether the player's work would be lost if the server ended now.
+    pub(super) fn has_unsaved_changes(&self) -> bool {
+        self.saved.as_ref().map_or(self.builder.can_undo(), |saved| saved != self.builder.text())
     }
 
-    /// The character that a version would be, unless it has an error that is found without computing it.
-    pub(super) fn try_out(&self, version: &Version) -> Result<Character, Refused> {
-        let refused = |errors: &[Diagnostic]| Refused::invalid(errors.first().map(in_one_line).unwrap_or_default());
-        let character = self.books.load(&self.watched, &self.document.path, version);
-        let character = character.map_err(|error| refused(&error.diagnostics))?;
-        let errors = errors_of(&character);
-        if errors.is_empty() { Ok(character) } else { Err(refused(&errors)) }
-    }
-
-    /// Makes a version the current one. A character that breaks a rule is taken; one that cannot be loaded is not.
-    pub(super) fn change_to(&mut self, version: Version) -> Result<(), Refused> {
-        let character = self.try_out(&version)?;
-        self.loaded.replace(character);
-        self.document.change_to(version);
+    /// Makes an edit of the character at a step.
+    pub(super) fn apply(&mut self, edit: &Edit, step: Step) -> Result<(), Refused> {
+        self.builder.apply(&self.files, edit, step)?;
         self.revision += 1;
         Ok(())
     }
 
-    /// Refuses to edit while the page does not show the files as they are.
-    pub(super) fn require_sound_files(&self) -> Result<(), Refused> {
-        let Some(error) = self.broken.first() else { return Ok(()) };
-        Err(Refused::conflict(format!("Nothing can be changed until {} is mended.", error.place.file())))
+    /// Makes a change of the builder that loads all files again, and watches those from then on.
+    pub(super) fn reload_by(&mut self, change: impl FnOnce(&mut Builder, &dyn Files)) {
+        (self.files, self.revision) = (WatchedFiles::default(), self.revision + 1);
+        self.watch_own_file();
+        change(&mut self.builder, &self.files);
+        self.watch_own_file();
+        self.follow_own_file();
     }
 
-    /// Saves the character's file, or a new one of this name beside it.
-    pub(super) fn save(&mut self, name: Option<&str>) -> Result<(), Refused> {
-        let Some(name) = name else { return self.document.save().map(|()| self.reload()) };
-        let (files, origin) = (self.overlay(), Origin::Disk(self.document.path.clone()));
-        let is_book = self.document.path.ends_with(crate::load::BOOK_FILE);
-        if is_book || BookFiles(&files).unit(&origin).is_ok_and(|first| first != origin) {
-            let message = format!("{} is a part of its book, which a copy would break.", self.document.name());
-            return Err(Refused::conflict(message));
+    /// Loads everything again if a file has changed.
+    pub(super) fn follow_the_disk(&mut self) {
+        if self.files.has_changed() {
+            self.reload_by(Builder::reload);
         }
-        self.document.save_as(name)?;
-        // The new file says which books it uses.
-        self.books.target = None;
-        self.reload();
+    }
+
+    /// The builder has its own text for the character's file, and so never reads that.
+    fn watch_own_file(&self) {
+        drop(self.files.read(self.builder.path(), 0));
+    }
+
+    /// Takes up what another program has written, unless that would lose the player's changes.
+    fn follow_own_file(&mut self) {
+        let Some(saved) = &self.saved else { return };
+        let on_disk = self.on_disk().ok();
+        self.is_outdated = on_disk.as_ref() != Some(saved);
+        let loses_nothing = |text: &String| !self.has_unsaved_changes() || text == self.builder.text();
+        if let Some(text) = on_disk.filter(|text| self.is_outdated && loses_nothing(text)) {
+            (self.saved, self.is_outdated) = (Some(text.clone()), false);
+            // An earlier state lacks what the other program wrote, and saving it would drop that unnoticed.
+            self.builder.restart_from(&self.files, text);
+        }
+    }
+
+    /// Drops the player's changes for what is on the disk, in a way that can be undone.
+    pub(super) fn revert(&mut self) -> Result<(), Refused> {
+        let unread = |error| Refused::conflict(format!("{} cannot be read: {error}.", self.file_name()));
+        let text = self.on_disk().map_err(unread)?;
+        self.saved = Some(text.clone());
+        self.reload_by(|builder, files| builder.replace_text(files, text));
         Ok(())
     }
 
-    fn overlay(&self) -> Overlay<'_> {
-        Overlay { disk: &self.watched, path: &self.document.path, text: &self.document.current.text }
-    }
-}
-
-impl Books {
-    fn load(&self, disk: &WatchedFiles, path: &Path, version: &Version) -> Result<Character, Error> {
-        let files = Overlay { disk, path, text: &version.text };
-        let loader = self.house_rules.iter().fold(Loader::new(&files), Loader::with).example(&version.name);
-        let rulebook = loader.load(self.target.as_deref().unwrap_or(path))?;
-        let is_in_the_file = |character: &Character| {
-            let file = character.subject.span.map(|span| &rulebook.program().sources.file(span.file).origin);
-            file == Some(&Origin::Disk(path.into()))
-        };
-        // An editor may have given the file's one character another name.
-        rulebook
-            .character(&version.name)
-            .or_else(|error| rulebook.default_character().ok().filter(is_in_the_file).ok_or(error))
-    }
-}
-
-impl Loaded {
-    fn new(mut character: Character) -> Self {
-        let (sheet, findings) = character.sheet_and_findings();
-        Self { sheet, findings, character, earlier: None }
-    }
-
-    /// Lets go of the old character before it computes the new one, so that memory never holds both.
-    fn replace(&mut self, character: Character) {
-        (self.character, self.earlier) = (character, None);
-        (self.sheet, self.findings) = self.character.sheet_and_findings();
-    }
-
-    /// The step of a level, or of the nearest one that the character has; without a level, *now*.
-    pub fn step_of(&self, level: Option<u16>) -> Step {
-        self.character.level().map_or(1, |highest| level.map_or(NOW, |level| level.clamp(1, highest)))
-    }
-
-    /// The character as it was at a step, with its sheet.
-    pub fn at(&mut self, step: Step) -> (&mut Character, &Sheet) {
-        let history = self.character.evaluator().history;
-        let changes_now = history.inputs.values().flatten().any(|set| set.step == NOW)
-            || history.chosen.iter().any(|copy| copy.from == NOW || copy.until.is_some_and(|(until, _)| until == NOW));
-        if step == history.now || (step == history.level && !changes_now) {
-            return (&mut self.character, &self.sheet);
+    /// Writes the character's file, unless another program has changed it.
+    pub(super) fn save(&mut self) -> Result<(), Refused> {
+        let Some(saved) = &self.saved else { return Err(Refused::invalid("Give the new file a name.")) };
+        if self.on_disk().ok().as_ref() != Some(saved) {
+            let message = format!("{} has changed on disk, so nothing was overwritten.", self.file_name());
+            return Err(Refused::conflict(message));
         }
-        self.earlier.take_if(|earlier| earlier.0 != step);
-        let (_, character, sheet) = &mut **self.earlier.get_or_insert_with(|| {
-            let mut character = self.character.clone();
-            drop(character.go_to_level(step));
-            // The problems stay those of the whole character.
-            let sheet::Contents { values, sections, .. } = sheet::contents(&mut character.evaluator());
-            let sheet = Sheet { level: Some(step), values, sections, ..self.sheet.clone() };
-            Box::new((step, character, sheet))
-        });
-        (character, sheet)
-    }
-}
-
-fn errors_of(character: &Character) -> Vec<Diagnostic> {
-    character.rulebook().diagnostics().iter().filter(|diagnostic| diagnostic.is_error()).cloned().collect()
-}
-
-/// The disk, with this text at this path.
-struct Overlay<'a> {
-    disk: &'a WatchedFiles,
-    path: &'a Path,
-    text: &'a str,
-}
-
-impl Files for Overlay<'_> {
-    fn canonical(&self, path: &Path) -> io::Result<PathBuf> {
-        if path == self.path { Ok(path.into()) } else { self.disk.canonical(path) }
-    }
-
-    fn is_folder(&self, path: &Path) -> bool {
-        path != self.path && self.disk.is_folder(path)
-    }
-
-    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
-        self.disk.list(folder)
-    }
-
-    fn read(&self, path: &Path, most: usize) -> io::Result<Vec<u8>> {
-        if path != self.path {
-            return self.disk.read(path, most);
+        if self.has_unsaved_changes() {
+            let (path, text) = (self.builder.path(), self.builder.text());
+            atomic::replace(path, saved, text).map_err(|error| unwritten(path, &error))?;
+            self.saved = Some(text.into());
         }
-        // The file on the disk is watched all the same.
-        drop(self.disk.read(path, 0));
-        Ok(self.text.into())
+        self.reload_by(Builder::reload);
+        Ok(())
     }
 
-    fn name(&self, path: &Path) -> String {
-        self.disk.name(path)
+    /// Writes a new file in the same folder, which from then on is the character's.
+    pub(super) fn save_as(&mut self, name: &str) -> Result<(), Refused> {
+        if self.builder.is_part_of_its_book(&self.files) {
+            let message = format!("{} is a part of its book, which a copy would break.", self.file_name());
+            return Err(Refused::conflict(message));
+        }
+        let stem = name.trim().strip_suffix(".rules").unwrap_or(name.trim());
+        let is_plain = |letter: char| letter.is_alphanumeric() || " _-".contains(letter);
+        if stem.is_empty() || stem.len() > 200 || !stem.chars().all(is_plain) {
+            return Err(Refused::invalid(
+                "A file's name here has only letters, digits, spaces, - and _, and no folder.",
+            ));
+        }
+        if stem.eq_ignore_ascii_case("book") {
+            return Err(Refused::invalid("book.rules would turn the whole folder into a book. Choose another name."));
+        }
+        let path = self.builder.path().with_file_name(format!("{stem}.rules"));
+        atomic::create(&path, self.builder.text()).map_err(|error| match error.kind() {
+            io::ErrorKind::AlreadyExists => {
+                Refused::conflict(format!("There is a {stem}.rules already. Choose another name."))
+            }
+            _ => unwritten(&path, &error),
+        })?;
+        self.saved = Some(self.builder.text().into());
+        self.reload_by(|builder, files| builder.move_to(files, path));
+        Ok(())
     }
+
+    fn on_disk(&self) -> io::Result<String> {
+        let bytes = DiskFiles::new().read(self.builder.path(), Limit::FileBytes.maximum() + 1)?;
+        String::from_utf8(bytes).map_err(|_| io::Error::other("it is not saved as UTF-8"))
+    }
+}
+
+fn unwritten(path: &Path, error: &io::Error) -> Refused {
+    let name = DiskFiles::new().name(path);
+    Refused::conflict(format!("{name} cannot be written: {error}. Your changes are still here."))
 }

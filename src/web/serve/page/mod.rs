@@ -1,26 +1,22 @@
 //! Draws the live sheet. A control says in its `data-change` and `data-view` what the page's script is to send.
 
-mod builder;
 mod choice;
+mod controls;
 mod draft;
 mod editor;
-mod facts;
 mod picker;
+mod problems;
 mod roll;
 mod steps;
-mod troubles;
 
 use maud::{Markup, html};
-use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
-use super::{Refused, session::Session, values::Slot};
+use super::{Refused, session::Session};
 use crate::{
-    Depth, Number, Value,
-    eval::{Evaluator, NOW, Step, WorldId},
-    legality::{self, Subject},
-    program::{DefinitionId, EntryId},
+    Depth, Value,
+    builder::{FormValue, NOW, Step, form::Draft},
     web::{self, sheet},
 };
 
@@ -36,19 +32,26 @@ pub(super) struct View {
     /// The choice whose list is open.
     choice: Option<String>,
     /// The pick of that choice whose options are being set.
-    draft: Option<Draft>,
+    draft: Option<DraftView>,
 }
 
-/// A pick that is not taken yet.
+/// A pick that is not taken yet, as the page sent it and gets it back.
 #[derive(Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
-struct Draft {
+struct DraftView {
     pick: Json,
     copies: Option<std::num::NonZeroU16>,
     replaces: Option<Json>,
     /// Whether the choice's list comes back afterwards.
     #[serde(default)]
     from_list: bool,
+}
+
+impl DraftView {
+    fn draft(&self) -> Draft {
+        let read = |sent: &Json| FormValue::deserialize(sent).unwrap_or(FormValue::Empty);
+        Draft { pick: read(&self.pick), copies: self.copies, replaces: self.replaces.as_ref().map(read) }
+    }
 }
 
 impl View {
@@ -60,6 +63,7 @@ impl View {
 
 /// The page before its script has asked for its contents.
 pub(super) fn shell(session: &Session) -> Markup {
+    let path = session.builder.path();
     let head = html! {
         link rel="stylesheet" href="/assets/live.css";
         script type="module" src="/assets/live.js" {}
@@ -78,57 +82,66 @@ pub(super) fn shell(session: &Session) -> Markup {
                 h2 #saving-title { "Save as a new file" }
                 label for="file-name" { "File name" }
                 p { input #file-name required autocomplete="off" spellcheck="false"; " .rules" }
-                p.faint { "In " code { (session.document.path.parent().unwrap_or(&session.document.path).display()) } }
+                p.faint { "In " code { (path.parent().unwrap_or(path).display()) } }
                 p.bad #saving-error role="alert" {}
                 p.buttons { button.primary { "Save" } button #cancel-saving type="button" { "Cancel" } }
             }
         }
     };
-    web::document(&session.loaded.sheet.title, head, body)
+    web::document(&session.builder.sheet().title, head, body)
 }
 
 /// All that changes on the page. A view of something that is gone falls back to what is there.
 pub(super) fn contents(session: &mut Session, view: &mut View) -> Result<Markup, Refused> {
-    let step = session.loaded.step_of(view.level);
-    view.level = session.loaded.character.level().and((step != NOW).then_some(step));
-    let program = session.loaded.character.rulebook().program();
-    let choice = view.choice.as_ref().and_then(|name| Slot::named(program, name).ok()).map(|slot| slot.definition);
-    let is_here = |id: &DefinitionId| program[*id].choice().is_some() && !(program[*id].each_level && step == NOW);
-    let overlay = match (choice.filter(|choice| is_here(choice) && session.broken.is_empty()), &view.draft) {
-        (Some(choice), Some(draft)) => Some(draft::form(session, step, choice, draft)?),
-        (Some(choice), None) => Some(picker::list(&mut session.loaded.character, step, choice)),
-        (None, _) => None,
-    };
+    let step = session.builder.step_of(view.level);
+    view.level = session.builder.level().and((step != NOW).then_some(step));
+    let overlay = overlay(session, view, step)?;
     if overlay.is_none() {
         *view = View::at(view.level);
     }
-    let (loaded, is_broken) = (&mut session.loaded, !session.broken.is_empty());
-    let (subject, rulebook) = (loaded.character.subject.clone(), loaded.character.rulebook().clone());
-    let mut scene = Scene::new(loaded.character.evaluator(), &subject, step);
-    let troubles = scene.troubles(rulebook.diagnostics(), &loaded.findings);
-    let (steps, builder) = (scene.steps(&troubles), scene.builder(&troubles));
-    let (_, shown) = loaded.at(step);
+    let (form, is_broken) = (session.builder.form(step), !session.builder.file_errors().is_empty());
+    let shown = session.builder.sheet_at(step);
     let (heading, sections) = (sheet::heading(shown), sheet::sections(shown));
     Ok(html! {
         (toolbar(session))
         (alerts(session))
         div #panes {
             section #build aria-label="Choices" {
-                div #controls inert[overlay.is_some() || is_broken] { (steps) (builder) }
+                div #controls inert[overlay.is_some() || is_broken] {
+                    @if let Some(levels) = &form.levels { (steps::steps(levels, step)) }
+                    (controls::controls(&form))
+                }
                 @if let Some(overlay) = overlay { (overlay) }
             }
             main #sheet tabindex="-1" aria-label="Sheet" { div.sheet { (heading) (sections) } }
-            (troubles::summary(&troubles))
+            (problems::summary(&form.problems))
         }
+    })
+}
+
+/// The list or the draft that a view has open, if its choice can be made at this step.
+fn overlay(session: &mut Session, view: &View, step: Step) -> Result<Option<Markup>, Refused> {
+    let has_levels = session.builder.level().is_some();
+    Ok(match (&view.choice, &view.draft) {
+        (Some(choice), Some(drafted)) => {
+            let form = session.builder.draft_form(&session.files, choice, step, drafted.draft())?;
+            form.map(|form| draft::form(&form, drafted, has_levels.then_some(step)))
+        }
+        (Some(choice), None) => {
+            session.builder.candidates(choice, step).map(|list| picker::list(&list, step, has_levels))
+        }
+        (None, _) => None,
     })
 }
 
 /// Where a value of the sheet comes from; for dice, after a roll and its odds.
 pub(super) fn explanation(session: &mut Session, level: Option<u16>, id: &str) -> Result<Markup, Refused> {
     let gone = || Refused::invalid("That value is no longer on the sheet.");
-    let (character, shown) = session.loaded.at(session.loaded.step_of(level));
-    let (_, cell) = sheet::cells(shown).into_iter().find(|(own, _)| own == id).ok_or_else(gone)?;
-    let explanation = character.explain_cell(cell, Depth::Levels(4)).ok_or_else(gone)?;
+    let step = session.builder.step_of(level);
+    let (_, cell) =
+        sheet::cells(session.builder.sheet_at(step)).into_iter().find(|(own, _)| own == id).ok_or_else(gone)?;
+    let cell = cell.clone();
+    let explanation = session.builder.explain(step, &cell, Depth::Levels(4)).ok_or_else(gone)?;
     Ok(html! {
         @if let Some(Value::Dice(dice)) = cell.value.as_ref() && dice.as_constant().is_none() { (roll::roll(dice, id)) }
         (sheet::explanation(&explanation))
@@ -136,9 +149,9 @@ pub(super) fn explanation(session: &mut Session, level: Option<u16>, id: &str) -
 }
 
 fn toolbar(session: &Session) -> Markup {
-    let document = &session.document;
-    let (is_new, is_unsaved) = (document.saved.is_none(), document.has_unsaved_changes());
-    let suggested = heck::ToSnakeCase::to_snake_case(document.current.name.as_str());
+    let builder = &session.builder;
+    let (is_new, is_unsaved) = (!builder.has_own_file(), session.has_unsaved_changes());
+    let suggested = heck::ToSnakeCase::to_snake_case(builder.name());
     html! {
         header #toolbar {
             div #tabs role="group" aria-label="Show" data-local {
@@ -148,11 +161,11 @@ fn toolbar(session: &Session) -> Markup {
             a #skip href="#sheet" { "Skip to the sheet" }
             p #file.unsaved[is_new || is_unsaved] {
                 @if is_new { "Not saved yet" }
-                @else if is_unsaved { "Unsaved changes to " (document.name()) }
-                @else { "Saved in " (document.name()) }
+                @else if is_unsaved { "Unsaved changes to " (session.file_name()) }
+                @else { "Saved in " (session.file_name()) }
             }
-            button #undo data-change=(json!({ "do": "undo" })) aria-disabled=(!document.can_undo()) { "Undo" }
-            button #redo data-change=(json!({ "do": "redo" })) aria-disabled=(!document.can_redo()) { "Redo" }
+            button #undo data-change=(json!({ "do": "undo" })) aria-disabled=(!builder.can_undo()) { "Undo" }
+            button #redo data-change=(json!({ "do": "redo" })) aria-disabled=(!builder.can_redo()) { "Redo" }
             @if is_new {
                 button #save.primary data-save-as=(suggested) { "Save…" }
             } @else {
@@ -163,14 +176,14 @@ fn toolbar(session: &Session) -> Markup {
 }
 
 fn alerts(session: &Session) -> Markup {
-    let document = &session.document;
-    let stem = document.path.file_stem().unwrap_or_default().to_string_lossy();
+    let errors = session.builder.file_errors();
+    let stem = session.builder.path().file_stem().unwrap_or_default().to_string_lossy();
     html! {
         div #alerts role="alert" {
-            @if document.is_outdated {
+            @if session.is_outdated {
                 div #outdated {
                     p {
-                        b { (document.name()) " has changed on disk." }
+                        b { (session.file_name()) " has changed on disk." }
                             " It will not be overwritten, and your changes are still here."
                     }
                     p.buttons {
@@ -179,64 +192,16 @@ fn alerts(session: &Session) -> Markup {
                     }
                 }
             }
-            @if let Some(first) = session.broken.first() {
+            @if let Some(first) = errors.first() {
                 div #broken tabindex="0" {
                     p {
                         b { (first.place.file()) " has an error." }
                             " The sheet stays as it was until the file is mended."
                     }
-                    @for error in session.broken.iter().take(MOST_ERRORS) { pre { (error.draw(false)) } }
-                    @if session.broken.len() > MOST_ERRORS {
-                        p { "… and " (session.broken.len() - MOST_ERRORS) " more." }
+                    @for error in errors.iter().take(MOST_ERRORS) { pre { (error.draw(false)) } }
+                    @if errors.len() > MOST_ERRORS {
+                        p { "… and " (errors.len() - MOST_ERRORS) " more." }
                     }
-                }
-            }
-        }
-    }
-}
-
-/// A description, with what it has between backticks as code.
-fn prose(text: &str) -> Markup {
-    html! {
-        @for (turn, part) in text.split('`').enumerate() { @if turn % 2 == 0 { (part) } @else { code { (part) } } }
-    }
-}
-
-/// A character at the step that is being changed.
-struct Scene<'a> {
-    evaluator: Evaluator<'a>,
-    subject: &'a Subject,
-    step: Step,
-    world: WorldId,
-    /// The entries with which an option of the drafted pick would break a rule.
-    barred: FxHashSet<(DefinitionId, EntryId)>,
-}
-
-/// What is left of a budget, and the budget.
-struct Balance {
-    left: Number,
-    budget: Number,
-}
-
-impl<'a> Scene<'a> {
-    fn new(mut evaluator: Evaluator<'a>, subject: &'a Subject, step: Step) -> Self {
-        Self { world: evaluator.at_step(step), evaluator, subject, step, barred: FxHashSet::default() }
-    }
-
-    /// How a choice's budget stands at a step, if it has one that is known.
-    fn balance(&mut self, choice: DefinitionId, step: Step) -> Option<Balance> {
-        let balance = legality::balance(&mut self.evaluator, step, choice)?;
-        Some(Balance { left: balance.left()?, budget: balance.budget })
-    }
-}
-
-impl maud::Render for Balance {
-    fn render(&self) -> Markup {
-        let over = Number::from(0).subtract(&self.left).ok().filter(|_| self.left.is_negative());
-        html! {
-            span.budget.over[over.is_some()].spare[self.left > Number::from(0)] {
-                @if let Some(over) = over { (over) " over " (self.budget) } @else {
-                    (self.left) " of " (self.budget) " left"
                 }
             }
         }

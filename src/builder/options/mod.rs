@@ -52,17 +52,15 @@ impl Character {
     }
 
     /// Each entry of a choice's kind, tried at this step on a copy of the character.
-    #[cfg(feature = "web")]
-    pub(crate) fn candidates_at(&self, choice: DefinitionId, step: Step) -> Vec<(EntryId, Candidate)> {
+    pub(crate) fn candidates_at(&self, choice: DefinitionId, step: Step) -> Result<Vec<(EntryId, Candidate)>, Problem> {
         let (mut copy, program) = (self.clone(), self.rulebook().program());
         let mut evaluator = copy.evaluator();
         let mut trials = CandidateTrials::new(&mut evaluator, &self.subject, choice, step, Messages::Checked);
         let entries = program[choice].ty().kind().into_iter().flat_map(|kind| &program[kind].entries);
-        entries.map(|entry| (*entry, trials.entry(*entry))).collect()
+        Ok(entries.map(|entry| (*entry, trials.entry(*entry))).collect())
     }
 
     /// Whether more than a budget speaks against each of these picks at this step.
-    #[cfg(feature = "web")]
     pub(crate) fn are_barred_at(&self, choice: DefinitionId, step: Step, picks: &[PickId]) -> Vec<bool> {
         let mut copy = self.clone();
         let mut evaluator = copy.evaluator();
@@ -98,11 +96,7 @@ impl Character {
 fn state_of(evaluator: &mut Evaluator, choice: DefinitionId) -> (ChoiceOptions, Step) {
     let (program, history) = (evaluator.program, evaluator.history);
     let definition = &program[choice];
-    let shape = match definition.ty() {
-        Type::List(_) => ChoiceShape::List,
-        Type::Optional(_) => ChoiceShape::Optional,
-        _ => ChoiceShape::Single,
-    };
+    let shape = ChoiceShape::of(definition.ty());
     let copies = || history.by_choice.get(&choice).into_iter().flatten().map(|position| &history.chosen[*position]);
     let now = copies().any(|copy| copy.from == NOW || copy.until.is_some_and(|(until, _)| until == NOW));
     let moves_on = program.levels.is_some()

@@ -1,16 +1,23 @@
 //! What a book's sheet would say about an entry, to describe it before it is taken.
 
 use itertools::Itertools;
-use maud::{Markup, html};
 
-use super::Scene;
+use super::CharacterAtStep;
 use crate::{
     eval::Frame,
     program::{Datum, EntryId, Part, Program, Role, Shown, Term, TermKind, Type},
     text::shorten,
 };
 
-impl Scene<'_> {
+/// What the sheet's tables would show of an entry.
+pub(crate) struct EntryFacts {
+    /// The long values, which speak for themselves.
+    pub sentences: Vec<String>,
+    /// The short ones, each after its label.
+    pub figures: Vec<(String, String)>,
+}
+
+impl CharacterAtStep<'_> {
     /// Whether a character may have more than one copy of an entry's picks.
     pub(super) fn is_repeatable(&mut self, entry: EntryId) -> bool {
         let (program, world) = (self.evaluator.program, self.world);
@@ -23,7 +30,7 @@ impl Scene<'_> {
     }
 
     /// What the sheet's tables would show of an entry, or of this pick of it.
-    pub(super) fn facts(&mut self, entry: EntryId, pick: Option<Datum>) -> Markup {
+    pub(super) fn facts(&mut self, entry: EntryId, pick: Option<Datum>) -> EntryFacts {
         let (program, world, item) = (self.evaluator.program, self.world, pick.unwrap_or_else(|| entry.into()));
         let tables = program.sections.iter().flat_map(|section| &section.parts).filter_map(|part| match part {
             Part::Table(list, columns) if program.serves(&program.entry_type(entry), list.ty.item()?) => Some(columns),
@@ -40,15 +47,10 @@ impl Scene<'_> {
             let value = self.evaluator.ask(world, column.term.span, run).0.ok()?;
             let is_blank = value.items().is_empty() || matches!(value, Datum::Int(0) | Datum::Bool(false));
             let words = self.evaluator.export(&value, &column.ty).to_words(column.signed);
-            (!is_blank && !words.is_empty()).then(|| (&column.label, shorten(&words, 400).into_owned()))
+            (!is_blank && !words.is_empty()).then(|| (column.label.to_string(), shorten(&words, 400).into_owned()))
         });
         let (sentences, figures): (Vec<_>, Vec<_>) = facts.partition(|(_, words)| words.len() > 30);
-        html! {
-            @for (_, words) in sentences { p { (words) } }
-            @if !figures.is_empty() {
-                p.facts { @for (label, words) in figures { span { (label) " " b { (words) } } " " } }
-            }
-        }
+        EntryFacts { sentences: sentences.into_iter().map(|(_, words)| words).collect(), figures }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Values that a starter can show for a type.
 
 use crate::{
-    Character,
+    api::Character,
     eval::{Frame, Style},
     program::{DefinitionId, EntryId, KindId, Owner, Program, Type},
     text::printable,

@@ -7,7 +7,8 @@ use super::{
     samples::{entry_in_full, plain_entries, samples, written_value},
 };
 use crate::{
-    Character, Rulebook,
+    api::{Character, Rulebook},
+    legality::Messages,
     program::{DefinitionId, EntryId, Id, Owner, Program, Role, TermKind, Type},
     words::one_line,
 };
@@ -27,14 +28,14 @@ struct Item {
 }
 
 /// The file of a character of level 1. What it must give is filled in, and all that it may give is in comments.
-pub(super) fn starter(rulebook: &Rulebook, declared: &str, use_line: &str, file: &str) -> String {
+pub(crate) fn character(rulebook: &Rulebook, declared: &str, use_line: &str, file: &str) -> String {
     let program = rulebook.program();
-    let mut draft = Draft { rulebook, lines: Vec::new(), errors: usize::MAX };
-    draft.try_lines(Vec::new());
+    let mut so_far = LinesSoFar { rulebook, lines: Vec::new(), errors: usize::MAX };
+    so_far.try_lines(Vec::new());
     let mut items = items(program);
-    items.iter_mut().for_each(|item| draft.fill_in(item));
+    items.iter_mut().for_each(|item| so_far.fill_in(item));
 
-    let mut character = draft.character(&[]).unwrap_or_else(|| rulebook.blank_character());
+    let mut character = so_far.character(&[]).unwrap_or_else(|| rulebook.blank_character());
     let has_levels = program.levels.is_some();
     let (each_level, once): (Vec<_>, Vec<_>) = items.iter().partition(|item| has_levels && program[item.id].each_level);
     let once = once
@@ -53,7 +54,7 @@ pub(super) fn starter(rulebook: &Rulebook, declared: &str, use_line: &str, file:
          # `rules sheet {file}` prints the sheet, and `rules options {file}` lists what can be chosen next."
     );
     let text = format!("{use_line}\n\n{advice}\ncharacter {declared} {{\n{}\n}}\n", blocks.join("\n\n"));
-    crate::format(file, &text).unwrap_or(text)
+    crate::format::format(file, &text).unwrap_or(text)
 }
 
 /// The inputs that a few entries share, such as ability scores; the sheet's inputs and choices; and the other inputs.
@@ -92,13 +93,13 @@ fn items(program: &Program) -> Vec<Item> {
 }
 
 /// The lines so far, and how many errors they leave.
-struct Draft<'r> {
+struct LinesSoFar<'r> {
     rulebook: &'r Rulebook,
     lines: Vec<String>,
     errors: usize,
 }
 
-impl Draft<'_> {
+impl LinesSoFar<'_> {
     /// Gives an item the first value that brings no error, if it needs one or is shared by a few entries.
     fn fill_in(&mut self, item: &mut Item) {
         let program = self.rulebook.program();
@@ -124,8 +125,8 @@ impl Draft<'_> {
 
     /// Keeps these lines, unless they make more errors.
     fn try_lines(&mut self, lines: Vec<String>) -> bool {
-        let diagnostics = self.character(&lines).map(|mut character| character.diagnostics());
-        let errors = diagnostics.map(|all| all.iter().filter(|diagnostic| diagnostic.is_error()).count());
+        let findings = self.character(&lines).map(|mut character| character.contents_and_findings(Messages::Skipped).1);
+        let errors = findings.map(|all| all.iter().filter(|finding| finding.is_error()).count());
         let Some(errors) = errors.filter(|errors| *errors <= self.errors) else { return false };
         self.errors = errors;
         self.lines.extend(lines);

@@ -2,7 +2,12 @@
 
 use serde::Serialize;
 
-use crate::{diagnostic::Code, legality::Refusal, program::PickId, value::Value};
+use crate::{
+    diagnostic::Code,
+    legality::Refusal,
+    program::{PickId, Type},
+    value::Value,
+};
 
 /// A choice, and what it could take next.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -47,6 +52,17 @@ pub enum ChoiceShape {
     Optional,
     /// Any number.
     List,
+}
+
+impl ChoiceShape {
+    /// The shape of a choice of this type.
+    pub(crate) fn of(ty: &Type) -> Self {
+        match ty {
+            Type::List(_) => Self::List,
+            Type::Optional(_) => Self::Optional,
+            _ => Self::Single,
+        }
+    }
 }
 
 /// An entry or a pick, and whether a choice can take one more copy of it.

@@ -7,12 +7,12 @@ use super::{
     samples::{plain_entries, samples},
 };
 use crate::{
-    Rulebook,
+    api::Rulebook,
     program::{DefinitionId, KindId, Owner, Part, Program, Role, Type},
 };
 
 /// A book that changes nothing yet. Each of its examples works once its `#` is gone.
-pub(super) fn starter(rulebook: &Rulebook, declared: &str, use_line: &str) -> String {
+pub(crate) fn house_rules(rulebook: &Rulebook, declared: &str, use_line: &str) -> String {
     let program = rulebook.program();
     let (value, kind) = (value_to_change(program), kind_to_change(program));
     let name = |id: DefinitionId| &program[id].about.name;

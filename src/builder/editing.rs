@@ -1,19 +1,14 @@
 //! Works out which edit of the text a change at one step is.
 
-use serde_json::Value as Json;
-
-use super::{
-    Refused,
-    document::Version,
-    values::{self, Slot},
-};
+use super::{EditError, FormValue, Version, keys::InputOrChoice, values};
 use crate::{
-    Character,
+    api::Character,
     edit::{CharacterText, Moment},
     eval::{Chosen, Evaluator, NOW, Step, at_step},
     limit::Limit,
     program::{Datum, DefinitionId, Owner, PickId, Program, TermKind, Type},
     syntax::{RESERVED, is_name},
+    text::shorten,
     words::entry_name,
 };
 
@@ -24,51 +19,50 @@ pub(super) struct Editing<'a> {
     pub step: Step,
 }
 
-type Edited = Result<Option<String>, Refused>;
+type Edited = Result<Option<String>, EditError>;
 
 impl Editing<'_> {
-    fn slot(&self, name: &str, is_choice: bool) -> Result<(Slot, Type, Moment), Refused> {
+    fn target(&self, name: &str, is_choice: bool) -> Result<(InputOrChoice, Type, Moment), EditError> {
         let program = self.character.rulebook().program();
-        let slot = Slot::named(program, name)?;
-        let definition = &program[slot.definition];
+        let target = InputOrChoice::named(program, name)
+            .ok_or_else(|| EditError::invalid(format!("There is no input or choice `{}`.", shorten(name, 60))))?;
+        let definition = &program[target.definition];
         if definition.choice().is_some() != is_choice {
-            return Err(Refused::invalid(format!("`{name}` is no {}.", if is_choice { "choice" } else { "input" })));
+            return Err(EditError::invalid(format!("`{name}` is no {}.", if is_choice { "choice" } else { "input" })));
         }
         if definition.each_level && self.step == NOW {
-            return Err(Refused::invalid(format!("{} belongs to a level, and not to now.", slot.label(program))));
+            return Err(EditError::invalid(format!("{} belongs to a level, and not to now.", target.label(program))));
         }
         let is_lasting = !(definition.each_level || (is_choice && definition.ty().item().is_some()));
-        Ok((slot, definition.ty().clone(), moment_of(program, self.step, is_lasting)))
+        Ok((target, definition.ty().clone(), moment_of(program, self.step, is_lasting)))
     }
 
-    /// Sets an input to what the page sent, or resets it. A value that it would have anyway is not written.
-    pub fn set(&mut self, input: &str, sent: Option<&Json>) -> Edited {
-        let (slot, ty, moment) = self.slot(input, false)?;
+    /// Sets an input to what a form sent, or resets it. A value that it would have anyway is not written.
+    pub fn set(&mut self, input: &str, sent: Option<&FormValue>) -> Edited {
+        let (target, ty, moment) = self.target(input, false)?;
         let value = sent.map_or(Ok(None), |sent| values::read(self.character, sent, &ty))?;
         let evaluator = &mut self.character.evaluator();
-        let anyway = without_a_line(evaluator, slot, self.step).map(|value| values::code(evaluator, &value, &ty));
+        let anyway = without_a_line(evaluator, target, self.step).map(|value| values::code(evaluator, &value, &ty));
         let code = value.map(|value| values::code(evaluator, &value, &ty)).filter(|code| Some(code) != anyway.as_ref());
-        Ok(self.text.set(moment, &slot.code(evaluator.program), code.as_deref()))
+        Ok(self.text.set(moment, &target.code(evaluator.program), code.as_deref()))
     }
 
-    /// A pick that the page sent, in its canonical form and as code.
-    fn pick(&mut self, sent: &Json, ty: &Type) -> Result<(PickId, String), Refused> {
-        let pick = values::read(self.character, sent, ty.innermost())?.and_then(|pick| pick.pick());
-        let (pick, evaluator) =
-            (pick.ok_or_else(|| Refused::invalid("Say what to choose."))?, &mut self.character.evaluator());
+    /// A pick that a form sent, in its canonical form and as code.
+    fn pick(&mut self, sent: &FormValue, ty: &Type) -> Result<(PickId, String), EditError> {
+        let (pick, evaluator) = (values::read_pick(self.character, sent, ty)?, &mut self.character.evaluator());
         Ok((values::canonical(evaluator, pick), values::code(evaluator, &Datum::Pick(pick), ty.innermost())))
     }
 
     /// Takes copies of a pick, or puts it in the place of another. One that this step gave up is kept after all.
-    pub fn take(&mut self, choice: &str, sent: &Json, more: u16, replaces: Option<&Json>) -> Edited {
-        let (slot, ty, moment) = self.slot(choice, true)?;
+    pub fn take(&mut self, choice: &str, sent: &FormValue, more: u16, replaces: Option<&FormValue>) -> Edited {
+        let (target, ty, moment) = self.target(choice, true)?;
         let (pick, code) = self.pick(sent, &ty)?;
         if ty.item().is_none() {
             return Ok(self.text.set(moment, choice, Some(&code)));
         }
         let replaced = replaces.map(|replaced| self.pick(replaced, &ty)).transpose()?;
         let (copies, step) =
-            (copies_of(&self.character.evaluator(), slot.definition).copied().collect::<Vec<_>>(), self.step);
+            (copies_of(&self.character.evaluator(), target.definition).copied().collect::<Vec<_>>(), self.step);
         if let Some((replaced, _)) = replaced {
             let copy = own_copy(&copies, replaced, step)?.ok_or_else(|| not_there(step))?;
             return Ok(self.text.replace_pick(moment, copy.span.range(), written_with(&copies, copy), &code));
@@ -84,11 +78,11 @@ impl Editing<'_> {
     }
 
     /// Takes out a copy that this step chose, or else gives one up.
-    pub fn drop(&mut self, choice: &str, sent: &Json) -> Edited {
-        let (slot, ty, moment) = self.slot(choice, true)?;
+    pub fn drop(&mut self, choice: &str, sent: &FormValue) -> Edited {
+        let (target, ty, moment) = self.target(choice, true)?;
         let (pick, code) = self.pick(sent, &ty)?;
         let (copies, step) =
-            (copies_of(&self.character.evaluator(), slot.definition).copied().collect::<Vec<_>>(), self.step);
+            (copies_of(&self.character.evaluator(), target.definition).copied().collect::<Vec<_>>(), self.step);
         let is_held = copies.iter().any(|copy| copy.canonical == pick && copy.is_held_at(step));
         Ok(match (own_copy(&copies, pick, step)?, &ty) {
             (Some(copy), Type::List(_)) => {
@@ -103,13 +97,13 @@ impl Editing<'_> {
     }
 
     /// One edit towards a number of copies, and whether it is the last.
-    pub fn count(&mut self, choice: &str, sent: &Json, wanted: u16) -> Result<(Option<String>, bool), Refused> {
-        let (slot, ty, moment) = self.slot(choice, true)?;
+    pub fn count(&mut self, choice: &str, sent: &FormValue, wanted: u16) -> Result<(Option<String>, bool), EditError> {
+        let (target, ty, moment) = self.target(choice, true)?;
         if ty.item().is_none() {
-            return Err(Refused::invalid(format!("`{choice}` holds one pick.")));
+            return Err(EditError::invalid(format!("`{choice}` holds one pick.")));
         }
         let ((pick, code), step) = (self.pick(sent, &ty)?, self.step);
-        let copies = copies_of(&self.character.evaluator(), slot.definition).copied().collect::<Vec<_>>();
+        let copies = copies_of(&self.character.evaluator(), target.definition).copied().collect::<Vec<_>>();
         let own =
             copies.iter().filter(|copy| copy.canonical == pick && copy.step() == step && copy.is_held_at(step)).count();
         Ok(match own.checked_sub(wanted.into()) {
@@ -131,7 +125,7 @@ impl Editing<'_> {
         let evaluator = &mut self.character.evaluator();
         let (program, last) = (evaluator.program, evaluator.history.level);
         if highest_level(program).is_none_or(|highest| i64::from(last) >= highest) {
-            return Err(Refused::invalid("These books have no higher level."));
+            return Err(EditError::invalid("These books have no higher level."));
         }
         let mut text = self.text.add_level(last + 1);
         for copy in evaluator.history.chosen.iter().filter(|copy| copy.from == last) {
@@ -146,9 +140,9 @@ impl Editing<'_> {
     }
 
     /// Changes the label. The name follows it only in a new file, since others may know a saved character by its name.
-    pub fn rename(&self, label: &str, is_new: bool) -> Result<Version, Refused> {
+    pub fn rename(&self, label: &str, is_new: bool) -> Result<Version, EditError> {
         if label.is_empty() || label.chars().count() > 200 {
-            return Err(Refused::invalid("A name has from 1 to 200 letters."));
+            return Err(EditError::invalid("A name has from 1 to 200 letters."));
         }
         let made = entry_name(label);
         let is_free =
@@ -159,12 +153,12 @@ impl Editing<'_> {
 }
 
 /// The latest copy of a pick that this step chose. One that a later step gives up has to stay.
-fn own_copy(copies: &[Chosen], pick: PickId, step: Step) -> Result<Option<&Chosen>, Refused> {
+fn own_copy(copies: &[Chosen], pick: PickId, step: Step) -> Result<Option<&Chosen>, EditError> {
     let own = || copies.iter().filter(|copy| copy.canonical == pick && copy.step() == step && copy.is_held_at(step));
     let given_up = |copy: &Chosen| copy.until.and_then(|(until, line)| line.map(|_| until));
     match (own().rfind(|copy| given_up(copy).is_none()), own().find_map(given_up)) {
         (None, Some(until)) => {
-            Err(Refused::invalid(format!("This is given up {}. Take that back first.", at_step(until))))
+            Err(EditError::invalid(format!("This is given up {}. Take that back first.", at_step(until))))
         }
         (copy, _) => Ok(copy),
     }
@@ -175,19 +169,19 @@ fn written_with(copies: &[Chosen], copy: &Chosen) -> usize {
     copies.iter().filter(|other| other.span == copy.span && other.from == copy.from).count()
 }
 
-fn not_there(step: Step) -> Refused {
-    Refused::invalid(format!("That was not chosen {}.", at_step(step)))
+fn not_there(step: Step) -> EditError {
+    EditError::invalid(format!("That was not chosen {}.", at_step(step)))
 }
 
 /// What an input is at a step that does not set it, if that is the same whatever else changes.
-fn without_a_line(evaluator: &Evaluator, slot: Slot, step: Step) -> Option<Datum> {
+fn without_a_line(evaluator: &Evaluator, target: InputOrChoice, step: Step) -> Option<Datum> {
     let (program, history) = (evaluator.program, evaluator.history);
-    let definition = &program[slot.definition];
+    let definition = &program[target.definition];
     let before = history.step_before(step).filter(|_| !definition.each_level);
-    if let Some(set) = before.and_then(|before| history.input(slot.definition, slot.entry, before, false)) {
+    if let Some(set) = before.and_then(|before| history.input(target.definition, target.entry, before, false)) {
         return set.value.clone().ok();
     }
-    match (program.formula_for(slot.definition, slot.entry.map_or(Owner::Sheet, Owner::Entry)), definition.ty()) {
+    match (program.formula_for(target.definition, target.entry.map_or(Owner::Sheet, Owner::Entry)), definition.ty()) {
         (Some((_, formula)), _) => match &program[formula].body.get()?.term.kind {
             TermKind::Constant(value) => Some(value.clone()),
             _ => None,
@@ -224,6 +218,6 @@ pub(super) fn copies_of<'a>(
 }
 
 /// The refusal of an edit that gives no text.
-pub(super) fn by_formula() -> Refused {
-    Refused::invalid("The character's file writes this in a way that only an editor can change.")
+pub(super) fn by_formula() -> EditError {
+    EditError::invalid("The character's file writes this in a way that only an editor can change.")
 }

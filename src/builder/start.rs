@@ -4,15 +4,12 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::{
-    document::{Document, Version},
-    editing::moment_of,
-    session::{Books, Session},
-};
+use super::{Builder, CharacterSource, Version, Versions, editing::moment_of};
 use crate::{
-    Character, DiskFiles, Error, Files,
+    api::{Character, Error, ErrorKind},
     edit::{Moment, quoted},
-    load::{BookFiles, Loading},
+    eval::NOW,
+    load::{BookFiles, Files, Loading},
     program::When,
     source::{Origin, Span},
     syntax::{self, ItemKind, LineKind},
@@ -21,51 +18,56 @@ use crate::{
 /// What a character that was never saved is called in messages.
 const UNSAVED_FILE: &str = "(not saved yet).rules";
 
-/// What the command was asked to serve.
-pub(crate) struct Opening<'a> {
+/// What a character is opened with.
+pub(crate) struct StartOptions<'a> {
     pub target: &'a Path,
     pub house_rules: &'a [PathBuf],
     /// The lines of `--set`, which become the first unsaved change.
     pub lines: &'a [String],
-    /// The level that the page starts at.
-    pub level: Option<u16>,
 }
 
-impl Opening<'_> {
-    /// The session of a character of the target, which has none of the `lines` yet.
-    pub fn session(&self, character: &Character) -> Result<Session, Error> {
+impl Builder {
+    /// Starts to build a character of the target, which has none of the options' lines yet. Also gives the text that
+    /// its file has; nothing for a bundled example or a blank character, which get a new file.
+    pub fn start(
+        files: &dyn Files,
+        character: &Character,
+        options: &StartOptions,
+    ) -> Result<(Self, Option<String>), Error> {
         let program = character.rulebook().program();
         let declared =
             character.declared.map(|id| (program.sources.file(program[id].about.span.file), &program[id].about));
         let version = declared.map(|(file, about)| Version { text: file.text.clone(), name: about.name.to_string() });
-        let (mut document, target) = match (declared.map(|(file, _)| &file.origin), version) {
-            (Some(Origin::Disk(path)), Some(version)) => {
-                (Document::new(path.clone(), version, true), Some(self.target.into()))
-            }
+        let (path, version, is_stored) = match (declared.map(|(file, _)| &file.origin), version) {
+            (Some(Origin::Disk(path)), Some(version)) => (path.clone(), version, true),
             (_, example) => {
-                let folder = DiskFiles::new().canonical(Path::new(".")).unwrap_or_default();
-                (Document::new(folder.join(UNSAVED_FILE), self.new_file(character, example), false), None)
+                let folder = files.canonical(Path::new(".")).unwrap_or_default();
+                (folder.join(UNSAVED_FILE), options.new_file(files, character, example), false)
             }
         };
-        if !self.lines.is_empty() {
+        let (stored, mut versions) = (is_stored.then(|| version.text.clone()), Versions::new(version.clone()));
+        if !options.lines.is_empty() {
             // A file with a syntax error cannot take the lines, and they must not be dropped unsaid.
-            let broken = || Error::new(crate::ErrorKind::Invalid, character.rulebook().diagnostics().to_vec());
-            let text = self.with_lines(character, &document.current)?.ok_or_else(broken)?;
-            document.change_to(Version { text, name: document.current.name.clone() });
+            let broken = || Error::new(ErrorKind::Invalid, character.rulebook().diagnostics().to_vec());
+            let text = options.with_lines(character, &version)?.ok_or_else(broken)?;
+            versions.change_to(Version { text, name: version.name });
         }
-        let level = self.level.or(declared.is_none().then_some(1));
-        Session::new(document, Books { target, house_rules: self.house_rules.into() }, level)
+        let (target, house_rules) = (is_stored.then(|| options.target.into()), options.house_rules.into());
+        Ok((Self::new(files, CharacterSource { path, is_stored, target, house_rules }, versions)?, stored))
     }
+}
 
+impl StartOptions<'_> {
     /// A bundled example or a blank character, with a `use` for each book that it is played with.
-    fn new_file(&self, character: &Character, example: Option<Version>) -> Version {
+    fn new_file(&self, files: &dyn Files, character: &Character, example: Option<Version>) -> Version {
         let taken = character.rulebook().characters();
         let names = std::iter::once("Unnamed".to_owned()).chain((2..).map(|number| format!("Unnamed{number}")));
         let name = { names }.find(|name| !taken.contains(&name.as_str())).unwrap_or_default();
         let mut version = example.unwrap_or_else(|| Version { text: format!("\ncharacter {name} {{}}\n"), name });
-        let house_rules = self.house_rules.iter().filter_map(|book| use_line(book, true));
+        let house_rules = self.house_rules.iter().filter_map(|book| use_line(files, book, true));
         let is_new = |line: &String| !version.text.lines().any(|written| written == line);
-        let lines = use_line(self.target, false).into_iter().chain(house_rules).unique().filter(is_new).collect_vec();
+        let lines =
+            use_line(files, self.target, false).into_iter().chain(house_rules).unique().filter(is_new).collect_vec();
         let written =
             version.text.split_inclusive('\n').take_while(|line| line.starts_with("use ")).map(str::len).sum();
         version.text.insert_str(written, &lines.iter().map(|line| format!("{line}\n")).join(""));
@@ -86,9 +88,7 @@ impl Opening<'_> {
         for (statement, source) in typed.flat_map(|(id, file)| {
             syntax::parse_lines(id, &file.text).0.into_iter().map(move |statement| (statement, &file.text))
         }) {
-            let step = with_all
-                .level()
-                .map_or(1, |level| if is_each_level(statement.span) { level } else { crate::eval::NOW });
+            let step = with_all.level().map_or(1, |level| if is_each_level(statement.span) { level } else { NOW });
             let (moment, written) = (moment_of(program, step, false), &source[statement.span.range()]);
             text = text.and_then(|text| {
                 let character = version.character().with_text(&text);
@@ -106,10 +106,9 @@ impl Opening<'_> {
 }
 
 /// The line that uses a book. House rules that name no book of their own work only with `--with`, and have none.
-fn use_line(book: &Path, is_on_top: bool) -> Option<String> {
-    let files = DiskFiles::new();
-    let (_, first) = Loading::new(&files).target(book).ok()?;
-    let text = String::from_utf8(BookFiles(&files).read(&first).ok()?).ok()?;
+fn use_line(files: &dyn Files, book: &Path, is_on_top: bool) -> Option<String> {
+    let (_, first) = Loading::new(files).target(book).ok()?;
+    let text = String::from_utf8(BookFiles(files).read(&first).ok()?).ok()?;
     let items = syntax::parse_file(Default::default(), &text).0.items;
     if is_on_top && !items.iter().any(|item| matches!(item.kind, ItemKind::UseBook(_) | ItemKind::UsePath(_))) {
         return None;

@@ -1,0 +1,51 @@
+//! A loaded character with what has been computed of it.
+
+use crate::{
+    api::Character,
+    eval::{NOW, Step},
+    legality::Finding,
+    sheet::{self, Sheet},
+};
+
+/// A character with its sheet, and the facts behind the sheet's own diagnostics.
+pub(super) struct BuiltCharacter {
+    pub character: Character,
+    pub sheet: Sheet,
+    pub findings: Vec<Finding>,
+    /// The character and its sheet at the level that was last shown.
+    earlier: Option<Box<(Step, Character, Sheet)>>,
+}
+
+impl BuiltCharacter {
+    /// Computes and judges a character.
+    pub fn new(mut character: Character) -> Self {
+        let (sheet, findings) = character.sheet_and_findings();
+        Self { character, sheet, findings, earlier: None }
+    }
+
+    /// Lets go of the old character before it computes the new one, so that memory never holds both.
+    pub fn replace(&mut self, character: Character) {
+        (self.character, self.earlier) = (character, None);
+        (self.sheet, self.findings) = self.character.sheet_and_findings();
+    }
+
+    /// The character as it was at a step, with its sheet.
+    pub fn at(&mut self, step: Step) -> (&mut Character, &Sheet) {
+        let history = self.character.evaluator().history;
+        let changes_now = history.inputs.values().flatten().any(|set| set.step == NOW)
+            || history.chosen.iter().any(|copy| copy.from == NOW || copy.until.is_some_and(|(until, _)| until == NOW));
+        if step == history.now || (step == history.level && !changes_now) {
+            return (&mut self.character, &self.sheet);
+        }
+        self.earlier.take_if(|earlier| earlier.0 != step);
+        let (_, character, sheet) = &mut **self.earlier.get_or_insert_with(|| {
+            let mut character = self.character.clone();
+            drop(character.go_to_level(step));
+            // The problems stay those of the whole character.
+            let sheet::Contents { values, sections, .. } = sheet::contents(&mut character.evaluator());
+            let sheet = Sheet { level: Some(step), values, sections, ..self.sheet.clone() };
+            Box::new((step, character, sheet))
+        });
+        (character, sheet)
+    }
+}

@@ -1,0 +1,181 @@
+//! Builds a character, for any front end: what is open, what could be taken, what is wrong, and the edits.
+//!
+//! A [`Builder`] holds the text of the character's file. Each [`Edit`] is the smallest change of that text, after
+//! which the character is loaded again, so what is shown and what is saved cannot disagree. All answers are plain data
+//! in a player's terms, and files are read only through [`Files`].
+
+mod built;
+mod editing;
+mod edits;
+pub(crate) mod form;
+mod keys;
+pub(crate) mod options;
+mod source;
+mod start;
+pub(crate) mod starter;
+mod values;
+mod versions;
+
+use std::path::PathBuf;
+
+use built::BuiltCharacter;
+pub(crate) use edits::{Edit, EditError};
+use source::CharacterSource;
+pub(crate) use start::StartOptions;
+pub(crate) use values::FormValue;
+use versions::{Version, Versions};
+
+pub(crate) use crate::eval::{NOW, Step};
+use crate::{
+    api::{Character, Error},
+    diagnostic::Diagnostic,
+    explain::{Depth, Explanation},
+    load::Files,
+    sheet::{Cell, Sheet, wording::in_one_line},
+};
+
+/// One character that is being built, with its file's text and the changes that can be undone.
+pub(crate) struct Builder {
+    source: CharacterSource,
+    versions: Versions,
+    /// The last state in which no file had an error; at the start, whatever could be computed.
+    built: BuiltCharacter,
+    /// The errors that the files have at present.
+    file_errors: Vec<Diagnostic>,
+}
+
+impl Builder {
+    fn new(files: &dyn Files, source: CharacterSource, versions: Versions) -> Result<Self, Error> {
+        let character = source.load(files, versions.current())?;
+        Ok(Self { source, versions, file_errors: errors_of_files(&character), built: BuiltCharacter::new(character) })
+    }
+
+    /// Where the character's file is. For one that was never saved, where it is supposed to be.
+    pub fn path(&self) -> &std::path::Path {
+        &self.source.path
+    }
+
+    /// The text of the character's file.
+    pub fn text(&self) -> &str {
+        &self.versions.current().text
+    }
+
+    /// The character's name in that text.
+    pub fn name(&self) -> &str {
+        &self.versions.current().name
+    }
+
+    /// The character's level, in a book that has levels.
+    pub fn level(&self) -> Option<u16> {
+        self.built.character.level()
+    }
+
+    /// The step of a level, or of the nearest one that the character has; without a level, *now*.
+    pub fn step_of(&self, level: Option<u16>) -> Step {
+        self.level().map_or(1, |highest| level.map_or(NOW, |level| level.clamp(1, highest)))
+    }
+
+    /// The errors in the files. While there is one, all else is as it last was, and nothing can be edited.
+    pub fn file_errors(&self) -> &[Diagnostic] {
+        &self.file_errors
+    }
+
+    /// The sheet as it is *now*.
+    pub fn sheet(&self) -> &Sheet {
+        &self.built.sheet
+    }
+
+    /// The sheet as it was at a step. Its problems are those of the whole character.
+    pub fn sheet_at(&mut self, step: Step) -> &Sheet {
+        self.built.at(step).1
+    }
+
+    /// Why a cell of [`Self::sheet_at`] has its value.
+    pub fn explain(&mut self, step: Step, cell: &Cell, depth: Depth) -> Option<Explanation> {
+        self.built.at(step).0.explain_cell(cell, depth)
+    }
+
+    /// Loads the character again, after one of the files has changed.
+    pub fn reload(&mut self, files: &dyn Files) {
+        match self.source.load(files, self.versions.current()) {
+            Ok(character) => {
+                self.file_errors = errors_of_files(&character);
+                if self.file_errors.is_empty() {
+                    self.versions.set_name(character.name().unwrap_or_default());
+                    self.built.replace(character);
+                }
+            }
+            Err(error) => self.file_errors = error.diagnostics,
+        }
+    }
+
+    /// Makes an edit at a step. A character that breaks a rule is taken; one that cannot be loaded is not.
+    pub fn apply(&mut self, files: &dyn Files, edit: &Edit, step: Step) -> Result<(), EditError> {
+        let version = self.edited(files, edit, step)?;
+        self.built.replace(self.try_out(files, &version)?);
+        self.versions.change_to(version);
+        Ok(())
+    }
+
+    /// Whether there is a change to take back.
+    pub fn can_undo(&self) -> bool {
+        self.versions.can_undo()
+    }
+
+    /// Whether there is an undone change to make again.
+    pub fn can_redo(&self) -> bool {
+        self.versions.can_redo()
+    }
+
+    /// Takes the last change back, if there is one.
+    pub fn undo(&mut self, files: &dyn Files) {
+        self.versions.undo();
+        self.reload(files);
+    }
+
+    /// Makes the last undone change again, if there is one.
+    pub fn redo(&mut self, files: &dyn Files) {
+        self.versions.redo();
+        self.reload(files);
+    }
+
+    /// Puts a text in the place of the file's, in a way that can be undone.
+    pub fn replace_text(&mut self, files: &dyn Files, text: String) {
+        self.versions.change_to(Version { text, name: self.name().into() });
+        self.reload(files);
+    }
+
+    /// Starts afresh from a text, with nothing to undo.
+    pub fn restart_from(&mut self, files: &dyn Files, text: String) {
+        self.versions = Versions::new(Version { text, name: self.name().into() });
+        self.reload(files);
+    }
+
+    /// Whether the file has been saved at some time, so that others may know the character by its name.
+    pub fn has_own_file(&self) -> bool {
+        self.source.is_stored
+    }
+
+    /// Whether the file is one of a book's own, so that a copy beside it would declare everything twice.
+    pub fn is_part_of_its_book(&self, files: &dyn Files) -> bool {
+        self.source.is_part_of_its_book(files, self.text())
+    }
+
+    /// Says that the text has been saved as a new file, which from then on is the character's and names its books.
+    pub fn move_to(&mut self, files: &dyn Files, path: PathBuf) {
+        (self.source.path, self.source.target, self.source.is_stored) = (path, None, true);
+        self.reload(files);
+    }
+
+    /// The character that a version would be, unless it has an error that is found without computing it.
+    fn try_out(&self, files: &dyn Files, version: &Version) -> Result<Character, EditError> {
+        let refused = |errors: &[Diagnostic]| EditError::invalid(errors.first().map(in_one_line).unwrap_or_default());
+        let character = self.source.load(files, version).map_err(|error| refused(&error.diagnostics))?;
+        let errors = errors_of_files(&character);
+        if errors.is_empty() { Ok(character) } else { Err(refused(&errors)) }
+    }
+}
+
+fn errors_of_files(character: &Character) -> Vec<Diagnostic> {
+    character.rulebook().diagnostics().iter().filter(|diagnostic| diagnostic.is_error()).cloned().collect()
+}

@@ -1,0 +1,84 @@
+//! The text of the character's file, with undo and redo.
+
+use std::collections::VecDeque;
+
+use crate::edit::CharacterText;
+
+/// How many changes can be undone, and how many bytes their texts may take together.
+const MOST_UNDONE: (usize, usize) = (1000, 16 << 20);
+
+/// The file at one time.
+#[derive(Clone, PartialEq, Eq)]
+pub(super) struct Version {
+    pub text: String,
+    /// The character's name in that text.
+    pub name: String,
+}
+
+impl Version {
+    /// The character, to edit.
+    pub fn character(&self) -> CharacterText<'_> {
+        CharacterText { text: &self.text, name: &self.name }
+    }
+}
+
+/// The current version, with those that undo and redo lead to.
+pub(super) struct Versions {
+    current: Version,
+    earlier: VecDeque<Version>,
+    later: Vec<Version>,
+}
+
+impl Versions {
+    /// A version with nothing to undo.
+    pub fn new(current: Version) -> Self {
+        Self { current, earlier: VecDeque::new(), later: Vec::new() }
+    }
+
+    /// The version that is shown and edited.
+    pub fn current(&self) -> &Version {
+        &self.current
+    }
+
+    /// Says what the character turned out to be called in the current text.
+    pub fn set_name(&mut self, name: &str) {
+        self.current.name = name.into();
+    }
+
+    /// Whether there is a change to take back.
+    pub fn can_undo(&self) -> bool {
+        !self.earlier.is_empty()
+    }
+
+    /// Whether there is an undone change to make again.
+    pub fn can_redo(&self) -> bool {
+        !self.later.is_empty()
+    }
+
+    /// Makes a change that can be undone.
+    pub fn change_to(&mut self, version: Version) {
+        if version == self.current {
+            return;
+        }
+        self.later.clear();
+        self.earlier.push_back(std::mem::replace(&mut self.current, version));
+        let bytes = |all: &VecDeque<Version>| all.iter().skip(1).map(|version| version.text.len()).sum::<usize>();
+        while self.earlier.len() > MOST_UNDONE.0 || bytes(&self.earlier) > MOST_UNDONE.1 {
+            self.earlier.pop_front();
+        }
+    }
+
+    /// Takes the last change back, if there is one.
+    pub fn undo(&mut self) {
+        if let Some(version) = self.earlier.pop_back() {
+            self.later.push(std::mem::replace(&mut self.current, version));
+        }
+    }
+
+    /// Makes the last undone change again, if there is one.
+    pub fn redo(&mut self) {
+        if let Some(version) = self.later.pop() {
+            self.earlier.push_back(std::mem::replace(&mut self.current, version));
+        }
+    }
+}
