@@ -19,6 +19,7 @@ mod full_disk;
 #[cfg(feature = "web")]
 mod html_sheet;
 mod language;
+mod layers;
 mod limits;
 #[cfg(feature = "lsp")]
 mod lsp;
