@@ -44,6 +44,7 @@ const TWO_READINGS: &[(&str, &str)] = &[
     ("x = 9  # all\n# each\n// if a then n else 1", "To divide"),
     ("x = 9\n  // hit points", "To divide"),
     ("rule R {\n  n += 9\n  // n when a\n}", "To divide"),
+    ("x = 20 %\n  n", "mod(20, b)"),
     ("x = 20 % -n", "mod(20, b)"),
     ("x = 20 %\n  + n", "mod(20, b)"),
     ("input c: Bool?\nx = !c ?? a", "how far it reaches"),

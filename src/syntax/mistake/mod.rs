@@ -189,6 +189,15 @@ impl Mistake<'_> {
         }
     }
 
+    /// Whether the statement ends its line, and the next line is indented further, as if it went on there.
+    fn may_run_on(&self) -> bool {
+        let indent = |line: &str| line.len() - line.trim_start().len();
+        let own_line = self.text[..self.span(0).range().start].rsplit(['\n', '\r']).next().unwrap_or_default();
+        let mut after = self.text[self.span(usize::MAX).range().end..].split(['\n', '\r']);
+        after.next().is_some_and(|rest| rest.trim().is_empty())
+            && after.find(|line| !line.trim().is_empty()).is_some_and(|line| indent(line) > indent(own_line))
+    }
+
     /// Whether the characters on both sides of a span pass a test.
     fn stands_between(&self, span: Span, test: impl Fn(char) -> bool + Copy) -> bool {
         self.text[..span.range().start].ends_with(test) && self.text[span.range().end..].starts_with(test)
