@@ -4,7 +4,6 @@ use std::{
     collections::BTreeMap,
     fs,
     path::{Path, PathBuf},
-    process::Command,
 };
 
 use crate::support::Project;
@@ -27,12 +26,10 @@ fn files_under(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
         .collect()
 }
 
-/// Runs a command that may write no file of more than so many blocks of 512 bytes.
 #[track_caller]
 fn assert_finds_no_room(project: &Project, blocks: usize, arguments: &str) {
-    let (before, line) = (files_under(project.path()), format!("ulimit -f {blocks}; exec \"$0\" {arguments}"));
-    let mut command = Command::new("sh");
-    let output = command.args(["-c", &line, env!("CARGO_BIN_EXE_rules")]).current_dir(project.path()).output().unwrap();
+    let before = files_under(project.path());
+    let output = project.command_with_room(blocks, arguments).output().unwrap();
     let said = String::from_utf8(output.stderr).unwrap();
     assert_eq!((output.status.code(), said.matches("cannot be written").count()), (Some(1), 1), "{arguments}: {said}");
     assert!(files_under(project.path()) == before, "{arguments} changed a file");

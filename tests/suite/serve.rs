@@ -46,9 +46,13 @@ struct Server {
 
 impl Server {
     fn start(arguments: &[&str]) -> Self {
+        Self::start_by(|project| project.command(&[&["serve", "--port", "0"], arguments].concat()))
+    }
+
+    fn start_by(command: impl FnOnce(&Project) -> std::process::Command) -> Self {
         let project = Project::new().file("game.rules", GAME).file("hero.rules", HERO);
         let project = project.file("house.rules", "use \"game.rules\"\nfeat Parry\n");
-        let mut command = project.command(&[&["serve", "--port", "0"], arguments].concat());
+        let mut command = command(&project);
         let (mut process, mut line) = (command.stdout(Stdio::piped()).spawn().unwrap(), String::new());
         BufReader::new(process.stdout.take().unwrap()).read_line(&mut line).unwrap();
         let host = line.split("http://").nth(1).unwrap().trim().trim_end_matches('/').to_owned();
@@ -309,4 +313,17 @@ fn a_busy_port_says_what_to_do() {
     let output = Project::new().file("game.rules", GAME).run(&["serve", "game.rules", "--port", &port]);
     assert_eq!((output.status, output.stdout.as_str()), (1, ""));
     assert!(output.stderr.contains(&format!("port {port} is in use")) && output.stderr.contains("`--port 0`"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn saving_without_room_keeps_the_old_file() {
+    let server = Server::start_by(|project| project.command_with_room(0, "serve hero.rules --port 0"));
+    server.change(Some(1), set("Str.base", "15"));
+    for save in [json!({ "do": "save" }), json!({ "do": "save", "name": "copy" })] {
+        let (status, body) = server.try_change(None, save);
+        assert!(status == 409 && body.contains("cannot be written"), "{status} {body}");
+    }
+    assert_eq!(server.file("hero.rules"), HERO);
+    assert_eq!(fs::read_dir(server.project.path()).unwrap().count(), 3);
 }

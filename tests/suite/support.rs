@@ -38,6 +38,14 @@ impl Project {
         command
     }
 
+    /// The command for a shell's line of arguments, which may write no file of more than so many blocks of 512 bytes.
+    #[cfg(target_os = "linux")]
+    pub fn command_with_room(&self, blocks: usize, arguments: &str) -> Command {
+        let (mut command, line) = (Command::new("sh"), format!("ulimit -f {blocks}; exec \"$0\" {arguments}"));
+        command.args(["-c", &line, env!("CARGO_BIN_EXE_rules")]).current_dir(self.path());
+        command
+    }
+
     pub fn run(&self, arguments: &[&str]) -> Output {
         let output = self.command(arguments).output().unwrap();
         let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
