@@ -111,9 +111,11 @@ fn arrows_stand_under_their_text_in_any_script() {
     assert_snapshot!(drawn_at("x = e\u{301}e\u{301} + 1", "e\u{301}e\u{301}"), @r"
     error[syntax]: something is wrong
        ╭─[ a.rules:1:5 ]
+       │
      1 │ x = éé + 1
        │     ┬─
        │     ╰─── here
+    ───╯
     ");
 }
 

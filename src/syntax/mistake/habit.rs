@@ -134,8 +134,8 @@ fn percent(it: &Mistake<'_>) -> Problem {
     if matches!(it.kind(it.before()), TokenKind::Integer | TokenKind::Fraction) {
         let gap = it.after(it.before()).to(it.span(it.at()));
         let number = it.shown(it.before());
-        if !matches!(it.kind(next), TokenKind::Minus | TokenKind::Plus) && !(next == it.tokens.len() && it.may_run_on())
-        {
+        let runs_on = next == it.tokens.len() && it.may_run_on();
+        if !runs_on && !matches!(it.kind(next), TokenKind::Minus | TokenKind::Plus) {
             return it.with_fix(problem.help(format!("Write `{number}%`, without a space.")), gap, "%");
         }
         let help = format!(
