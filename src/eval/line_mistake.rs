@@ -25,13 +25,13 @@ pub(crate) enum LineMistake {
     /// `-=` names an item that the input or the choice does not have.
     NothingToGiveUp { definition: DefinitionId, item: Datum, step: Step, place: Span },
     /// Computing the line met this error.
-    NotComputed(Problem),
+    NotComputed(Box<Problem>),
 }
 
 impl LineMistake {
     /// The mistake that a fault is, if it is an error that is still to be reported.
     pub(super) fn of_fault(fault: &Fault) -> Option<Self> {
-        fault.problem().cloned().map(Self::NotComputed)
+        fault.problem().cloned().map(Box::new).map(Self::NotComputed)
     }
 
     /// The code of its diagnostic.

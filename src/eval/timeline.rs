@@ -86,7 +86,7 @@ impl Evaluator<'_> {
             if *levels.start() < 1 || levels.is_empty() {
                 history.mistakes.push(LineMistake::NoSuchLevels { head: *head });
             } else if let Err(limit) = Limit::Levels.check(*levels.end()) {
-                history.mistakes.push(LineMistake::NotComputed(Problem::past_limit(limit, *head)));
+                history.mistakes.push(LineMistake::NotComputed(Problem::past_limit(limit, *head).into()));
             } else {
                 if let Some((last, declared)) = most.filter(|(last, _)| levels.end() > last) {
                     history.mistakes.push(LineMistake::PastLastLevel {

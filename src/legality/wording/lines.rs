@@ -14,7 +14,7 @@ impl Wording<'_, '_> {
         let error = |message: String| Problem::error(mistake.code(), mistake.place(), message);
         let name = |definition: &DefinitionId| &program[*definition].about.name;
         match mistake {
-            LineMistake::NotComputed(problem) => problem.clone(),
+            LineMistake::NotComputed(problem) => Problem::clone(problem),
             LineMistake::NoSuchLevels { .. } => {
                 error("There are no such levels".into()).help("Levels count up from 1, as in `level 1..4`.")
             }
