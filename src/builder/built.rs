@@ -4,6 +4,7 @@ use crate::{
     api::Character,
     eval::{NOW, Step},
     legality::Finding,
+    limit::Limit,
     sheet::{self, Sheet},
 };
 
@@ -19,14 +20,14 @@ pub(super) struct BuiltCharacter {
 impl BuiltCharacter {
     /// Computes and judges a character.
     pub fn new(mut character: Character) -> Self {
-        let (sheet, findings) = character.sheet_and_findings();
+        let (sheet, findings) = judged(&mut character);
         Self { character, sheet, findings, earlier: None }
     }
 
     /// Lets go of the old character before it computes the new one, so that memory never holds both.
     pub fn replace(&mut self, character: Character) {
         (self.character, self.earlier) = (character, None);
-        (self.sheet, self.findings) = self.character.sheet_and_findings();
+        (self.sheet, self.findings) = judged(&mut self.character);
     }
 
     /// The character as it was at a step, with its sheet.
@@ -48,4 +49,16 @@ impl BuiltCharacter {
         });
         (character, sheet)
     }
+}
+
+/// A character's sheet and findings. What failed only because the work ran out is not kept for later questions.
+fn judged(character: &mut Character) -> (Sheet, Vec<Finding>) {
+    let (sheet, findings) = character.sheet_and_findings();
+    if findings
+        .iter()
+        .any(|found| matches!(found, Finding::NotComputed(error) if error.limit == Some(Limit::CharacterWork)))
+    {
+        character.evaluator().forget_answers();
+    }
+    (sheet, findings)
 }

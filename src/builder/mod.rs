@@ -13,6 +13,8 @@ pub(crate) mod options;
 mod source;
 mod start;
 pub(crate) mod starter;
+#[cfg(test)]
+mod tests;
 mod values;
 mod versions;
 

@@ -82,6 +82,11 @@ impl Evaluator<'_> {
         outcome
     }
 
+    /// The steps of work that this evaluator has done, which count against the limit for one character.
+    pub fn work_done(&self) -> usize {
+        self.total_work
+    }
+
     /// Counts the copies that a sheet makes of a value as work of the character.
     pub fn count_copies(&mut self, value: &Datum, span: Span) -> Outcome<()> {
         self.total_work += value.bytes() / 2;

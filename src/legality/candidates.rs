@@ -6,7 +6,7 @@ use super::{Balance, FailedRequirement, Finding, Judge, Messages, PickRequiremen
 use crate::{
     eval::{Awaited, Chosen, Evaluator, Footprint, NOW, Step, Trial, WorldId},
     number::Number,
-    program::{DefinitionId, Owner, PickId},
+    program::{DefinitionId, EntryId, Owner, PickId, Type},
 };
 
 /// Tries picks for one choice at one step.
@@ -15,8 +15,8 @@ pub(crate) struct CandidateTrials<'e, 'a> {
     pub subject: &'e Subject,
     pub choice: DefinitionId,
     pub step: Step,
-    messages: Messages,
-    /// What holds without a new pick, and has to hold with it too.
+    pub messages: Messages,
+    /// What has to hold with a new pick, each with the entries that may break it.
     bystanders: Vec<(OtherRule, Footprint)>,
     /// How many answers the evaluator had before the first trial.
     useful_answers: usize,
@@ -100,10 +100,29 @@ impl<'e, 'a> CandidateTrials<'e, 'a> {
             trials.evaluator.watch_reads();
             let holds = trials.ask_bystander(bystander, &Trial::default()).is_none();
             let footprint = trials.evaluator.watched_footprint(choice);
-            trials.bystanders.extend(holds.then_some((bystander, footprint)));
+            if holds {
+                trials.bystanders.push((bystander, footprint));
+            } else if trials.is_settled_by_this_choice(bystander) {
+                trials.bystanders.push((bystander, Footprint::EVERY_ENTRY));
+            }
         }
         trials.useful_answers = trials.evaluator.answers_kept();
         trials
+    }
+
+    /// Whether a rule that fails at this level is met by some pick of a choice that every level has to make, such as
+    /// its class. The rule then bars the other picks.
+    fn is_settled_by_this_choice(&mut self, rule: OtherRule) -> bool {
+        let (program, choice) = (self.evaluator.program, self.choice);
+        let Type::Entry(kind, _) = program[choice].ty() else { return false };
+        let mut meets_it = |entry: &EntryId| {
+            let (world, span) = (self.evaluator.at_step(self.step), program[*entry].about.span);
+            let pick = self.evaluator.ask(world, span, |evaluator| evaluator.concrete((*entry).into())).0;
+            pick.is_ok_and(|pick| {
+                self.ask_bystander(rule, &Trial { added: Some((choice, pick)), ..Trial::default() }).is_none()
+            })
+        };
+        program[choice].each_level && program[*kind].entries.iter().any(&mut meets_it)
     }
 
     /// What one more copy of a pick costs, and all that speaks against it.

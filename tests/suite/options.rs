@@ -144,6 +144,53 @@ fn the_command_gives_an_overview_a_list_and_json() {
     assert_eq!(project.run(&["options", "game.rules", "feets"]).status, 1);
 }
 
+/// The picks that are named as legal, for an entry with these options under this requirement of its choice.
+fn legal_picks(options_of_entry: &str, requirement: &str) -> (bool, Vec<String>) {
+    let game =
+        format!("kind k\nk Pair {{ {options_of_entry} }}\nchoice c: [k] {{ require it is Pair and {requirement} }}");
+    let entry = options(&mut character(&game), "c").candidates.remove(0);
+    (entry.available, available(&entry.picks).into_iter().map(Into::into).collect())
+}
+
+#[test]
+fn the_few_legal_picks_among_many_are_named() {
+    let (pairs, named) = ("option a: Int in 1..12; option b: Int in 1..10", |pick: &str| (true, vec![pick.to_owned()]));
+    assert_eq!(legal_picks(pairs, "it.a == 1 and it.b == 1"), named("Pair(1, 1)"));
+    assert_eq!(legal_picks(pairs, "it == Pair(12, 10)"), named("Pair(12, 10)"));
+    assert_eq!(legal_picks("option a: Int in 1..500", "it.a * it.a == 90000"), named("Pair(300)"));
+    assert_eq!(legal_picks("option a: Int in 1..4; option b: Int in 1..a", "it.b == 4"), named("Pair(4, 4)"));
+    assert_eq!(legal_picks(pairs, "it.a + it.b > 22"), (false, vec![]));
+    assert_eq!(legal_picks(pairs, "it.a + it.b > 2"), (true, vec![]));
+}
+
+#[test]
+fn the_next_level_is_judged_by_its_own_rules() {
+    let game = "levels 1..5\nkind class { max_copies = none }\nclass Knight\nclass Mage\nkind feat = Lore\n\
+                choice class: class each level\nchoice feats: [feat]\ncharacter C { level 1 { class = Knight } }";
+    let classes = |rule: &str| {
+        let class = options(&mut character(&format!("{game}\nrule Study {{ require {rule} }}")), "class");
+        available(&class.candidates).join(" ")
+    };
+    assert_eq!(classes("each level level < 2 or has(Mage)"), "Mage");
+    assert_eq!(classes("level < 2 or has(Mage)"), "Mage");
+    assert_eq!(classes("each level level < 2 or class == Mage"), "Mage");
+    // No class meets this one. A feat of the same level will.
+    assert_eq!(classes("each level level < 2 or has(Lore)"), "Knight Mage");
+}
+
+#[test]
+fn an_authors_message_keeps_its_words() {
+    let game = "kind race = Elf | Dwarf | Human\nchoice race: race\n\
+                rule Sub { require race == Human else \"a {race} needs a subrace\" }\n\
+                kind feat = Rage | Fury\nchoice feats: [feat] { require false else \"{it} is banned\" }\n\
+                choice guards: [feat] { require false else \"the {it} stance is too much Rage\" }";
+    let project = Project::new().file("game.rules", game);
+    let list = |choice| project.run(&["options", "game.rules", choice]).fine();
+    assert!(list("race").contains("a Elf needs a subrace") && list("race").contains("a Dwarf needs a subrace"));
+    assert!(list("guards").contains("the Rage stance is too much Rage"));
+    assert!(list("feats").contains("  Rage, Fury\n    ✗ it is banned"));
+}
+
 /// Really adds the lines of some candidates of each choice, as many offered as refused, and checks the character.
 fn assert_agrees_with_checking(character: &mut Character, choices: &[ChoiceOptions], each: usize) -> usize {
     let mut tried = 0;

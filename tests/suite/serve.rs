@@ -327,3 +327,16 @@ fn saving_without_room_keeps_the_old_file() {
     assert_eq!(server.file("hero.rules"), HERO);
     assert_eq!(fs::read_dir(server.project.path()).unwrap().count(), 3);
 }
+
+#[test]
+fn past_the_limit_of_work_no_candidate_gets_a_verdict() {
+    let server = Server::start(&["hero.rules"]);
+    let entries: String = (0..100).map(|number| format!("slow Slow{number}\n")).collect();
+    let kind = "kind slow { require count([count(1..900000) for i in 1..5]) == 5 }";
+    server.write("game.rules", &format!("{GAME}{kind}\n{entries}choice slow: [slow]\n"));
+    let (_, page) = server.post("", &json!({ "view": { "choice": "slow" } }).to_string());
+    assert!(page.contains("past the limit of 200 million steps") && !page.contains("row-slow"), "{page}");
+    let listed = server.project.run(&["options", "hero.rules", "slow"]);
+    assert!(listed.stderr.contains("past the limit of 200 million steps"), "{listed:?}");
+    assert_eq!((listed.status, listed.stdout.as_str()), (1, ""));
+}

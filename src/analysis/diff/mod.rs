@@ -64,7 +64,7 @@ impl Character {
 fn judge(character: &mut Character) -> (Compared, Vec<Problem>, Vec<ChoiceOptions>) {
     let rulebook = character.rulebook().clone();
     let errors = character.judged().1.into_iter().filter(Problem::is_error).unique();
-    let errors = errors.sorted_by_key(|error| error.span).collect_vec();
+    let mut errors = errors.sorted_by_key(|error| error.span).collect_vec();
     let compared = Compared {
         character: character.name().map(Into::into),
         title: if character.name().is_some() { character.subject.name.clone() } else { "Blank character".into() },
@@ -72,7 +72,9 @@ fn judge(character: &mut Character) -> (Compared, Vec<Problem>, Vec<ChoiceOption
         books: rulebook.titles(),
         legal: errors.is_empty(),
     };
-    let options = rulebook.program().choices().map(|choice| character.options_of(choice)).collect();
+    let (options, limits): (_, Vec<_>) =
+        rulebook.program().choices().map(|choice| character.options_of(choice)).partition_result();
+    errors.extend(limits.into_iter().map(|limit| *limit));
     character.evaluator().forget_answers();
     (compared, errors, options)
 }

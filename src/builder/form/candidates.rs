@@ -6,7 +6,7 @@ use super::{CharacterAtStep, ChoiceControl, EntryFacts, HeldPick};
 use crate::{
     builder::{
         Builder,
-        keys::{entry_key, entry_named},
+        keys::{entry_key, entry_named, with_labels},
         options::Candidate,
     },
     diagnostic::Code,
@@ -72,7 +72,13 @@ impl Builder {
         let (program, choice) = (at_step.evaluator.program, at_step.choice(id));
         let mut candidates = match tried {
             Ok(candidates) => candidates,
-            Err(limit) => return Some(CandidateList { choice, rows: Vec::new(), unlisted: Some(limit.message) }),
+            Err(limit) => {
+                return Some(CandidateList {
+                    choice,
+                    rows: Vec::new(),
+                    unlisted: Some(with_labels(program, &limit.message)),
+                });
+            }
         };
         if candidates.iter().all(|(_, candidate)| matches!(candidate.cost, None | Some(Value::Int(1)))) {
             candidates.iter_mut().for_each(|(_, candidate)| candidate.cost = None);

@@ -11,9 +11,6 @@ use crate::{
 /// An entry is tried with each of its arguments if they make no more picks than this.
 const MOST_TRIED: usize = 100;
 
-/// The longest range of whole numbers that is listed.
-const MOST_NUMBERS: i64 = 100;
-
 /// An entry's options and, if those without a default allow few arguments, its pick with each.
 pub(super) fn of_entry(evaluator: &mut Evaluator, step: Step, entry: EntryId) -> (Vec<EntryOption>, Vec<PickId>) {
     let (program, world) = (evaluator.program, evaluator.at_step(step));
@@ -24,7 +21,7 @@ pub(super) fn of_entry(evaluator: &mut Evaluator, step: Step, entry: EntryId) ->
     let frame = Frame { this: Some(pick), ..Frame::of_sheet(world) };
     let (mut options, mut to_try) = (Vec::new(), Vec::new());
     for (&id, default) in program[entry].options.iter().zip(evaluator.arguments_of(pick).to_vec()) {
-        let (option, allowed) = (&program[id], allowed_values(evaluator, frame, id));
+        let (option, allowed) = (&program[id], allowed_values(evaluator, frame, id, MOST_TRIED));
         let mut export = |value: &Datum| evaluator.export(value, option.ty().innermost());
         options.push(EntryOption {
             name: option.about.name.to_string(),
@@ -48,13 +45,19 @@ pub(super) fn of_entry(evaluator: &mut Evaluator, step: Step, entry: EntryId) ->
 }
 
 /// The values that an option allows, or its items if it is a list. Where that is not known yet, a value counts.
-fn allowed_values(evaluator: &mut Evaluator, frame: Frame, id: DefinitionId) -> Option<Vec<Datum>> {
+/// Numbers and texts are listed only if there are about `most` at the most.
+pub(super) fn allowed_values(
+    evaluator: &mut Evaluator,
+    frame: Frame,
+    id: DefinitionId,
+    most: usize,
+) -> Option<Vec<Datum>> {
     let program = evaluator.program;
     let formula = program.allowed_for(id, evaluator.holder_of(frame.this));
     let mut values = match program[id].ty().innermost() {
         Type::Bool => vec![Datum::Bool(false), Datum::Bool(true)],
         Type::Entry(kind, _) => program[*kind].entries.iter().map(|entry| Datum::from(*entry)).collect(),
-        ty => named_by(evaluator, frame, &program[formula?].body.get().filter(|body| !body.broken)?.term, ty)?,
+        ty => named_by(evaluator, frame, &program[formula?].body.get().filter(|body| !body.broken)?.term, ty, most)?,
     };
     if let Some(formula) = formula {
         values.retain(|value| {
@@ -66,19 +69,19 @@ fn allowed_values(evaluator: &mut Evaluator, frame: Frame, id: DefinitionId) -> 
 }
 
 /// The values that an `in` names: those of its list, or of its short range of whole numbers.
-fn named_by(evaluator: &mut Evaluator, frame: Frame, allowed: &Term, ty: &Type) -> Option<Vec<Datum>> {
+fn named_by(evaluator: &mut Evaluator, frame: Frame, allowed: &Term, ty: &Type, most: usize) -> Option<Vec<Datum>> {
     let mut value_of =
         |term: &Term| evaluator.ask(frame.world, term.span, |this| this.run(term, frame, &[Datum::None])).0.ok();
     match &allowed.kind {
         TermKind::Within(_, Some(low), Some(high), _) if *ty == Type::Int => match (value_of(low)?, value_of(high)?) {
-            (Datum::Int(low), Datum::Int(high)) if high.saturating_sub(low) <= MOST_NUMBERS => {
+            (Datum::Int(low), Datum::Int(high)) if high.saturating_sub(low) <= most as i64 => {
                 Some((low..=high).map(Datum::Int).collect())
             }
             _ => None,
         },
         TermKind::Chain(_, steps) => {
             let values = value_of(&steps.first()?.operand)?;
-            (values.items().len() <= MOST_TRIED).then(|| values.items().iter().unique().cloned().collect())
+            (values.items().len() <= most).then(|| values.items().iter().unique().cloned().collect())
         }
         _ => None,
     }

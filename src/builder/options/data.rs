@@ -91,7 +91,8 @@ pub struct Candidate {
     pub line: String,
     /// The arguments that the entry takes.
     pub options: Vec<EntryOption>,
-    /// If it has options without a default and they allow few arguments: the entry with each of these.
+    /// If it has options without a default and they allow few arguments: the entry with each of these. If they allow
+    /// many, of which few are legal: the legal picks, or else the one with the fewest reasons.
     pub picks: Vec<Candidate>,
     #[serde(skip)]
     pub(crate) pick: PickId,

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod data;
+mod search;
 
 pub use data::{Candidate, ChoiceOptions, ChoiceShape, EntryOption};
 use itertools::Itertools;
@@ -35,7 +36,7 @@ impl Character {
     /// ```
     ///
     /// # Errors
-    /// There is no choice with that name.
+    /// There is no choice with that name, or trying the candidates of one takes more work than a character may.
     pub fn options(&mut self, choice: Option<&str>) -> Result<Vec<ChoiceOptions>, Error> {
         let rulebook = self.rulebook().clone();
         let program = rulebook.program();
@@ -46,49 +47,61 @@ impl Character {
             _ => {
                 // The trials are made on a copy, so that this character does not grow by them.
                 let mut copy = self.clone();
-                Ok(named.into_iter().map(|id| copy.options_of(id)).collect())
+                let all = named.into_iter().map(|id| copy.options_of(id)).try_collect();
+                all.map_err(|limit: Box<Problem>| Error::new(ErrorKind::Invalid, [limit.locate(self.sources())]))
             }
         }
     }
 
     /// Each entry of a choice's kind, tried at this step on a copy of the character.
-    pub(crate) fn candidates_at(&self, choice: DefinitionId, step: Step) -> Result<Vec<(EntryId, Candidate)>, Problem> {
-        let (mut copy, program) = (self.clone(), self.rulebook().program());
-        let mut evaluator = copy.evaluator();
-        let mut trials = CandidateTrials::new(&mut evaluator, &self.subject, choice, step, Messages::Checked);
-        let entries = program[choice].ty().kind().into_iter().flat_map(|kind| &program[kind].entries);
-        Ok(entries.map(|entry| (*entry, trials.entry(*entry))).collect())
+    pub(crate) fn candidates_at(
+        &self,
+        choice: DefinitionId,
+        step: Step,
+    ) -> Result<Vec<(EntryId, Candidate)>, Box<Problem>> {
+        let mut copy = self.clone();
+        CandidateTrials::new(&mut copy.evaluator(), &self.subject, choice, step, Messages::Checked).all_entries()
     }
 
-    /// Whether more than a budget speaks against each of these picks at this step.
+    /// Whether more than a budget speaks against each of these picks at this step. Past the limit of work,
+    /// nothing is known to.
     pub(crate) fn are_barred_at(&self, choice: DefinitionId, step: Step, picks: &[PickId]) -> Vec<bool> {
         let mut copy = self.clone();
         let mut evaluator = copy.evaluator();
         let mut trials = CandidateTrials::new(&mut evaluator, &self.subject, choice, step, Messages::Skipped);
-        picks.iter().map(|pick| !trials.try_pick(*pick).obstacles.iter().all(legality::Obstacle::is_budget)).collect()
+        let is_barred = |pick: &PickId| {
+            !trials.try_pick(*pick).obstacles.iter().all(legality::Obstacle::is_budget)
+                && Limit::CharacterWork.check(trials.evaluator.work_done()).is_ok()
+        };
+        picks.iter().map(is_barred).collect()
     }
 
-    /// What one choice can take next.
-    pub(crate) fn options_of(&mut self, choice: DefinitionId) -> ChoiceOptions {
+    /// What one choice can take next, or else the limit that trying its candidates ran past.
+    pub(crate) fn options_of(&mut self, choice: DefinitionId) -> Result<ChoiceOptions, Box<Problem>> {
         let (options, step) = state_of(&mut self.evaluator(), choice);
         let is_next_level = options.level > self.level();
         let fill = |character: &mut Self| character.with_candidates(options, choice, step);
         if is_next_level { self.at_next_level(fill) } else { fill(self) }
     }
 
-    fn with_candidates(&mut self, mut options: ChoiceOptions, choice: DefinitionId, step: Step) -> ChoiceOptions {
+    fn with_candidates(
+        &mut self,
+        mut options: ChoiceOptions,
+        choice: DefinitionId,
+        step: Step,
+    ) -> Result<ChoiceOptions, Box<Problem>> {
         let (subject, mut evaluator) = (self.subject.clone(), self.evaluator());
         if let Some(balance) = legality::balance(&mut evaluator, step, choice) {
             options.left = balance.left().map(Value::of_number);
             (options.spent, options.budget) =
                 (Some(Value::of_number(balance.spent)), Some(Value::of_number(balance.budget)));
         }
-        let program = evaluator.program;
-        if let Some(kind) = program[choice].ty().kind().filter(|_| !options.finished) {
-            let mut trials = CandidateTrials::new(&mut evaluator, &subject, choice, step, Messages::Checked);
-            options.candidates = program[kind].entries.iter().map(|entry| trials.entry(*entry)).collect();
+        if !options.finished {
+            let tried =
+                CandidateTrials::new(&mut evaluator, &subject, choice, step, Messages::Checked).all_entries()?;
+            options.candidates = tried.into_iter().map(|(_, candidate)| candidate).collect();
         }
-        options
+        Ok(options)
     }
 }
 
@@ -126,9 +139,27 @@ fn state_of(evaluator: &mut Evaluator, choice: DefinitionId) -> (ChoiceOptions, 
 }
 
 impl CandidateTrials<'_, '_> {
+    /// Each entry of the choice's kind. Past the limit of work no verdict can be trusted, so there is none.
+    fn all_entries(&mut self) -> Result<Vec<(EntryId, Candidate)>, Box<Problem>> {
+        let (program, about) = (self.evaluator.program, &self.evaluator.program[self.choice].about);
+        let entries = program[self.choice].ty().kind().into_iter().flat_map(|kind| &program[kind].entries);
+        let tried = entries.map(|entry| {
+            let candidate = self.entry(*entry);
+            Limit::CharacterWork.check(self.evaluator.work_done()).map(|()| (*entry, candidate))
+        });
+        tried.try_collect().map_err(|limit| {
+            let message = format!("Trying all that `{}` could take is past the limit of {limit}", about.name);
+            let help = "Make the requirements cheaper. What they all compute can be a value of the sheet, which is computed once.";
+            Box::new(Problem { message, ..Problem::past_limit(limit, about.span) }.help(help))
+        })
+    }
+
     /// An entry with its options, tried with each argument that it needs if there are few.
     fn entry(&mut self, entry: EntryId) -> Candidate {
-        let (options, picks) = arguments::of_entry(self.evaluator, self.step, entry);
+        let (options, mut picks) = arguments::of_entry(self.evaluator, self.step, entry);
+        if picks.is_empty() && options.iter().any(|option| option.required) {
+            picks = search::telling_picks(self, entry).unwrap_or_default();
+        }
         let picks = picks.into_iter().map(|pick| self.candidate(pick)).collect_vec();
         let Some(best) = picks.iter().min_by_key(|pick| pick.reasons.len()) else {
             return Candidate { options, ..self.candidate(entry.into()) };

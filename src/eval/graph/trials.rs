@@ -26,7 +26,8 @@ pub(in crate::eval) struct Footprints {
 }
 
 impl Footprint {
-    const EVERY_ENTRY: Self = Self(u128::MAX);
+    /// The footprint of what any entry may change.
+    pub const EVERY_ENTRY: Self = Self(u128::MAX);
     const THOSE_THAT_GRANT: Self = Self(1 << 127);
 
     fn of(entries: impl IntoIterator<Item = EntryId>) -> Self {
