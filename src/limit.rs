@@ -25,12 +25,18 @@ pub(crate) enum Limit {
     TableRolls,
     ResultBytes,
     Points,
+    WorkbookBytes,
+    WorkbookCells,
 }
 
 impl Limit {
     /// The most that is allowed.
+    #[cfg_attr(fuzzing, allow(unreachable_patterns))]
     pub const fn maximum(self) -> usize {
         match self {
+            // A fuzzer meets the limits all the time, and would spend its time on the way to them.
+            #[cfg(fuzzing)]
+            Self::ValueWork | Self::CharacterWork | Self::WorkbookCells => 20_000,
             Self::FileBytes => 16 << 20,
             Self::Nesting => 128,
             Self::Chain | Self::Dice => 10_000,
@@ -46,7 +52,8 @@ impl Limit {
             Self::Times | Self::Points => 100_000,
             Self::ThrownDice => 1_000_000,
             Self::TableRolls => 1_000,
-            Self::ResultBytes => 64 << 20,
+            Self::ResultBytes | Self::WorkbookBytes => 64 << 20,
+            Self::WorkbookCells => 2_000_000,
         }
     }
 
@@ -83,6 +90,8 @@ impl fmt::Display for Limit {
             Self::TableRolls => "1,000 tables followed in one roll",
             Self::Points => "100,000 points in a sweep",
             Self::ResultBytes => "64 MB of results at a time",
+            Self::WorkbookBytes => "64 MB for an unpacked workbook",
+            Self::WorkbookCells => "2 million cells in a workbook",
         })
     }
 }

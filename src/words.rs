@@ -29,6 +29,12 @@ pub(crate) fn entry_name(words: &str) -> SmolStr {
     lead.then_some('_').into_iter().chain(letters).collect()
 }
 
+/// What a word in a spreadsheet's cell is compared by: neither case, spacing nor a final full stop matters.
+pub(crate) fn word_key(word: &str) -> String {
+    let word = word.trim();
+    crate::text::composed(word.strip_suffix('.').unwrap_or(word)).split_whitespace().join(" ").to_lowercase()
+}
+
 /// "a spell" or "an ability".
 pub(crate) fn with_article(noun: &str) -> String {
     let vowel = noun.trim_start_matches('`').starts_with(['a', 'e', 'i', 'o', 'A', 'E', 'I', 'O']);

@@ -12,8 +12,7 @@ use crate::{
     number::Number,
     program::{Datum, KeyRange, TermKind, Type},
     source::Span,
-    spreadsheet::{CellError, RawCell},
-    syntax::{Content, Expr, ExprKind, Key, Prefix, parse_key},
+    syntax::{Content, Expr, Key},
 };
 
 /// The keys of a column or a header; one with an error is `None`.
@@ -26,16 +25,8 @@ pub(super) struct CheckedKeys {
 impl Lower<'_, '_> {
     /// Checks keys that are looked up by a value of type `expected`, if that is known.
     pub(super) fn keys(&mut self, cells: &[&CellRef], expected: Option<&Type>, warn_of_gaps: bool) -> CheckedKeys {
-        let is_number = |cell: &&&CellRef| matches!(cell, CellRef::Saved(raw, separator) if is_ordinal(&raw.text) || saved_range(raw, *separator).is_ok());
-        let guessed = match cells.first() {
-            Some(CellRef::Saved(..))
-                if expected.is_none() && cells.iter().filter(is_number).count() * 2 >= cells.len() =>
-            {
-                Some(Type::Number)
-            }
-            Some(CellRef::Saved(..)) if expected.is_none() => Some(self.guess_type(cells.iter().copied())),
-            _ => None,
-        };
+        let saved = cells.iter().filter_map(|cell| cell.saved()).collect_vec();
+        let guessed = (expected.is_none() && !saved.is_empty()).then(|| self.saved_key_type(&saved));
         let expected = expected.or(guessed.as_ref());
         let mut ty = expected.cloned().unwrap_or(Type::Nothing);
         let mut keys = vec![None; cells.len()];
@@ -63,18 +54,19 @@ impl Lower<'_, '_> {
     fn key_cell(&mut self, cell: &CellRef, hint: &Type) -> Option<(KeyRange, Type)> {
         let span = cell.span();
         if cell.is_empty() {
-            self.fail(TableFinding::EmptyKey { saved: cell.saved() }.at(span));
+            match cell {
+                CellRef::Saved(saved) => self.checker.report.cell_fault(saved, &saved.raw().text, CellFault::EmptyKey),
+                CellRef::Written(_) => self.checker.report.add(TableFinding::EmptyKey.at(span)),
+            }
+            self.broken = true;
             return None;
         }
         let (key, ty) = match cell {
             CellRef::Saved(..) if *hint == Type::Invalid => return None,
-            CellRef::Saved(raw, separator) => {
-                let read = match hint {
-                    Type::Int | Type::Number => saved_range(raw, *separator).map_err(CellFault::from),
-                    _ => self.saved_value(&raw.text, *separator, hint).map(KeyRange::One),
-                };
-                let unreadable = |fault| TableFinding::UnreadableCell { cell: raw.clone(), fault }.at(span);
-                (read.map_err(|fault| self.fail(unreadable(fault))).ok()?, hint.clone())
+            CellRef::Saved(saved) => {
+                let key = self.saved_key(saved, hint);
+                self.broken |= key.is_none();
+                (key?, hint.clone())
             }
             CellRef::Written(written) => match &written.content {
                 Content::Key(Key::Value(key)) => {
@@ -116,31 +108,6 @@ impl Lower<'_, '_> {
         }
         folded.map(|datum| (datum, typed.ty))
     }
-}
-
-/// Whether a text is like `1st`. Such a key is meant as a number, and is refused as one rather than taken for a text.
-fn is_ordinal(text: &str) -> bool {
-    let ending = text.trim_start_matches(|letter: char| letter.is_ascii_digit());
-    ending.len() < text.len() && ["st", "nd", "rd", "th"].contains(&ending)
-}
-
-/// A number or a range of numbers in a spreadsheet's cell.
-fn saved_range(cell: &RawCell, separator: u8) -> Result<KeyRange, CellError> {
-    fn literal(end: &Expr) -> Option<Number> {
-        match &end.kind {
-            ExprKind::Int(whole) => Some((*whole).into()),
-            ExprKind::Number(number) => Some(number.clone()),
-            ExprKind::Unary(Prefix::Plus, inner) => literal(inner),
-            ExprKind::Unary(Prefix::Minus, inner) => literal(inner).map(|number| number.negate()),
-            _ => None,
-        }
-    }
-    crate::spreadsheet::read_number(&cell.text, separator).map(|number| KeyRange::One(number.into())).or_else(|error| {
-        crate::spreadsheet::check_intact(&cell.text)?;
-        let Some(Key::Range(low, high)) = parse_key(cell.span.file, &cell.text) else { return Err(error) };
-        let [low, high] = [low, high].map(|end| end.map_or(Some(None), |end| literal(&end).map(Some)));
-        low.zip(high).map(|(low, high)| KeyRange::Between(low, high)).ok_or(error)
-    })
 }
 
 fn overlaps_and_gaps(keys: &[(&KeyRange, Span)], warn_of_gaps: bool) -> Vec<Finding> {

@@ -5,7 +5,8 @@ use itertools::Itertools;
 
 use super::{
     Pending, Report,
-    finding::{DeclarationFinding, LackPlace},
+    finding::{CellFault, DeclarationFinding, LackPlace},
+    rows::CellRef,
 };
 use crate::{
     program::{DefinitionId, EntryId, KindId, Layer, Owner, Program, Role, Type},
@@ -44,7 +45,11 @@ pub(super) fn report_missing_fields(program: &Program, pending: &Pending, report
                 _ if !program.sees(about.book, declared.book) && program[entry].replaced.is_none() => {
                     (LackPlace::NewField, declared.span)
                 }
-                (Some(cell), _) => (LackPlace::Cell, *cell),
+                (Some(CellRef::Saved(cell)), _) => {
+                    report.cell_fault(cell, &cell.raw().text, CellFault::EmptyField { entry, field });
+                    continue;
+                }
+                (Some(cell), _) => (LackPlace::Cell, cell.span()),
                 (None, Some(header)) => (LackPlace::Header, *header),
                 (None, None) => (LackPlace::Entry, program[entry].replaced.unwrap_or(about.span)),
             };

@@ -15,6 +15,7 @@ mod missing;
 mod pending;
 mod resolve;
 mod rows;
+mod saved;
 mod scripts;
 mod sections;
 mod tables;
@@ -62,7 +63,9 @@ pub(crate) fn check(loaded: &Loaded, references: bool) -> (Program, Vec<Problem>
     amendments::report_clashes(&program, &pending.amendments_made, &mut report);
     missing::report_missing_fields(&program, &pending, &mut report);
     follow_on::merge_hiding(&mut report.findings);
-    let problems = report.take_problems(&program, &program.sources);
+    saved::blame_headers(&mut report);
+    let mut problems = report.take_problems(&program, &program.sources);
+    saved::add_problems(&mut problems, &mut report, &Wording { program: &program, sources: &program.sources }, loaded);
     program.references = report.references.unwrap_or_default();
     program.editing = report.editing;
     (program, problems)
@@ -104,6 +107,9 @@ struct Report {
     /// What is wrong with the files as texts, in the words of the loader, the parser and the spreadsheet reader.
     problems: Vec<Problem>,
     findings: Vec<Finding>,
+    column_faults: saved::ColumnFaults,
+    /// The spreadsheets that have been read.
+    spreadsheets: Vec<std::rc::Rc<saved::SavedTable>>,
     references: Option<Vec<(Span, Symbol)>>,
     /// How many names have been compared with misspelt ones.
     searched: usize,

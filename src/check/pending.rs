@@ -28,7 +28,7 @@ pub(super) struct Pending<'a> {
     /// The header of the table whose row declares an entry.
     pub headers: FxHashMap<EntryId, Span>,
     /// The cells that leave a field of an entry empty.
-    pub empty_cells: FxHashMap<(EntryId, DefinitionId), Span>,
+    pub empty_cells: FxHashMap<(EntryId, DefinitionId), CellRef<'a>>,
     /// The fields that a statement with an error may have meant to give; `None` stands for all.
     pub excused: FxHashSet<(Owner, Option<DefinitionId>)>,
 }

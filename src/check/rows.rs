@@ -1,16 +1,19 @@
 //! The rows of a table behind one face, whether they are written in the file or saved by a spreadsheet.
 
-use std::{cell::OnceCell, rc::Rc};
+use std::cell::OnceCell;
 
-use heck::ToSnakeCase;
+use itertools::Itertools;
 use smol_str::SmolStr;
 
-use super::{Report, keys::CheckedKeys};
+use super::{
+    Report,
+    keys::CheckedKeys,
+    saved::{Purpose, SavedCell, SavedTable},
+};
 use crate::{
     load::Loaded,
     source::Span,
-    spreadsheet::{self, RawCell},
-    syntax::{Cell, Content, ExprKind, Name, Rows, Text, TypeExpr, TypeKind},
+    syntax::{Cell, Content, ExprKind, Name, Row, Rows, Text, TypeExpr},
 };
 
 /// A header and rows of its length.
@@ -31,8 +34,7 @@ pub(super) struct GridRow<'a> {
 #[derive(Clone)]
 pub(super) enum CellRef<'a> {
     Written(&'a Cell),
-    /// A cell of a CSV file, and that file's separator.
-    Saved(Rc<RawCell>, u8),
+    Saved(SavedCell),
 }
 
 /// A header cell that names a column.
@@ -40,31 +42,36 @@ pub(super) struct Heading {
     pub name: Name,
     pub label: Option<Text>,
     pub annotation: Option<TypeExpr>,
-    /// Whether it comes from a CSV file, where case and spacing do not count.
+    /// Whether it comes from a spreadsheet, where case and spacing do not count.
     pub saved: bool,
+    /// The other places where the block after `from` names the column.
+    pub mentions: Vec<Span>,
 }
 
 impl<'a> Grid<'a> {
-    /// The rows, unless they cannot be read. `expected` has names that a CSV file's header is likely to hold.
-    pub fn read(rows: &'a Rows, loaded: &Loaded, expected: &[&str], report: &mut Report) -> Option<Self> {
-        let (header, rows) = match rows {
-            Rows::Written(rows) => {
-                let (header, rows) = rows.split_first()?;
-                let cells = |cells: &'a [Cell]| cells.iter().map(CellRef::Written).collect::<Vec<_>>();
-                let rows = rows.iter().map(|row| GridRow { doc: row.doc.clone(), cells: cells(&row.kind) });
-                (cells(&header.kind), rows.collect())
-            }
-            Rows::From(path) => {
-                let file = *loaded.spreadsheets.get(&path.span)?;
-                let read = spreadsheet::read(file, &loaded.sources.file(file).text, expected);
-                let sheet = read.map_err(|problem| report.problems.push(problem)).ok()?;
-                let saved = |cell| CellRef::Saved(Rc::new(cell), sheet.separator);
-                let cells = |cells: Vec<RawCell>| cells.into_iter().map(saved).collect::<Vec<_>>();
-                let rows = sheet.rows.into_iter().map(|row| GridRow { doc: None, cells: cells(row) });
-                (cells(sheet.header), rows.collect())
-            }
+    /// The rows of a table or a grid, unless they cannot be read.
+    pub fn read(rows: &'a Rows, purpose: Purpose, loaded: &Loaded, report: &mut Report) -> Option<Self> {
+        let source = match rows {
+            Rows::Written(rows) => return Self::written(rows),
+            Rows::From(source) => source,
         };
-        (!header.is_empty()).then(|| Self { header, rows, keys: OnceCell::new() })
+        let table = SavedTable::open(source, purpose, loaded, report)?;
+        let columns = table.table_columns(purpose, report)?;
+        let header = columns.iter().map(|(position, column)| CellRef::Saved(column.header(*position))).collect();
+        let mut columns = columns.iter().map(|(position, column)| column.cells(*position)).collect_vec();
+        let row = |_| GridRow {
+            doc: None,
+            cells: columns.iter_mut().filter_map(Iterator::next).map(CellRef::Saved).collect(),
+        };
+        Some(Self { header, rows: table.cells.rows.iter().map(row).collect(), keys: OnceCell::new() })
+    }
+
+    /// The rows that are written in a rule file, unless there are none.
+    pub fn written(rows: &'a [Row]) -> Option<Self> {
+        let (header, rows) = rows.split_first().filter(|(header, _)| !header.kind.is_empty())?;
+        let cells = |cells: &'a [Cell]| cells.iter().map(CellRef::Written).collect();
+        let rows = rows.iter().map(|row| GridRow { doc: row.doc.clone(), cells: cells(&row.kind) }).collect();
+        Some(Self { header: cells(&header.kind), rows, keys: OnceCell::new() })
     }
 
     /// The cells of a column, without its header.
@@ -78,15 +85,15 @@ impl CellRef<'_> {
     pub fn span(&self) -> Span {
         match self {
             Self::Written(cell) => cell.span,
-            Self::Saved(cell, _) => cell.span,
+            Self::Saved(cell) => cell.raw().span,
         }
     }
 
     /// The cell, if it is a spreadsheet's.
-    pub fn saved(&self) -> Option<Rc<RawCell>> {
+    pub fn saved(&self) -> Option<&SavedCell> {
         match self {
             Self::Written(_) => None,
-            Self::Saved(cell, _) => Some(cell.clone()),
+            Self::Saved(cell) => Some(cell),
         }
     }
 
@@ -94,7 +101,7 @@ impl CellRef<'_> {
     pub fn is_empty(&self) -> bool {
         match self {
             Self::Written(cell) => matches!(cell.content, Content::Empty),
-            Self::Saved(cell, _) => spreadsheet::is_blank(&cell.text),
+            Self::Saved(cell) => cell.is_empty(),
         }
     }
 
@@ -116,36 +123,22 @@ impl CellRef<'_> {
                 _ => None,
             },
             Self::Written(_) => None,
-            Self::Saved(cell, _) => (!self.is_empty()).then(|| cell.text.as_str().into()),
+            Self::Saved(cell) => (!self.is_empty()).then(|| cell.raw().text.as_str().into()),
         }
     }
 
     /// The column that it heads.
     pub fn heading(&self) -> Option<Heading> {
         match self {
-            Self::Written(Cell { content: Content::Column { name, label, annotation }, .. }) => {
-                Some(Heading { name: name.clone(), label: label.clone(), annotation: annotation.clone(), saved: false })
-            }
+            Self::Written(Cell { content: Content::Column { name, label, annotation }, .. }) => Some(Heading {
+                name: name.clone(),
+                label: label.clone(),
+                annotation: annotation.clone(),
+                saved: false,
+                mentions: Vec::new(),
+            }),
             Self::Written(_) => None,
-            Self::Saved(cell, _) => {
-                let (words, ty) = cell.text.split_once(':').unwrap_or((&cell.text, ""));
-                let name = Name { text: words.to_snake_case().into(), span: cell.span };
-                let label = (name.text != words.trim()).then(|| Text { text: words.trim().into(), span: cell.span });
-                let annotation = (!ty.trim().is_empty()).then(|| saved_type(ty.trim(), cell.span, 8));
-                (!name.text.is_empty()).then_some(Heading { name, label, annotation, saved: true })
-            }
+            Self::Saved(cell) => cell.heading(),
         }
     }
-}
-
-/// The type after the colon of a CSV header, to a depth that no sensible type passes.
-fn saved_type(text: &str, span: Span, depth: usize) -> TypeExpr {
-    let inner = |text| Box::new(saved_type(text, span, depth - 1));
-    let listed = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
-    let kind = match (text.strip_suffix('?'), listed) {
-        (Some(required), _) if depth > 0 => TypeKind::Optional(inner(required)),
-        (_, Some(item)) if depth > 0 => TypeKind::List(inner(item)),
-        _ => TypeKind::Named(text.trim().into()),
-    };
-    TypeExpr { span, kind }
 }

@@ -89,7 +89,8 @@ impl<'a> Checker<'a> {
         let cells =
             cells.map(|&(_, row, column, formula)| (&pending.grid.rows[row].cells[column], formula)).collect_vec();
         if matches!(pending.grid.header[0], CellRef::Saved(..)) {
-            return self.lower(pending.book, Owner::Sheet).guess_type(cells.iter().map(|(cell, _)| *cell));
+            let saved = cells.iter().filter_map(|(cell, _)| cell.saved()).collect_vec();
+            return self.lower(pending.book, Owner::Sheet).saved_column_type(&saved);
         }
         let mut ty = Type::Nothing;
         // Names that several kinds hold come last, and take the kind of the other cells.
@@ -125,7 +126,7 @@ fn formula_of<'a>(cell: &CellRef<'a>) -> Option<&'a Expr> {
 impl Lower<'_, '_> {
     fn header_dice(&mut self, header: &CellRef) -> Option<Dice> {
         let datum = match header {
-            CellRef::Saved(raw, separator) => self.saved_value(&raw.text, *separator, &Type::Dice).ok(),
+            CellRef::Saved(saved) => self.saved_dice(&saved.raw().text).ok(),
             CellRef::Written(_) => self.constant_key(formula_of(header)?, None).map(|(datum, _)| datum),
         };
         if let Datum::Dice(dice) = datum? { Some(dice) } else { None }
@@ -155,7 +156,8 @@ impl Lower<'_, '_> {
             }
         };
         let saved = matches!(grid.header[0], CellRef::Saved(..));
-        let guessed = (saved && expected.is_none()).then(|| self.guess_type(grid.column(column)));
+        let guessed = (saved && expected.is_none())
+            .then(|| self.saved_column_type(&grid.column(column).filter_map(CellRef::saved).collect_vec()));
         let expected = expected.or(guessed.as_ref());
         let default = self.program.kind_default(definition, self.holder);
         let (mut ty, mut cases) = (expected.cloned().unwrap_or(Type::Nothing), Vec::new());
@@ -179,7 +181,8 @@ impl Lower<'_, '_> {
     /// Checks the first header of an unnamed table. In a spreadsheet it is the name of a value.
     fn looked_up_by(&mut self, header: &CellRef) -> Typed {
         let span = header.span();
-        let named = header.heading().map(|heading| Expr { span, kind: ExprKind::Name(heading.name.text) });
+        let named =
+            header.heading().map(|heading| Expr { span: heading.name.span, kind: ExprKind::Name(heading.name.text) });
         match formula_of(header).or(named.as_ref()) {
             Some(formula) => self.expression(formula, None),
             None => self.fail(TableFinding::NoFirstHeader.at(span)),

@@ -74,9 +74,9 @@ codes! {
     Limit = "limit",
     /// A file or a book cannot be read.
     File = "file",
-    /// A cell of a CSV file cannot be read as its column's type.
+    /// A cell of a spreadsheet cannot be read as its column's type.
     Cell = "cell",
-    /// A column of a CSV file matches no field.
+    /// A column of a spreadsheet matches no field.
     UnusedColumn = "unused-column",
     /// A test's expectation does not hold.
     Expectation = "expectation",

@@ -145,9 +145,8 @@ impl Cache<usize> for NamedSources {
 fn wrapped(help: &str) -> String {
     let wrap = |line: &str| {
         let line = printable(line);
-        let own_indent = &line[..(line.len() - line.trim_start_matches(' ').len()).min(HELP_COLUMNS / 2)];
-        let options = textwrap::Options::new(HELP_COLUMNS)
-            .subsequent_indent(own_indent)
+        // An indented line is there to be copied, and a copy of two lines would have the frame between them.
+        let options = textwrap::Options::new(if line.starts_with("  ") { HELP_CHARACTERS } else { HELP_COLUMNS })
             .word_separator(textwrap::WordSeparator::AsciiSpace)
             .word_splitter(textwrap::WordSplitter::NoHyphenation)
             .wrap_algorithm(textwrap::WrapAlgorithm::FirstFit)

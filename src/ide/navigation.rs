@@ -30,15 +30,15 @@ impl Workspace {
         let named = match &item.kind {
             ItemKind::UseBook(name) => Loading::new(&self.files).named_book(file, &name.text, name.span).ok()?,
             ItemKind::UsePath(path) => self.unit_of(&self.book_files().beside(file, &path.text).ok()?),
-            ItemKind::Entries { rows: Rows::From(path), .. } | ItemKind::Columns(Rows::From(path)) => {
-                self.book_files().beside(file, &path.text).ok()?
+            ItemKind::Entries { rows: Rows::From(source), .. } | ItemKind::Columns(Rows::From(source)) => {
+                self.book_files().beside(file, &source.path.text).ok()?
             }
-            ItemKind::Table(_, table) if let TableDecl { rows: Rows::From(path), .. } = &**table => {
-                self.book_files().beside(file, &path.text).ok()?
+            ItemKind::Table(_, table) if let TableDecl { rows: Rows::From(source), .. } = &**table => {
+                self.book_files().beside(file, &source.path.text).ok()?
             }
             _ => return None,
         };
-        Some(Place {
+        (!crate::load::is_workbook(&named.path().to_string_lossy())).then(|| Place {
             source: SourceFile::new(self.book_files().name(&named), named, String::new()).into(),
             range: 0..0,
         })
@@ -78,7 +78,7 @@ impl Workspace {
     ) -> BTreeSet<Origin> {
         let names = other_names.iter().copied().chain([wanted.name.as_str()]).collect_vec();
         // A spreadsheet may name a thing in other words, such as "MP Cost".
-        let mentions = |text: String| text.contains(".csv") || names.iter().any(|name| text.contains(name));
+        let mentions = |text: String| text.contains("from ") || names.iter().any(|name| text.contains(name));
         let nearby = self.files_nearby([file, &wanted.file]).into_iter();
         let users = nearby.filter(|file| self.text(file).is_some_and(mentions));
         users.chain([file.clone()]).map(|file| self.unit_of(&file)).collect()

@@ -88,7 +88,12 @@ fn edit(place: Place, wanted: &Identity, new_name: &str) -> Result<Edit, String>
     let text = match &place.source.origin {
         Origin::Bundled(_) => return Err(format!("A bundled book uses `{name}`, at {place}.")),
         origin if !is_rule_file(origin.path()) && origin.path().extension().is_some() => {
-            return Err(format!("A spreadsheet names `{name}`, at {place}. Rename it there and in the rules by hand."));
+            let advice = if written.is_empty() || wanted.name.starts_with(char::is_uppercase) {
+                "Rename it there and in the rules by hand.".to_owned()
+            } else {
+                format!("First write `{name} from {}` in the block after its path.", syntax::quoted(written))
+            };
+            return Err(format!("A spreadsheet names `{name}`, at {place}. {advice}"));
         }
         _ if written == name => new_name.to_owned(),
         _ if written == label_of(name) && wanted.is_spelled_by(written) && entry_name(new_name) == new_name => {

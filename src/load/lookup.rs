@@ -41,8 +41,8 @@ impl Loading<'_> {
             let help = format!("A bundled book is named without quotes: `use {name}`.");
             Box::new(problem.help(help).likely_fix(path.span, name))
         })?;
-        if super::read::has_ending(&path.text, &["csv", "tsv"]) {
-            let problem = Problem::error(Code::File, path.span, "`use` loads rule files, and this is a CSV file");
+        if super::read::has_ending(&path.text, &["csv", "tsv"]) || super::read::is_workbook(&path.text) {
+            let problem = Problem::error(Code::File, path.span, "`use` loads rule files, and this is a spreadsheet");
             let help = format!("Say what its rows are, as in `entries spell from \"{}\"`.", path.text);
             return Err(Box::new(problem.help(help)));
         }

@@ -13,6 +13,8 @@ pub(crate) use book_files::{BOOK_FILE, BookFiles, book_folder};
 pub(crate) use bundled::{Bundled, STD};
 pub(crate) use catalogue::{bundled_book_declaring, characters_in, parse_alone};
 pub use files::{Files, MemoryFiles};
+#[cfg(feature = "lsp")]
+pub(crate) use read::is_workbook;
 #[cfg(feature = "cli")]
 pub(crate) use read::text_of;
 use rustc_hash::FxHashMap;
@@ -30,8 +32,10 @@ use crate::{
 pub(crate) struct Loaded {
     pub sources: Sources,
     pub books: Vec<LoadedBook>,
-    /// The CSV file that each `from "path"` names, by the span of its path.
+    /// The CSV file or the page that each `from "path"` names, by the span of its path.
     pub spreadsheets: FxHashMap<Span, FileId>,
+    /// The pages of workbooks, by the texts that stand for them.
+    pub pages: FxHashMap<FileId, crate::spreadsheet::Page>,
     pub problems: Vec<Problem>,
 }
 

@@ -2,16 +2,17 @@
 
 use std::{io, sync::Arc};
 
-use super::Loading;
+use super::{Loaded, Loading};
 use crate::{
     diagnostic::{Code, Problem},
     limit::Limit,
     source::{FileId, Origin, SourceFile, Sources, Span},
-    syntax::{File, ItemKind, Member, MemberKind, Rows, Text},
+    spreadsheet::{self, ForeignFormat},
+    syntax::{File, ItemKind, Member, MemberKind, Rows, SpreadsheetSource, Text},
 };
 
-/// How the names of spreadsheets' own files end.
-const WORKBOOK_ENDINGS: [&str; 5] = ["xlsx", "xlsm", "xls", "ods", "numbers"];
+/// How the names of the workbooks end that cannot be read.
+const OTHER_WORKBOOK_ENDINGS: [&str; 2] = ["xls", "numbers"];
 
 impl Loading<'_> {
     /// Reads a file as text. What goes wrong is reported at `named_at`, or else at the file's start.
@@ -21,7 +22,7 @@ impl Loading<'_> {
         added.map_err(|problem| self.loaded.problems.push(*problem)).ok()
     }
 
-    /// Reads each CSV file that a rule file names after `from`.
+    /// Reads each spreadsheet that a rule file names after `from`.
     pub(super) fn read_spreadsheets(&mut self, origin: &Origin, file: &File) {
         for item in &file.items {
             match &item.kind {
@@ -43,20 +44,50 @@ impl Loading<'_> {
     }
 
     fn read_rows(&mut self, origin: &Origin, rows: &Rows) {
-        let Rows::From(path) = rows else { return };
-        match self.file_beside(origin, path) {
-            Ok(_) if has_ending(&path.text, &WORKBOOK_ENDINGS) => self.loaded.problems.push(
-                Problem::error(Code::File, path.span, format!("\"{}\" is a workbook, not a CSV file", path.text))
-                    .help("In the spreadsheet, save the sheet as \"CSV UTF-8\", and name that file here."),
-            ),
+        let Rows::From(source) = rows else { return };
+        match self.file_beside(origin, &source.path).and_then(|found| self.read_spreadsheet(&found, source)) {
+            Ok(_) if source.block.as_ref().is_some_and(|block| block.is_broken) => {}
+            Ok(id) => drop(self.loaded.spreadsheets.insert(source.path.span, id)),
             Err(problem) => self.loaded.problems.push(*problem),
-            Ok(found) => {
-                let known = self.loaded.sources.iter().find(|(_, file)| file.origin == found).map(|(id, _)| id);
-                let usable = known.filter(|id| self.loaded.spreadsheets.values().any(|read| read == id));
-                if let Some(id) = usable.or_else(|| self.read(&found, Some(path.span))) {
-                    self.loaded.spreadsheets.insert(path.span, id);
-                }
+        }
+    }
+
+    /// The text of a CSV file, or that which stands for a workbook's page.
+    fn read_spreadsheet(&mut self, file: &Origin, source: &SpreadsheetSource) -> Result<FileId, Box<Problem>> {
+        let (path, page) = (&source.path, source.block.as_ref().and_then(|block| block.page.as_ref()));
+        let is_workbook = is_workbook(&path.text);
+        if has_ending(&path.text, &OTHER_WORKBOOK_ENDINGS) {
+            let message = format!("\"{}\" is a kind of workbook that cannot be read", path.text);
+            let help = "In the spreadsheet, save it as `.xlsx`, `.ods` or \"CSV UTF-8\", and name that file here.";
+            return Err(Problem::error(Code::File, path.span, message).help(help).into());
+        }
+        if let Some(page) = page.filter(|_| !is_workbook) {
+            let problem = Problem::error(Code::NotAllowed, page.span, format!("\"{}\" has no pages", path.text));
+            return Err(problem.help("Only `.xlsx` and `.ods` files have them. Remove this line.").into());
+        }
+        let Loaded { sources, spreadsheets, pages, .. } = &mut self.loaded;
+        let is_same_page = |id: &FileId| match pages.get(id) {
+            Some(known) => page.is_some_and(|page| page.text == known.name),
+            None => !is_workbook,
+        };
+        if let Some(id) = spreadsheets.values().find(|id| sources.file(**id).origin == *file && is_same_page(id)) {
+            return Ok(*id);
+        }
+        let name = self.book_files.name(file);
+        match self.book_files.read(file) {
+            Ok(bytes) if is_workbook && Limit::FileBytes.check(bytes.len()).is_ok() => {
+                let (page, text) = spreadsheet::read_workbook(&bytes, path, page)?;
+                let id = sources.add(Arc::new(SourceFile::new(name, file.clone(), text)));
+                pages.insert(id, page);
+                Ok(id)
             }
+            Ok(bytes)
+                if let Some(foreign) =
+                    ForeignFormat::of(&bytes).filter(|_| !is_workbook && str::from_utf8(&bytes).is_err()) =>
+            {
+                Err(foreign.problem(&path.text, path.span).into())
+            }
+            bytes => add_source(sources, &name, file, bytes, Some(path.span)),
         }
     }
 
@@ -134,6 +165,11 @@ pub(super) fn unreadable(span: Span, name: &str, error: &io::Error) -> Problem {
         _ => format!("\"{name}\" cannot be read: {error}"),
     };
     Problem::error(Code::File, span, message)
+}
+
+/// Whether a path is that of a workbook, which is no text.
+pub(crate) fn is_workbook(path: &str) -> bool {
+    has_ending(path, &["xlsx", "xlsm", "ods"])
 }
 
 /// Whether a path has one of these endings, in any letter case.

@@ -35,13 +35,17 @@ impl Server {
 
     fn quick_fixes(&self, file: &Origin, bytes: std::ops::Range<usize>) -> Vec<CodeAction> {
         let mut locator = self.locator();
-        let mut diagnostics = self.workspace.diagnostics(&self.workspace.unit_of(file));
-        diagnostics.retain(|crate::Diagnostic { place, .. }| {
+        let diagnostics = self.workspace.diagnostics(&self.workspace.unit_of(file));
+        let mut diagnostics: Vec<_> =
+            diagnostics.into_iter().filter_map(super::diagnostics::outside_workbooks).collect();
+        let is_here = |place: &crate::Place| {
             place.source.origin == *file && place.range.start <= bytes.end && bytes.start <= place.range.end
-        });
+        };
+        // The fix for a spreadsheet's cell is an edit of the rule file, and is offered there too.
+        diagnostics.retain(|found| is_here(&found.place) || found.fix.as_ref().is_some_and(|fix| is_here(&fix.place)));
         let action = |(diagnostic, fix): (&crate::Diagnostic, &crate::Fix)| {
-            let [old, new] =
-                [fix.place.text(), &fix.replacement].map(|text| printable(&shorten(text.trim(), 40)).into_owned());
+            let [old, new] = [fix.place.text(), &fix.replacement]
+                .map(|text| printable(&shorten(&crate::words::one_line(text), 40)).into_owned());
             let title = match (old.is_empty(), new.is_empty()) {
                 (true, true) => "Mend the spacing".to_owned(),
                 (true, false) => format!("Add `{new}`"),

@@ -53,6 +53,7 @@ impl Server {
         for diagnostic in
             all.unique_by(|found| (found.place.source.origin.clone(), found.place.range.clone(), found.message.clone()))
         {
+            let Some(diagnostic) = outside_workbooks(diagnostic) else { continue };
             let file = diagnostic.place.source.origin.clone();
             by_file.entry(file).or_default().extend(self.convert(&diagnostic, &mut locator));
         }
@@ -106,4 +107,14 @@ impl Server {
             ..Diagnostic::default()
         })
     }
+}
+
+/// The diagnostic at a place that an editor can show. One in a workbook moves to where the workbook is named.
+pub(super) fn outside_workbooks(mut diagnostic: crate::Diagnostic) -> Option<crate::Diagnostic> {
+    let is_in_workbook = |place: &crate::Place| crate::load::is_workbook(place.file());
+    diagnostic.labels.retain(|label| !is_in_workbook(&label.place));
+    if is_in_workbook(&diagnostic.place) {
+        diagnostic.place = diagnostic.labels.pop()?.place;
+    }
+    Some(diagnostic)
 }

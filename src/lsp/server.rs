@@ -112,7 +112,7 @@ impl Server {
 
     fn watch_files(&mut self) {
         if self.editor.watches_files {
-            let watchers = json!({ "watchers": [{ "globPattern": "**/*.rules" }, { "globPattern": "**/*.csv" }] });
+            let watchers = json!({ "watchers": [{ "globPattern": "**/*.rules" }, { "globPattern": "**/*.{csv,tsv,xlsx,xlsm,ods}" }] });
             let registration =
                 json!({ "id": "files", "method": "workspace/didChangeWatchedFiles", "registerOptions": watchers });
             self.ask("client/registerCapability", json!({ "registrations": [registration] }));

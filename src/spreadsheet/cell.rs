@@ -2,23 +2,19 @@
 
 use itertools::Itertools;
 
-use crate::text::shorten;
+use super::Unreadable;
 
-/// Why a cell cannot be read as its column's type.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct CellError {
-    /// A clause that quotes the cell, such as "`1st` is not a plain number".
-    pub cause: String,
-    /// What to write instead, in whole sentences.
-    pub help: String,
-}
-
-impl CellError {
-    /// The error that this cell "is" or "has" something.
-    pub fn new(cell: &str, predicate: &str, help: impl Into<String>) -> Self {
-        Self { cause: format!("`{}` {predicate}", shorten(cell, 40)), help: help.into() }
-    }
-}
+/// What spreadsheets save for a ticked box and an empty one in languages that mark decimals with a comma.
+pub(super) const FOREIGN_TRUTHS: [(&str, bool); 8] = [
+    ("wahr", true),
+    ("vrai", true),
+    ("verdadero", true),
+    ("verdadeiro", true),
+    ("vero", true),
+    ("falsch", false),
+    ("faux", false),
+    ("falso", false),
+];
 
 /// Whether the cell is empty or a lone dash.
 pub(crate) fn is_blank(text: &str) -> bool {
@@ -26,17 +22,20 @@ pub(crate) fn is_blank(text: &str) -> bool {
 }
 
 /// Reads `yes` and `no`, and the words that spreadsheets save for a ticked box and an empty one.
-pub(crate) fn read_bool(text: &str) -> Result<bool, CellError> {
+pub(crate) fn read_bool(text: &str) -> Result<bool, Unreadable> {
     let text = text.trim();
     match text.to_lowercase().as_str() {
-        "yes" | "y" | "true" | "1" | "✓" | "✔" | "wahr" | "vrai" | "verdadero" | "verdadeiro" | "vero" => Ok(true),
-        "no" | "n" | "false" | "0" | "falsch" | "faux" | "falso" => Ok(false),
-        _ => check_intact(text).and(Err(CellError::new(text, "is neither yes nor no", "Write `yes` or `no`."))),
+        "yes" | "y" | "true" | "1" | "✓" | "✔" => Ok(true),
+        "no" | "n" | "false" | "0" => Ok(false),
+        word => match FOREIGN_TRUTHS.iter().find(|(foreign, _)| *foreign == word) {
+            Some((_, truth)) => Ok(*truth),
+            None => check_intact(text).and(Err(Unreadable::NotYesOrNo)),
+        },
     }
 }
 
-/// The items of a list: what stands between commas outside parentheses, trimmed. Empty items are left out.
-pub(crate) fn split_list(text: &str) -> Vec<&str> {
+/// What stands between these signs outside parentheses, trimmed. Empty items are left out.
+pub(crate) fn split_list<'a>(text: &'a str, signs: &[char]) -> Vec<&'a str> {
     let mut depth = 0_usize;
     let items = text.split(|character| {
         match character {
@@ -44,27 +43,28 @@ pub(crate) fn split_list(text: &str) -> Vec<&str> {
             ')' | ']' => depth = depth.saturating_sub(1),
             _ => {}
         }
-        character == ',' && depth == 0
+        depth == 0 && signs.contains(&character)
     });
     items.map(str::trim).filter(|item| !is_blank(item)).collect()
 }
 
 /// Refuses a cell that a spreadsheet has spoilt: the error of a formula, or a date made of `3-4` or `1/2`. It suits
 /// any column in which a date makes no sense, such as one of keys or of dice.
-pub(crate) fn check_intact(text: &str) -> Result<(), CellError> {
-    if text.starts_with("Err:") || text == "#N/A" || (text.starts_with('#') && text.ends_with(['!', '?', '#'])) {
-        let help = "Mend the cell in the spreadsheet, so that it shows its value, and save the file again.";
-        return Err(CellError::new(text, "is a spreadsheet's error, not a value", help));
+pub(crate) fn check_intact(text: &str) -> Result<(), Unreadable> {
+    match text {
+        _ if is_spreadsheet_error(text) => Err(Unreadable::SpreadsheetError),
+        _ if is_date(text) => Err(Unreadable::Date),
+        _ => Ok(()),
     }
-    if is_date(text) {
-        let help = "Spreadsheets turn `3-4` and `1/2` into dates. Format the column as text and type the value again.";
-        return Err(CellError::new(text, "looks like a date", help));
-    }
-    Ok(())
+}
+
+/// Whether this is like `#REF!`, which a spreadsheet shows for a formula that has no result.
+pub(crate) fn is_spreadsheet_error(text: &str) -> bool {
+    text.starts_with("Err:") || text == "#N/A" || (text.starts_with('#') && text.ends_with(['!', '?', '#']))
 }
 
 /// Whether this is like `4-Mar`, `Jan 2`, `3/4/2026` or `2026-03-04 00:00`.
-fn is_date(text: &str) -> bool {
+pub(super) fn is_date(text: &str) -> bool {
     const MONTHS: &str = "january february march april may june july august september october november december";
     let is_month =
         |word: &str| word.len() >= 3 && MONTHS.split(' ').any(|month| month.starts_with(&word.to_lowercase()));

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::{
-    column_key,
+    Request, column_key,
     rows::{Row, Rows},
 };
 use crate::source::FileId;
@@ -17,7 +17,7 @@ const SAMPLE: (usize, usize) = (50, 1 << 18);
 /// How a CSV file is to be read.
 pub(super) struct Layout {
     pub separator: u8,
-    /// The number of the header's row.
+    /// The number of the table's first row, below any titles.
     pub header: usize,
     /// The first byte after any byte-order mark and `sep=` line.
     start: usize,
@@ -25,26 +25,32 @@ pub(super) struct Layout {
 
 impl Layout {
     /// The layout under which the header names the most fields, and then the most rows have several cells.
-    pub fn find(file: FileId, text: &str, expected: &[&str]) -> Self {
+    pub fn find(file: FileId, text: &str, request: &Request) -> Self {
         let body = text.trim_start_matches('\u{feff}');
         let (separators, body) = match declared_separator(body) {
             Some((separator, rest)) => (vec![separator], rest),
-            None => (b",;\t".to_vec(), body),
+            None => (if request.allows_bars { b",;\t|".to_vec() } else { b",;\t".to_vec() }, body),
         };
         let start = text.len() - body.len();
-        let name = (!expected.is_empty()).then_some(&"name");
-        let keys: FxHashSet<String> = expected.iter().chain(name).map(|field| column_key(field)).collect();
+        let keys = expected_keys(request);
         let top = &text[..text.floor_char_boundary(start + SAMPLE.1)];
         let judged = separators.into_iter().map(|separator| {
             let rows = Rows::new(file, top, start, separator).map_while(Result::ok).take(SAMPLE.0).collect_vec();
-            let table = &rows[named_header(&rows, &keys).unwrap_or_else(|| titles(&rows))..];
-            let named = table.first().map_or(0, |header| fields_named(header, &keys));
-            let is_table = table.first().is_some_and(|header| header.is_separated);
-            let separated = table.iter().filter(|row| is_table && row.is_separated).count();
-            // Commas are the likeliest to be mere text, so they lose a tie, unless nothing is separated at all.
-            let wins_ties = (separator == b',') == (separated == 0);
+            let (fit, table) = if request.given_header.is_empty() {
+                let table = &rows[header_position(&rows, &keys)..];
+                (table.first().map_or(0, |header| fields_named(header, &keys)), table)
+            } else {
+                (rows.iter().filter(|row| row.width == request.given_header.len()).count(), &rows[..])
+            };
+            let is_table = table.first().is_some_and(|header| header.width > 1);
+            let separated = table.iter().filter(|row| is_table && row.width > 1).count();
+            // Bars and commas are the likeliest to be mere text, so they lose a tie, unless nothing is separated at all.
+            let rank = match separator {
+                b'|' => 0,
+                _ => 1 + u8::from((separator == b',') == (separated == 0)),
+            };
             let header = table.first().map_or(0, |header| header.number);
-            ((named, separated, wins_ties), Self { separator, header, start })
+            ((fit, separated, rank), Self { separator, header, start })
         });
         judged.max_by_key(|(score, _)| *score).map_or(Self { separator: b',', header: 0, start }, |(_, best)| best)
     }
@@ -53,6 +59,21 @@ impl Layout {
     pub fn rows<'a>(&self, file: FileId, text: &'a str) -> Rows<'a> {
         Rows::new(file, text, self.start, self.separator)
     }
+}
+
+/// How many of the rows of a workbook's page are titles.
+pub(super) fn titles_of_page(rows: impl Iterator<Item = Row>, request: &Request) -> usize {
+    let top = rows.take(if request.given_header.is_empty() { SAMPLE.0 } else { 0 }).collect_vec();
+    header_position(&top, &expected_keys(request))
+}
+
+fn expected_keys(request: &Request) -> FxHashSet<String> {
+    let name = (!request.expected.is_empty()).then_some(&"name");
+    request.expected.iter().chain(name).map(|field| column_key(field)).collect()
+}
+
+fn header_position(rows: &[Row], keys: &FxHashSet<String>) -> usize {
+    named_header(rows, keys).unwrap_or_else(|| titles(rows))
 }
 
 /// The separator of a first line such as `sep=;`, and the text below that line.

@@ -4,37 +4,66 @@ use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::Zero;
 
-use super::{CellError, check_intact};
+use super::{Unreadable, check_intact};
 use crate::{number::Number, text::shorten};
 
 /// The most bytes of a number.
-const LONGEST: usize = 1_000;
-const MINUS_SIGNS: [char; 4] = ['-', '−', '–', '‑'];
+pub(super) const LONGEST: usize = 1_000;
+pub(super) const MINUS_SIGNS: [char; 4] = ['-', '−', '–', '‑'];
 /// What can only stand between thousands, in any country.
 const GROUP_MARKS: [char; 7] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’', '_'];
-const FRACTION_SIGNS: [(&str, &str); 6] =
+pub(super) const FRACTION_SIGNS: [(&str, &str); 6] =
     [("½", " 1/2"), ("⅓", " 1/3"), ("⅔", " 2/3"), ("¼", " 1/4"), ("¾", " 3/4"), ("⅛", " 1/8")];
 
-/// Reads a whole number. `1,200` is a thousand two hundred, whatever the file's separator.
-pub(crate) fn read_int(text: &str, _separator: u8) -> Result<i64, CellError> {
-    let text = text.trim();
-    let number = Cell { text, doubtful_marks: &['.'], has_decimal_comma: false }.read()?;
-    if let Some(bare) = text.strip_suffix('%') {
-        let help = format!("Write `{}` without the sign, or make the field a `Number`.", shorten(bare.trim(), 40));
-        return Err(CellError::new(text, "is a percentage, and this column holds whole numbers", help));
-    }
-    number.to_integer().ok_or_else(|| match number.big().is_integer() {
-        true => CellError::new(text, "is too large", "A whole number may have up to 18 digits."),
-        false => CellError::new(text, "is not a whole number", "Round it, or make the field a `Number`."),
-    })
+/// What is known of the mark before a number's decimals.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Notation {
+    /// Nothing, so it is taken to be a point.
+    Unstated,
+    /// Semicolons separate the cells, as they do where a comma marks decimals. So `1,5` is one and a half, and `1,200`
+    /// and `1.200` are both in doubt.
+    BetweenSemicolons,
+    Point,
+    Comma,
 }
 
-/// Reads any number. Semicolons separate the cells where a comma marks decimals, so there `1,5` is one and a half,
-/// and `1,200` and `1.200` are both in doubt.
-pub(crate) fn read_number(text: &str, separator: u8) -> Result<Number, CellError> {
-    let has_decimal_comma = separator == b';';
-    Cell { text: text.trim(), doubtful_marks: if has_decimal_comma { &['.', ','] } else { &[] }, has_decimal_comma }
-        .read()
+/// Reads one number without words. Where it must be whole, `1,200` is a thousand two hundred unless a comma is said to
+/// mark decimals.
+pub(super) fn read_figures(text: &str, notation: Notation, must_be_whole: bool) -> Result<Number, Unreadable> {
+    if let Ok(whole) = text.parse::<i64>()
+        && text.len() <= LONGEST
+    {
+        return Ok(whole.into());
+    }
+    let doubtful_marks: &[char] = match notation {
+        Notation::Unstated | Notation::BetweenSemicolons if must_be_whole => &['.'],
+        Notation::BetweenSemicolons => &['.', ','],
+        _ => &[],
+    };
+    let has_decimal_comma = notation == Notation::BetweenSemicolons && !must_be_whole;
+    let read = |text: &str| Cell { text, doubtful_marks, has_decimal_comma }.read();
+    let swapped = || {
+        text.chars().map(|mark| {
+            if mark == ',' {
+                '.'
+            } else if mark == '.' {
+                ','
+            } else {
+                mark
+            }
+        })
+    };
+    let (number, mark) = match notation {
+        Notation::Point => (read(text), '.'),
+        Notation::Comma => (check_intact(text).and_then(|()| read(&swapped().collect::<String>())), ','),
+        _ => return read(text),
+    };
+    number.map_err(|fault| match fault {
+        Unreadable::DecimalComma { .. } => Unreadable::OtherDecimalMark(mark),
+        // Its advice would have the marks swapped.
+        Unreadable::MoreThanNumber { .. } | Unreadable::UnclearSign { .. } if mark == ',' => Unreadable::NotNumber,
+        other => other,
+    })
 }
 
 /// Whether a cell has only what numbers are written with, so that it is meant as one even if it cannot be read.
@@ -44,18 +73,11 @@ pub(crate) fn is_figures(text: &str) -> bool {
         && figures.chars().all(|character| character.is_ascii_digit() || ".,".contains(character))
 }
 
-/// Refuses a list of numbers with a comma that could as well be inside one of them. With `fractions`, it may have any.
-pub(crate) fn check_list_of_numbers(text: &str, separator: u8, fractions: bool) -> Result<(), CellError> {
-    let is_inside = |(at, _): (usize, &str)| {
-        let following = text[at + 1..].bytes().take_while(u8::is_ascii_digit).count();
-        text[..at].ends_with(|last: char| last.is_ascii_digit())
-            && (following == 3 || (following > 0 && fractions && separator == b';'))
-    };
-    if !text.match_indices(',').any(is_inside) {
-        return Ok(());
-    }
-    let help = "Put a space after each comma of the list, and write its numbers without commas: `1200, 2.5`.";
-    Err(CellError::new(text, "has a comma that could be inside a number, or between two", help))
+/// The digits of a text like `1st`.
+pub(crate) fn ordinal_digits(text: &str) -> Option<&str> {
+    let ending = text.trim_start_matches(|letter: char| letter.is_ascii_digit());
+    let is_ordinal = ending.len() < text.len() && ["st", "nd", "rd", "th"].contains(&ending);
+    is_ordinal.then(|| &text[..text.len() - ending.len()])
 }
 
 /// A cell in a column of numbers.
@@ -68,10 +90,9 @@ struct Cell<'a> {
 }
 
 impl Cell<'_> {
-    fn read(&self) -> Result<Number, CellError> {
-        let too_long = || self.error("is too long for a number", "Write a number of fewer than 1,000 digits.");
+    fn read(&self) -> Result<Number, Unreadable> {
         if self.text.len() > LONGEST {
-            return Err(too_long());
+            return Err(Unreadable::TooLong);
         }
         check_intact(self.text)?;
         let (sign, unsigned) = match self.text.strip_prefix(MINUS_SIGNS) {
@@ -86,17 +107,17 @@ impl Cell<'_> {
             Some((above, below)) => self.fraction(above.trim(), below.trim())?,
             None => self.scientific(amount.trim())?,
         };
-        Number::from_big(amount * BigRational::new(sign.into(), per.into())).map_err(|_| too_long())
+        Number::from_big(amount * BigRational::new(sign.into(), per.into())).map_err(|_| Unreadable::TooLong)
     }
 
     /// Reads `1/2` and `1 1/2`.
-    fn fraction(&self, above: &str, below: &str) -> Result<BigRational, CellError> {
+    fn fraction(&self, above: &str, below: &str) -> Result<BigRational, Unreadable> {
         let (whole, above) = above.split_once(char::is_whitespace).unwrap_or(("0", above));
         let (Some(whole), Some(above), Some(below)) = (digits(whole), digits(above.trim()), digits(below)) else {
             return Err(self.no_number());
         };
         if below.is_zero() {
-            return Err(self.error("divides by zero", "Write a number other than 0 after the `/`."));
+            return Err(Unreadable::DividesByZero);
         }
         if !whole.is_zero() && above >= below {
             return Err(self.no_number());
@@ -105,7 +126,7 @@ impl Cell<'_> {
     }
 
     /// Reads `2.5E+03` too. From twelve digits on, spreadsheets write numbers so unasked, and drop their last digits.
-    fn scientific(&self, text: &str) -> Result<BigRational, CellError> {
+    fn scientific(&self, text: &str) -> Result<BigRational, Unreadable> {
         match text.split_once(['E', 'e']).map(|(figures, power)| (figures, power.parse::<i8>())) {
             Some((figures, Ok(power @ ..=10))) => {
                 let figures = Cell { doubtful_marks: &[], ..*self }.decimal(figures)?;
@@ -116,7 +137,7 @@ impl Cell<'_> {
     }
 
     /// Reads `1200`, `1,200`, `1 200`, `1.200.000`, `.5` and `1,200.50`.
-    fn decimal(&self, text: &str) -> Result<BigRational, CellError> {
+    fn decimal(&self, text: &str) -> Result<BigRational, Unreadable> {
         if let Some((whole, part)) = text.split_once(self.doubtful_marks)
             && part.len() == 3
             && digits(part).is_some()
@@ -126,8 +147,7 @@ impl Cell<'_> {
             let decimals = if part.ends_with('0') { part.trim_end_matches('0').to_owned() } else { format!("{part}0") };
             let small = format!("{whole}.{decimals}");
             let small = small.trim_end_matches('.');
-            let help = format!("Write `{whole}{part}` or `{small}`, whichever you mean.");
-            return Err(self.error(&format!("could mean {whole}{part} or {small}"), help));
+            return Err(Unreadable::TwoReadings { thousands: format!("{whole}{part}"), decimals: small.into() });
         }
         if let Some((whole, part)) = text.split_once(',').filter(|_| self.has_decimal_comma)
             && let Some(whole) =
@@ -147,7 +167,7 @@ impl Cell<'_> {
     }
 
     /// Says what the cell is instead of a number.
-    fn no_number(&self) -> CellError {
+    fn no_number(&self) -> Unreadable {
         let text = self.text.trim_start_matches(MINUS_SIGNS).trim_start_matches('+');
         let sign = &self.text[..self.text.len() - text.len()];
         let is_figure = |character: char| character.is_ascii_digit();
@@ -155,36 +175,35 @@ impl Cell<'_> {
         let (first, last) = (text.find(is_figure), text.rfind(is_figure));
         let figures = first.zip(last).map_or("", |(first, last)| &text[first..=last]);
         let is_one_number = figures.chars().all(|character| is_figure(character) || ".,/ ".contains(character));
-        if let Some((whole, part)) = text.trim_end_matches(['%', ' ', '\u{a0}']).split_once(',')
+        if let Some(hidden) = text.chars().find(|character| is_invisible(*character)) {
+            Unreadable::Invisible(hidden)
+        } else if let Some((whole, part)) = text.trim_end_matches(['%', ' ', '\u{a0}']).split_once(',')
             && is_digits(&whole.replace(['.', ' ', '\u{a0}'], ""))
             && digits(part).is_some()
         {
             let with_point = format!("{sign}{}", text.replace('.', "").replace(',', "."));
-            let help = format!("Write decimals with a point: `{}`. A cell holds one number.", shorten(&with_point, 40));
-            self.error("has a comma that does not separate thousands", help)
+            Unreadable::DecimalComma { with_point: shorten(&with_point, 40).into() }
         } else if text.split_once(MINUS_SIGNS).is_some_and(|(low, high)| is_digits(low) && is_digits(high)) {
-            self.error("is a range, not one number", "Write one number, or give each end a column of its own.")
+            Unreadable::Range
         } else if text.split_once(['E', 'e']).is_some_and(|(_, power)| power.starts_with(['+', '-']))
             && text.starts_with(is_figure)
         {
-            let help = "Format the column as a number with all its digits, and save the file again.";
-            self.error("is a number that a spreadsheet has shortened", help)
+            Unreadable::Shortened
         } else if text.starts_with('=') {
-            self.error("is a formula, not its result", "Save the file with the values of its cells.")
+            Unreadable::Formula
         } else if !figures.is_empty() && (text == format!("({figures})") || text == format!("{figures}-")) {
-            let help = format!("Write `-{0}` or `{0}`, whichever you mean.", shorten(figures, 40));
-            self.error("may or may not be below zero", help)
+            Unreadable::UnclearSign { figures: shorten(figures, 40).into() }
         } else if !figures.is_empty() && is_one_number && figures.len() < text.len() {
-            let help = format!("Write the number alone, such as `{sign}{}`.", shorten(figures, 40));
-            self.error("has more in it than a number", help)
+            Unreadable::MoreThanNumber { number: format!("{sign}{}", shorten(figures, 40)) }
         } else {
-            self.error("is not a number", "Write a number in digits, such as `12`.")
+            Unreadable::NotNumber
         }
     }
+}
 
-    fn error(&self, predicate: &str, help: impl Into<String>) -> CellError {
-        CellError::new(self.text, predicate, help)
-    }
+/// Soft hyphens, marks of the writing direction, and joiners and spaces without width.
+fn is_invisible(character: char) -> bool {
+    matches!(character, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
 }
 
 /// The usual character for one of the wide ones that East Asian keyboards type.

@@ -17,8 +17,8 @@ pub(super) struct Row {
     pub number: usize,
     /// Up to the last that is filled.
     pub cells: Vec<RawCell>,
-    /// Whether there is a separator in it, if only before empty cells.
-    pub is_separated: bool,
+    /// How many cells it has, with the empty ones at its end.
+    pub width: usize,
     /// The empty span at its end.
     pub end: Span,
 }
@@ -34,9 +34,16 @@ impl Row {
         matches!(&self.cells[..], [only] if only.text.starts_with("```"))
     }
 
+    /// Whether it is the `|---|` line under the header of a table in Markdown.
+    pub fn is_divider(&self) -> bool {
+        self.filled().all(|cell| cell.text.contains("--") && cell.text.chars().all(|sign| matches!(sign, '-' | ':')))
+    }
+
     /// The cells, and empty ones up to this many.
     pub fn padded(mut self, width: usize) -> Vec<RawCell> {
-        let empty = |column| RawCell { text: String::new(), span: self.end, row: self.number, column };
+        let empty =
+            |column| RawCell { text: String::new(), span: self.end, row: self.number, column, is_number: false };
+        self.cells.truncate(width);
         self.cells.extend((self.cells.len() + 1..=width).map(empty));
         self.cells.shrink_to_fit();
         self.cells
@@ -68,10 +75,10 @@ impl<'a> Rows<'a> {
             Limit::ListItems.check(cells.len() + 1).map_err(|limit| past_limit(limit, end))?;
             cells.push(self.cell(bytes, cells.len() + 1)?);
             if is_last {
-                let is_separated = cells.len() > 1;
+                let width = cells.len();
                 while cells.pop_if(|cell| cell.text.is_empty()).is_some() {}
                 cells.shrink_to_fit();
-                return Ok(Row { number: self.row, cells, is_separated, end });
+                return Ok(Row { number: self.row, cells, width, end });
             }
         }
     }
@@ -112,16 +119,13 @@ impl<'a> Rows<'a> {
         } else {
             written.to_owned()
         };
-        let text = if text.contains('\u{a0}') { text.replace('\u{a0}', " ") } else { text };
-        let text = if text.is_ascii() { text } else { crate::text::composed(&text).into_owned() };
-        Ok(RawCell { text, span: Span::new(self.file, bytes), row: self.row, column })
+        Ok(RawCell { text: tidied(text), span: Span::new(self.file, bytes), row: self.row, column, is_number: false })
     }
 
     fn trimmed(&self, bytes: Range<usize>) -> Range<usize> {
-        let is_space = |character: char| character.is_whitespace() || matches!(character, '\u{200b}' | '\u{feff}');
-        let rest = self.text[bytes.clone()].trim_start_matches(is_space);
+        let rest = self.text[bytes.clone()].trim_start_matches(is_padding);
         let start = bytes.end - rest.len();
-        start..start + rest.trim_end_matches(is_space).len()
+        start..start + rest.trim_end_matches(is_padding).len()
     }
 }
 
@@ -151,6 +155,16 @@ impl Iterator for Rows<'_> {
             }
         }
     }
+}
+
+/// Whether a character at the start or the end of a cell is no part of its text.
+pub(super) fn is_padding(character: char) -> bool {
+    character.is_whitespace() || matches!(character, '\u{200b}' | '\u{feff}')
+}
+
+/// The text of a cell with plain spaces, and each accent joined to its letter.
+pub(super) fn tidied(text: String) -> String {
+    if text.is_ascii() { text } else { crate::text::composed(&text.replace('\u{a0}', " ")).into_owned() }
 }
 
 /// The error of a table that is too large.

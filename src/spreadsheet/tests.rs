@@ -1,19 +1,40 @@
 use itertools::Itertools;
 use proptest::{prelude::*, test_runner::RngSeed};
 
-use super::*;
+use super::{
+    cell::{read_bool, split_list},
+    *,
+};
 
 const FIELDS: &[&str] = &["level", "mp_cost"];
 
+fn read_csv(text: &str, expected: &[&str]) -> Result<Spreadsheet, Problem> {
+    read(FileId(0), text, &Request { expected, ..Request::default() })
+}
+
+/// Reads a cell of a file with this separator and no block.
+fn in_file<T>(separator: u8, read: impl FnOnce(CellStyle) -> T) -> T {
+    let notation = if separator == b';' { Notation::BetweenSemicolons } else { Notation::Unstated };
+    read(CellStyle { notation, words: &Words::default(), has_block_readings: false })
+}
+
+fn read_int(text: &str, separator: u8) -> Result<i64, Unreadable> {
+    in_file(separator, |style| style.int(text))
+}
+
+fn read_number(text: &str, separator: u8) -> Result<Number, Unreadable> {
+    in_file(separator, |style| style.number(text))
+}
+
 /// The table with `|` between its cells and ` / ` between its rows.
 fn table(text: &str, expected: &[&str]) -> String {
-    let sheet = read(FileId(0), text, expected).unwrap_or_else(|problem| panic!("{text:?}: {}", problem.message));
+    let sheet = read_csv(text, expected).unwrap_or_else(|problem| panic!("{text:?}: {}", problem.message));
     [&sheet.header].into_iter().chain(&sheet.rows).map(|row| row.iter().map(|cell| &cell.text).join("|")).join(" / ")
 }
 
 /// The message, and the text from its place on.
 fn refusal<'a>(text: &'a str, expected: &[&str]) -> (String, &'a str) {
-    let problem = read(FileId(0), text, expected).unwrap_err();
+    let problem = read_csv(text, expected).unwrap_err();
     assert_eq!(problem.code, Code::Cell);
     (problem.message, &text[problem.span.start as usize..])
 }
@@ -67,7 +88,7 @@ fn a_row_of_totals_is_not_taken_for_an_entry() {
 #[test]
 fn an_accountants_minus_is_not_guessed() {
     for text in ["(2)", "2-"] {
-        assert_eq!(read_int(text, b',').unwrap_err().help, "Write `-2` or `2`, whichever you mean.");
+        assert_eq!(read_int(text, b',').unwrap_err().advice(), "Write `-2` or `2`, whichever you mean.");
     }
 }
 
@@ -89,7 +110,7 @@ fn other_separators_are_text() {
 #[test]
 fn a_cell_knows_its_place() {
     let text = "Épées\r\n\r\nname,level\r\n\"Two\r\n\"\"lines\"\", é\",1\r\n\r\nIce,  2 ";
-    let sheet = read(FileId(0), text, FIELDS).unwrap();
+    let sheet = read_csv(text, FIELDS).unwrap();
     let places = sheet.rows.iter().flatten().map(|cell| (&*cell.text, &text[cell.span.range()], cell.row, cell.column));
     assert_eq!(
         places.collect_vec(),
@@ -117,7 +138,7 @@ fn a_broken_table_is_an_error_at_its_place() {
 #[test]
 fn a_wide_header_cannot_blow_up_short_rows() {
     let text = format!("name{}\n{}", ",a".repeat(5_000), "b\n".repeat(5_000));
-    assert_eq!(read(FileId(0), &text, FIELDS).unwrap_err().code, Code::Limit);
+    assert_eq!(read_csv(&text, FIELDS).unwrap_err().code, Code::Limit);
 }
 
 #[test]
@@ -183,19 +204,19 @@ fn what_is_no_number_is_refused_with_its_cause_and_cure() {
         "many",
         "99999999999999999999",
     ];
-    let whole = whole.map(|text| read_int(text, b',').unwrap_err());
-    let doubtful = ["1,200", "1.125"].map(|text| read_number(text, b';').unwrap_err());
-    let lines = whole.iter().chain(&doubtful).map(|error| format!("{}. {}", error.cause, error.help));
+    let whole = whole.map(|text| (text, read_int(text, b',').unwrap_err()));
+    let doubtful = ["1,200", "1.125"].map(|text| (text, read_number(text, b';').unwrap_err()));
+    let lines = whole.iter().chain(&doubtful).map(|(text, why)| format!("{}. {}", why.cause(text), why.advice()));
     insta::assert_snapshot!(lines.format("\n").to_string(), @r"
-    `2 gp` has more in it than a number. Write the number alone, such as `2`.
-    `1st` has more in it than a number. Write the number alone, such as `1`.
-    `$1,200` has more in it than a number. Write the number alone, such as `1,200`.
+    `2 gp` has more in it than a number. Write a number in digits, such as `12`.
+    `1st` has more in it than a number. Write a number in digits, such as `12`.
+    `$1,200` has more in it than a number. Write a number in digits, such as `12`.
     `1,5` has a comma that does not separate thousands. Write decimals with a point: `1.5`. A cell holds one number.
     `1.200,50` has a comma that does not separate thousands. Write decimals with a point: `1200.50`. A cell holds one number.
     `1.200` could mean 1200 or 1.2. Write `1200` or `1.2`, whichever you mean.
     `3.000` could mean 3000 or 3. Write `3000` or `3`, whichever you mean.
     `2.5` is not a whole number. Round it, or make the field a `Number`.
-    `25%` is a percentage, and this column holds whole numbers. Write `25` without the sign, or make the field a `Number`.
+    `25%` is a percentage, and this column holds whole numbers. Leave out the `%`, or make the field a `Number`.
     `3-4` is a range, not one number. Write one number, or give each end a column of its own.
     `4-Mar` looks like a date. Spreadsheets turn `3-4` and `1/2` into dates. Format the column as text and type the value again.
     `Jan-02` looks like a date. Spreadsheets turn `3-4` and `1/2` into dates. Format the column as text and type the value again.
@@ -218,11 +239,62 @@ fn what_is_no_number_is_refused_with_its_cause_and_cure() {
 #[test]
 fn truth_blanks_and_lists() {
     assert_eq!(["yes", "TRUE", "Y", "No", "false"].map(read_bool), [true, true, true, false, false].map(Ok));
-    assert_eq!(read_bool("maybe").unwrap_err().cause, "`maybe` is neither yes nor no");
+    assert_eq!(read_bool("maybe").unwrap_err(), Unreadable::NotYesOrNo);
     assert_eq!(["", " ", "-", "–", "—", "-1", "0"].map(is_blank), [true, true, true, true, true, false, false]);
-    assert_eq!(split_list("Fire, Focus(Axes, 2) ,Ice,"), ["Fire", "Focus(Axes, 2)", "Ice"]);
-    assert!(split_list("—").is_empty());
+    assert_eq!(split_list("Fire, Focus(Axes, 2) ,Ice,", &[',']), ["Fire", "Focus(Axes, 2)", "Ice"]);
+    assert!(split_list("—", &[',']).is_empty());
     assert_eq!(["3-4", "1/2", "1d6-1", "#1", "May"].map(check_intact), [const { Ok(()) }; 5]);
+}
+
+#[test]
+fn words_multiply_and_add_up() {
+    let meanings = [("gp", 100), ("SP", 10), ("fl. oz.", 3), ("Free", 0), ("$", 100), ("1 action", 6)];
+    let words = Words::new(meanings.map(|(word, number)| (word, Some(number.into()))));
+    let style = CellStyle { notation: Notation::Unstated, words: &words, has_block_readings: true };
+    for (text, number) in [
+        ("2 gp 5 sp", 250),
+        ("2gp, 5SP.", 250),
+        ("1,200 GP", 120_000),
+        ("1 1/2 gp", 150),
+        (".5 gp", 50),
+        ("2½ sp", 25),
+        ("-2 gp 5 sp", -250),
+        ("4 fl.  oz", 12),
+        ("$1.50", 150),
+        ("free", 0),
+        ("gp", 100),
+        ("1 Action", 6),
+        ("7", 7),
+        ("3RD", 3),
+    ] {
+        assert_eq!(style.int(text), Ok(number), "{text}");
+    }
+    for text in ["2 gp 5", "gp 2 sp", "2-3 gp", "2 pp", "2 gp 5 pp", "1d6 gp", "20/60 gp", "1.200 gp", "0.05 sp"] {
+        assert!(style.int(text).is_err(), "{text}");
+    }
+}
+
+#[test]
+fn a_stated_decimal_mark_leaves_no_doubt() {
+    let read = |notation, text| {
+        let style = CellStyle { notation, words: &Words::default(), has_block_readings: true };
+        style.number(text).map(|number| number.to_string())
+    };
+    assert_eq!(
+        ["1,125", "1.200", "1.234,5"].map(|text| read(Notation::Comma, text).unwrap()),
+        ["9/8", "1200", "2469/2"]
+    );
+    assert_eq!(
+        ["1.125", "1,200", "1,234.5"].map(|text| read(Notation::Point, text).unwrap()),
+        ["9/8", "1200", "2469/2"]
+    );
+    assert_eq!(read(Notation::Comma, "1.5"), Err(Unreadable::OtherDecimalMark(',')));
+    assert_eq!(read(Notation::Point, "1,5"), Err(Unreadable::OtherDecimalMark('.')));
+}
+
+#[test]
+fn a_cell_has_the_address_that_a_spreadsheet_shows() {
+    assert_eq!([1, 26, 27, 702, 703].map(|column| cell_address(7, column)), ["A7", "Z7", "AA7", "ZZ7", "AAA7"]);
 }
 
 proptest! {
@@ -230,7 +302,7 @@ proptest! {
 
     #[test]
     fn any_text_gives_a_table_or_a_placed_error(text in "(sep=;\n)?[aé1 ,;\t\"\r\n\u{a0}\u{feff}]{0,24}") {
-        match read(FileId(0), &text, &["a"]) {
+        match read_csv(&text, &["a"]) {
             Ok(sheet) => for row in sheet.rows.iter().chain([&sheet.header]) {
                 prop_assert_eq!(row.len(), sheet.header.len());
                 prop_assert!(row.iter().all(|cell| text.get(cell.span.range()).is_some()));

@@ -9,6 +9,7 @@ mod grammar;
 mod lexer;
 mod mistake;
 mod outline;
+mod reading;
 mod tree;
 
 #[cfg(test)]
@@ -19,7 +20,7 @@ pub(crate) use expression::*;
 pub(crate) use lexer::{Token, TokenKind, is_space, line_end};
 pub(crate) use mistake::misplaced_keyword;
 pub(crate) use outline::{Context, KEYWORDS, Outline, RESERVED, StatementTokens};
-
+pub(crate) use reading::*;
 use smol_str::SmolStr;
 pub(crate) use tree::*;
 
@@ -84,6 +85,13 @@ pub(crate) fn unit_header(text: &str) -> UnitHeader {
 /// Whether the text can be written as a name.
 pub(crate) fn is_name(text: &str) -> bool {
     lexer::lex(text) == [Token::new(TokenKind::Name, 0..text.len())]
+}
+
+/// A text as it is written in a rule file.
+pub(crate) fn quoted(text: &str) -> String {
+    let escaped =
+        ["\\", "\"", "{", "}"].iter().fold(text.to_owned(), |text, sign| text.replace(sign, &format!("\\{sign}")));
+    format!("\"{}\"", escaped.replace('\n', "\\n"))
 }
 
 /// Every token of a file, comments and line ends included, with its keywords marked.

@@ -222,13 +222,13 @@ pub(crate) struct TableDecl {
     pub rows: Rows,
 }
 
-/// The rows of a table, or the CSV file that has them.
+/// The rows of a table, or the spreadsheet that has them.
 #[derive(Clone, Debug)]
 pub(crate) enum Rows {
     /// The header and then the other rows, without `|---|` lines. Every row is as long as the header.
     /// It is empty only after a syntax error.
     Written(Vec<Row>),
-    From(Text),
+    From(Box<super::SpreadsheetSource>),
 }
 
 /// One line of a table.

@@ -40,19 +40,11 @@ fn a_character_that_sets_an_entry_is_told_only_of_its_inputs() {
 }
 
 #[test]
-fn the_help_for_a_dash_in_a_spreadsheet_works_there() {
-    let with_header =
-        |header: &str| game("table slots from \"slots.csv\"").with("slots.csv", format!("level,{header}\n1,—\n2,3\n"));
-    let help = only_help(&with_header("second"));
-    let mended = with_header(&format!("second{}", help.split('`').nth(1).unwrap()));
-    assert_eq!(Loader::new(&mended).load("game.rules").unwrap().diagnostics(), []);
-}
-
-#[test]
-fn a_grid_from_a_spreadsheet_is_told_where_its_type_stands_and_that_its_keys_are_numbers() {
-    let grid = |csv: &str| game("grid slots from \"slots.csv\"").with("slots.csv", csv);
-    assert!(only_help(&grid("Level,1,2\n1,2,-\n2,3,1")).contains("follow the grid's name"));
-    assert!(only_help(&grid("Level,1,2\n1st,2,0")).contains("`1`"));
+fn a_grid_from_a_spreadsheet_is_told_how_its_cells_may_be_empty() {
+    let grid =
+        |block| game(&format!("grid slots from \"slots.csv\" {block}")).with("slots.csv", "Level,1,2\n1st,2,\n2nd,3,1");
+    assert!(only_help(&grid("")).contains("{ slots: Int? }"));
+    assert_eq!(Loader::new(&grid("{ slots: Int? }")).load("game.rules").unwrap().diagnostics(), []);
 }
 
 #[test]

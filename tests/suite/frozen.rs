@@ -44,7 +44,9 @@ fn changes(folder: &Path) -> Vec<String> {
         let name = file.strip_prefix(folder).unwrap().to_str().unwrap().replace('\\', "/");
         format!("{:016x}  {name}", checksum(&fs::read(file).unwrap()))
     };
-    let is_frozen = |file: &&PathBuf| file.extension().is_some_and(|end| end == "rules" || end == "csv");
+    let is_frozen = |file: &&PathBuf| {
+        file.extension().is_some_and(|end| ["rules", "csv", "xlsx", "ods"].iter().any(|frozen| end == *frozen))
+    };
     let present: Vec<_> = files_under(folder).iter().filter(is_frozen).map(line).collect();
     let listed: Vec<_> = fs::read_to_string(folder.join("CHECKSUMS")).unwrap().lines().map(str::to_owned).collect();
     let gone = listed.iter().filter(|line| !present.contains(line)).map(|line| format!("changed or deleted: {line}"));

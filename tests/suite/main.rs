@@ -27,6 +27,7 @@ mod mistakes;
 mod odds;
 mod options;
 mod properties;
+mod reading_blocks;
 #[cfg(feature = "web")]
 mod reference;
 mod roll;
@@ -35,3 +36,4 @@ mod serve;
 mod spreadsheets;
 mod sweep;
 mod unknowns;
+mod workbooks;

@@ -28,6 +28,13 @@
   ‹| Bar› ‹5 Number›‹+ Operator›  ‹| Bar› ‹roll_on Call›(gems)  ‹| Bar›
 }
 ‹grid Keyword› hefts: ‹heft TypeName›? ‹from Keyword› ‹"hefts.csv" Text›
+‹entries Keyword› ‹spell TypeName› ‹from Keyword› ‹"magic.xlsx" Text› {
+  ‹page Keyword› ‹"Spells" Text›; ‹decimal Keyword› ‹"," Text›
+  name ‹from Keyword› ‹"Spell" Text›, ‹"Source" Text›
+  page: ‹Int TypeName›? ‹from Keyword› ‹"Page" Text›  ‹# a field Comment›
+  price ‹from Keyword› ‹"Cost" Text› { gp ‹= Operator› ‹100 Number›; ‹"fl. oz" Text› ‹= Operator› ‹1 Number›‹/ Operator›‹16 Number›; ‹in Word› ‹= Operator› ‹1 Number›; ‹Varies Entry› ‹= Operator› ‹none Boolean› }
+}
+‹table Keyword› belts ‹from Keyword› ‹"belts.csv" Text› { ‹columns Keyword› ‹"Name" Text›, ‹"Price" Text›; price { gp ‹= Operator› ‹1 Number› } }
 ‹input Keyword› roll: ‹Int TypeName› ‹each level Keyword› ‹in Word› ‹1 Number›‹.. Operator› ‹= Operator› ‹1_000 Number›
 ‹choice Keyword› feats: [‹feat TypeName›] { budget ‹= Operator› level ‹// Operator› ‹2 Number› }
 ‹fn Keyword› ‹twice Call›(n: ‹Int TypeName›): ‹Number TypeName› ‹= Operator› ‹let Word› m ‹= Operator› n ‹then Conditional› m ‹* Operator› ‹0.5 Number›

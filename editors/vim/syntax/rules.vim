@@ -53,6 +53,8 @@ execute 'syntax match rulesKeyword /^\%(book\|use\)' . s:not_a_name . '/ nextgro
 syntax match rulesBook "\k\+\%(\.\k\+\)*" contained
 syntax match rulesKeyword "\<each\s\+level\>\|\<remove\s\+\%(require\|effect\)\>\|\<expect\s\+\%(il\)\=legal\>"
 syntax match rulesKeyword "\<from\ze\s\+[\"“]\|\%(\<raise\s.*\s\)\@120<=to\>\|\%(\<cap\s.*\s\)\@120<=at\>"
+" In the block after `from "…"` these words start a line about the whole spreadsheet.
+execute 'syntax match rulesKeyword /' . s:start . '\<\%(columns\|decimal\|page\)' . s:not_a_name . '\ze\s\+["“]/'
 
 " After `show`, a colon leads to fields and not to a type.
 execute 'syntax region rulesShow matchgroup=rulesKeyword start=/' . s:start . '\<show' . s:not_a_name . s:operand . '/'

@@ -4,6 +4,7 @@ import { expressions } from "./expressions.js";
 import {
   DECLARATION_START,
   FREE_NAME,
+  LABEL,
   NAME,
   NOT_A_NAME,
   OPERAND_FOLLOWS,
@@ -71,7 +72,27 @@ const statements = {
     ],
   },
 
-  clause: { patterns: [token(raw`\b(each\s+level)\b`, KEYWORD), token(raw`\b(from)(?=\s+["“])`, KEYWORD)] },
+  // The block after `from "…"` says how a spreadsheet is read.
+  reading: {
+    begin: raw`\b(from)(?=\s+${LABEL}\s*\{)`,
+    beginCaptures: scopes(KEYWORD),
+    end: raw`\}`,
+    patterns: [
+      token(raw`${START}(columns|decimal|page)(?=\s+["“])`, KEYWORD),
+      token(raw`\b(from)(?=\s+["“])`, KEYWORD),
+      { include: "#words" },
+      { match: raw`\G\s+${LABEL}\s*\{`, captures: { 0: { patterns: includes("text") } } },
+      ...includes("type", "expression"),
+    ],
+  },
+
+  words: {
+    begin: raw`\{`,
+    end: raw`\}`,
+    patterns: [token(raw`${START}(${NAME})(?=\s*=)`, ENTRY), ...includes("expression")],
+  },
+
+  clause: { patterns: [token(raw`\b(each\s+level)\b`, KEYWORD), { include: "#reading" }, token(raw`\b(from)(?=\s+["“])`, KEYWORD)] },
 
   type: {
     match: raw`(?<!:):\s*\[*(?:(Int|Number|Bool|Text|Dice)\b|(${NAME}))[\]?]*`,

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-use super::{Declarer, relabel};
+use super::{Declarer, relabel, saved_entries::SavedEntries};
 use crate::{
     check::{
         amendments::{AmendedThing, Amendment},
@@ -15,9 +15,7 @@ use crate::{
         rows::{CellRef, Grid, Heading},
     },
     program::{BookId, DefinitionId, Entry, EntryId, KindId, Owner, Role, Symbol},
-    spreadsheet::column_key,
-    suggest,
-    syntax::{EntryDecl, Item, ItemKind, Member, MemberKind, Mode, Name, Rows, Text, is_name},
+    syntax::{EntryDecl, Item, ItemKind, Member, MemberKind, Mode, Name, Row, Rows, Text, is_name},
     words::entry_name,
 };
 
@@ -30,6 +28,7 @@ pub(super) struct Bodies<'a> {
     /// The declaration or the `replace` of each entry, and then its amendments.
     entries: BTreeMap<EntryId, Vec<EntryBody<'a>>>,
     tables: Vec<EntryTable<'a>>,
+    pub spreadsheets: Vec<SavedEntries>,
 }
 
 /// The body of an entry, with the book that gives it and how.
@@ -43,13 +42,13 @@ pub(super) struct KindBody<'a> {
     pub members: &'a [Member],
 }
 
-/// An `entries` table.
+/// An `entries` table that is written in a rule file.
 struct EntryTable<'a> {
     kind: KindId,
     book: BookId,
     grid: Grid<'a>,
-    /// The columns that are no fields: that of the names, and that of the labels.
-    naming: [Option<usize>; 2],
+    /// The column of the labels.
+    labels: Option<usize>,
     /// The entry of each row.
     entries: Vec<Option<EntryId>>,
 }
@@ -74,7 +73,8 @@ impl<'a> Declarer<'a> {
                         self.bodies.entries.insert(id, vec![(self.book, Mode::Declare, &entry.body)]);
                     }
                 }
-                ItemKind::Entries { kind, rows } => self.declare_rows(kind, rows),
+                ItemKind::Entries { kind, rows: Rows::Written(rows) } => self.declare_rows(kind, rows),
+                ItemKind::Entries { kind, rows: Rows::From(source) } => self.declare_saved_rows(kind, source),
                 _ => {}
             }
         }
@@ -94,7 +94,7 @@ impl<'a> Declarer<'a> {
     }
 
     /// The kind that entries are declared with. If it is unknown, that is said once, and their names are excused.
-    fn entry_kind(&mut self, kind: &Name, names: impl IntoIterator<Item = SmolStr>) -> Option<KindId> {
+    pub(super) fn entry_kind(&mut self, kind: &Name, names: impl IntoIterator<Item = SmolStr>) -> Option<KindId> {
         let misplaced = self
             .program
             .names
@@ -122,7 +122,7 @@ impl<'a> Declarer<'a> {
         self.resolver().entry(kind, name)
     }
 
-    fn declare_entry(
+    pub(super) fn declare_entry(
         &mut self,
         kind: KindId,
         name: &Name,
@@ -158,39 +158,33 @@ impl<'a> Declarer<'a> {
         relabel(&mut self.program[id].about, entry.label.as_ref(), &item.doc);
     }
 
-    fn declare_rows(&mut self, kind: &Name, rows: &'a Rows) {
-        let fields = self.written_fields(&kind.text);
-        let expected = fields.iter().copied().chain(["name"]).collect_vec();
-        let Some(grid) = Grid::read(rows, self.loaded, &expected, &mut self.report) else {
+    fn declare_rows(&mut self, kind: &Name, rows: &'a [Row]) {
+        let Some(grid) = Grid::written(rows) else {
             self.program.lacks_entries = true;
             return;
         };
-        let headed =
-            |name| grid.header.iter().position(|cell| cell.heading().is_some_and(|head| head.name.text == name));
-        let names = if matches!(rows, Rows::From(_)) { headed("name").unwrap_or(0) } else { 0 };
-        let labels = headed("label").filter(|column| *column != names && !fields.contains(&"label"));
-        let declared = grid.column(names).filter_map(|cell| Some(entry_name(&cell.words()?)));
+        let is_label = |member: &&MemberKind| matches!(member, MemberKind::Value(value) if value.name.text == "label");
+        let has_label_field = self.written_members(&kind.text).iter().any(is_label);
+        let labels = grid.header.iter().position(|cell| cell.heading().is_some_and(|head| head.name.text == "label"));
+        let labels = labels.filter(|_| !has_label_field);
+        let declared = grid.column(0).filter_map(|cell| Some(entry_name(&cell.words()?)));
         let Some(kind) = self.entry_kind(kind, declared) else { return };
         let entries = grid.rows.iter().map(|row| {
-            let (name, words) = self.row_name(&row.cells[names])?;
+            let (name, words) = self.row_name(&row.cells[0])?;
             let text = labels.and_then(|column| row.cells[column].words()).unwrap_or(words);
             let entry = self.declare_entry(kind, &name, Some(&Text { text, span: name.span }), &row.doc)?;
             self.pending.headers.insert(entry, grid.header[0].span().to(grid.header[grid.header.len() - 1].span()));
             Some(entry)
         });
         let entries = entries.collect();
-        self.bodies.tables.push(EntryTable { kind, book: self.book, grid, naming: [Some(names), labels], entries });
+        self.bodies.tables.push(EntryTable { kind, book: self.book, grid, labels, entries });
     }
 
-    /// The names of the fields that are written in a kind and its parents.
-    fn written_fields(&self, kind: &str) -> Vec<&'a str> {
+    /// What is written in a kind and its parents.
+    pub(super) fn written_members(&self, kind: &str) -> Vec<&'a MemberKind> {
         let nearest = self.program.nearest(self.book, self.program.names.kinds.get(kind));
         let is_own = |body: &&KindBody| nearest.iter().any(|(_, kind)| self.program.descends(*kind, body.kind));
-        let members = self.bodies.kinds.iter().filter(is_own).flat_map(|body| body.members);
-        let name = |member: &'a Member| {
-            if let MemberKind::Value(value) = &member.kind { Some(&*value.name.text) } else { None }
-        };
-        members.filter_map(name).collect()
+        self.bodies.kinds.iter().filter(is_own).flat_map(|body| body.members).map(|member| &member.kind).collect()
     }
 
     fn row_name(&mut self, cell: &CellRef) -> Option<(Name, SmolStr)> {
@@ -201,8 +195,8 @@ impl<'a> Declarer<'a> {
         }
         let finding = match name.text.as_str() {
             _ if cell.is_broken() => return None,
-            "" => TableFinding::RowWithoutName { saved: cell.saved() },
-            _ => TableFinding::ReservedRowName { saved: cell.saved(), name: name.text.clone() },
+            "" => TableFinding::RowWithoutName,
+            _ => TableFinding::ReservedRowName { name: name.text.clone() },
         };
         // A formula may name the entry that this row was meant to be.
         self.program[self.book].incomplete |= name.text.is_empty();
@@ -214,6 +208,9 @@ impl<'a> Declarer<'a> {
     pub(super) fn declare_entry_bodies(&mut self) {
         for table in self.bodies.tables.extract_if(.., |table| table.book == self.book).collect_vec() {
             self.declare_table_cells(&table);
+        }
+        for saved in self.bodies.spreadsheets.extract_if(.., |saved| saved.book == self.book).collect_vec() {
+            self.declare_saved_cells(&saved);
         }
         let bodies = self.bodies.entries.iter().flat_map(|(entry, bodies)| bodies.iter().map(|body| (*entry, *body)));
         for (entry, (_, mode, members)) in bodies.filter(|(_, (book, ..))| *book == self.book).collect_vec() {
@@ -236,7 +233,7 @@ impl<'a> Declarer<'a> {
 
     fn declare_table_cells(&mut self, table: &EntryTable<'a>) {
         let mut seen = FxHashMap::default();
-        for column in (0..table.grid.header.len()).filter(|column| !table.naming.contains(&Some(*column))) {
+        for column in (1..table.grid.header.len()).filter(|column| table.labels != Some(*column)) {
             let header = &table.grid.header[column];
             let field = match header.heading() {
                 Some(heading) => self.column_field(table, &heading),
@@ -250,21 +247,36 @@ impl<'a> Declarer<'a> {
                 self.report.add(TableFinding::ColumnTwice { field, first }.at(header.span()));
                 continue;
             }
-            for (cell, entry) in table.grid.column(column).zip(&table.entries) {
-                let Some(entry) = entry.filter(|entry| self.program[*entry].replaced.is_none()) else { continue };
-                if cell.is_empty() {
-                    self.pending.empty_cells.insert((entry, field), cell.span());
-                } else {
-                    self.give(field, Owner::Entry(entry), false, cell.span(), Source::Cell(cell.clone()));
-                }
+            self.give_cells(field, table.grid.column(column).cloned(), &table.entries);
+        }
+    }
+
+    /// Gives a field of each row's entry its cell.
+    pub(super) fn give_cells(
+        &mut self,
+        field: DefinitionId,
+        cells: impl Iterator<Item = CellRef<'a>>,
+        entries: &[Option<EntryId>],
+    ) {
+        for (cell, entry) in cells.zip(entries) {
+            let Some(entry) = entry.filter(|entry| self.program[*entry].replaced.is_none()) else { continue };
+            if cell.is_empty() {
+                self.pending.empty_cells.insert((entry, field), cell);
+            } else {
+                self.give(field, Owner::Entry(entry), false, cell.span(), Source::Cell(cell));
             }
         }
+    }
+
+    /// Keeps the entries of a table from being reported for the lack of a field, or of any, after an error.
+    pub(super) fn excuse_rows(&mut self, entries: &[Option<EntryId>], field: Option<DefinitionId>) {
+        self.pending.excused.extend(entries.iter().flatten().map(|entry| (Owner::Entry(*entry), field)));
     }
 
     fn unheaded_column(&mut self, table: &EntryTable, column: usize) {
         let header = &table.grid.header[column];
         if header.is_broken() {
-            self.pending.excused.extend(table.entries.iter().flatten().map(|entry| (Owner::Entry(*entry), None)));
+            self.excuse_rows(&table.entries, None);
         } else if let Some(cell) = table.grid.column(column).find(|cell| !cell.is_empty()) {
             self.report.add(TableFinding::UnheadedColumn.at(cell.span()));
         }
@@ -273,27 +285,10 @@ impl<'a> Declarer<'a> {
     /// The field that a column of `entries` gives.
     fn column_field(&mut self, table: &EntryTable, heading: &Heading) -> Option<DefinitionId> {
         let holder = Owner::Kind(table.kind);
-        let mut name = heading.name.clone();
-        let program = &self.program;
-        if heading.saved {
-            let mut fields = program.fields_of(holder);
-            fields.retain(|field| {
-                program.sees(self.book, program[*field].about.book)
-                    && !matches!(program[*field].role, Role::Entry | Role::Copies)
-            });
-            let (key, known) = (column_key(&name.text), || fields.iter().map(|field| &program[*field].about));
-            let by_name = known().find(|field| field.name == name.text);
-            let by_name = by_name.or_else(|| known().find(|field| column_key(&field.name) == key));
-            let Some(field) = by_name.or_else(|| known().find(|field| column_key(&field.label()) == key)) else {
-                let meant = suggest::nearest(&name.text, known().map(|field| field.name.as_str())).map(Into::into);
-                self.report.add(TableFinding::UnusedColumn { kind: table.kind, fields, meant }.at(name.span));
-                return None;
-            };
-            name.text = field.name.clone();
-        }
-        let Some(field) = self.resolver().find_field(holder, &name) else {
-            let meant = self.resolver().unknown_field(holder, &name, None);
-            self.pending.excused.extend(table.entries.iter().flatten().map(|entry| (Owner::Entry(*entry), meant)));
+        let name = &heading.name;
+        let Some(field) = self.resolver().find_field(holder, name) else {
+            let meant = self.resolver().unknown_field(holder, name, None);
+            self.excuse_rows(&table.entries, meant);
             return None;
         };
         self.keep_type(field, heading.annotation.as_ref());

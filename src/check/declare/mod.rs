@@ -5,6 +5,7 @@ mod choices;
 mod entries;
 mod fields;
 mod kinds;
+mod saved_entries;
 mod tables;
 mod values;
 

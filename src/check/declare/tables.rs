@@ -12,11 +12,12 @@ use crate::{
         pending::{PendingTable, Source},
         resolve::{Resolver, declared_twice},
         rows::{Grid, Heading},
+        saved::Purpose,
     },
     program::{DefinitionId, Owner, Role, Symbol, Table, TableId, Type},
     source::Span,
     spreadsheet::column_key,
-    syntax::{Item, Rows, TableDecl},
+    syntax::{ColumnReading, Item, Rows, TableDecl, TypeExpr},
 };
 
 impl<'a> Declarer<'a> {
@@ -26,22 +27,24 @@ impl<'a> Declarer<'a> {
         if !self.is_free(name, earlier.collect(), amend) {
             return;
         }
-        let Some(grid) = Grid::read(&table.rows, self.loaded, &[], &mut self.report) else {
+        let Some(grid) = Grid::read(&table.rows, purpose_of(table), self.loaded, &mut self.report) else {
             self.program.suspect_names.insert(name.text.clone());
             return;
         };
         let about = self.about(name, table.label.as_ref(), &item.doc);
-        let key_label = self.program.sources.text(grid.header[0].span()).into();
+        let written = || self.program.sources.text(grid.header[0].span());
+        let key_label = grid.header[0].saved().map_or_else(written, |cell| &cell.raw().text).into();
         let id =
             self.program.add(Table { about: about.clone(), is_grid: table.is_grid, key_label, ..Table::default() });
         self.program.names.tables.declare(&name.text, self.book, id);
         if table.is_grid {
             let cells = self.define(about, Owner::Sheet, Role::Column(id, Vec::new()));
             self.program[id].columns.push(cells);
-            if let Some(annotation) = &table.annotation {
+            if let Some(annotation) = type_of_cells(table) {
                 self.program[cells].ty = self.resolver().annotation(annotation).into();
             }
         }
+        self.refer_to_grid(id, table);
         self.add_rows(id, false, grid);
     }
 
@@ -57,12 +60,23 @@ impl<'a> Declarer<'a> {
             return report.add(AmendmentFinding::WrongTableWord { name: name.text.clone(), is_grid }.at(name.span));
         }
         if table.is_grid {
-            self.keep_type(self.program[id].columns[0], table.annotation.as_ref());
+            self.keep_type(self.program[id].columns[0], type_of_cells(table));
         }
         relabel(&mut self.program[id].about, table.label.as_ref(), &None);
-        if let Some(grid) = Grid::read(&table.rows, self.loaded, &[], &mut self.report) {
+        if let Some(grid) = Grid::read(&table.rows, purpose_of(table), self.loaded, &mut self.report) {
+            self.refer_to_grid(id, table);
             self.add_rows(id, true, grid);
         }
+    }
+
+    fn refer_to_grid(&mut self, id: TableId, table: &TableDecl) {
+        for span in line_of_cells(table).iter().flat_map(|line| &line.mentions) {
+            self.report.refer(*span, Symbol::Table(id));
+        }
+    }
+
+    fn refer_to_column(&mut self, id: DefinitionId, heading: &Heading) {
+        heading.mentions.iter().for_each(|span| self.report.refer(*span, Symbol::Definition(id)));
     }
 
     fn add_rows(&mut self, table: TableId, amends: bool, grid: Grid<'a>) {
@@ -132,11 +146,13 @@ impl<'a> Declarer<'a> {
             return None;
         };
         self.report.refer(name.span, Symbol::Definition(id));
+        self.refer_to_column(id, heading);
         self.keep_type(id, heading.annotation.as_ref());
         Some(id)
     }
 
     fn annotate(&mut self, id: DefinitionId, heading: &Heading) {
+        self.refer_to_column(id, heading);
         if let Some(annotation) = &heading.annotation {
             let ty: Type = self.resolver().annotation(annotation);
             self.program[id].ty = ty.into();
@@ -145,7 +161,7 @@ impl<'a> Declarer<'a> {
 
     /// Declares, or gives a formula to, the value of each column of an unnamed table.
     pub(super) fn declare_columns(&mut self, owner: Owner, amends: bool, rows: &'a Rows) {
-        let Some(grid) = Grid::read(rows, self.loaded, &[], &mut self.report).map(Rc::new) else {
+        let Some(grid) = Grid::read(rows, Purpose::Values, self.loaded, &mut self.report).map(Rc::new) else {
             self.program[self.book].incomplete = true;
             self.pending.excused.insert((owner, None));
             return;
@@ -159,6 +175,7 @@ impl<'a> Declarer<'a> {
             let known = if owner == Owner::Sheet { None } else { self.existing_field(owner, name) };
             match (owner, known) {
                 (_, Some(field)) => {
+                    self.refer_to_column(field, &heading);
                     self.keep_type(field, heading.annotation.as_ref());
                     if self.may_be_given(field, name.span) {
                         // A kind may declare a field, with its label and description, and fill it from a table.
@@ -180,4 +197,19 @@ impl<'a> Declarer<'a> {
             }
         }
     }
+}
+
+fn purpose_of(table: &TableDecl) -> Purpose<'_> {
+    if table.is_grid { Purpose::Grid(&table.name) } else { Purpose::Table(&table.name) }
+}
+
+/// What the block after `from` says of a grid's cells.
+fn line_of_cells(table: &TableDecl) -> Option<&ColumnReading> {
+    let Rows::From(source) = &table.rows else { return None };
+    source.block.as_ref()?.columns.iter().find(|line| table.is_grid && line.name.text == table.name.text)
+}
+
+/// The type of a grid's cells, after its name or in its block.
+fn type_of_cells(table: &TableDecl) -> Option<&TypeExpr> {
+    table.annotation.as_ref().or_else(|| line_of_cells(table)?.annotation.as_ref())
 }

@@ -3,6 +3,7 @@
 mod declarations;
 mod formulas;
 mod names;
+mod spreadsheets;
 mod statements;
 mod tables;
 
@@ -11,8 +12,9 @@ pub(super) use formulas::{Alternatives, CallFinding, ConstantPlace, FormulaFindi
 pub(super) use names::{
     Callee, Confidence, FieldAdvice, ForeignFunction, NameFinding, OtherSense, Sought, Suggestion, WrittenEffect,
 };
+pub(super) use spreadsheets::{CellDoubt, CellFault, ColumnFinding, SpreadsheetFinding};
 pub(super) use statements::StatementFinding;
-pub(super) use tables::{CellFault, SharedKey, TableFinding};
+pub(super) use tables::{SharedKey, TableFinding};
 
 use crate::{program::DefinitionId, source::Span};
 
@@ -58,4 +60,5 @@ topics! {
     Type(TypeFinding),
     Call(CallFinding),
     Table(TableFinding),
+    Spreadsheet(SpreadsheetFinding),
 }

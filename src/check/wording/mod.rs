@@ -6,11 +6,13 @@ mod declarations;
 mod formulas;
 mod loops;
 mod names;
+mod spreadsheets;
 mod statements;
 mod tables;
 mod types;
 
 pub(crate) use loops::loop_problem;
+pub(super) use spreadsheets::{in_workbook, with_more_cells};
 
 use super::finding::{Finding, FindingKind, LikelyCause, WrittenEffect};
 use crate::{
@@ -42,6 +44,7 @@ impl Wording<'_> {
             FindingKind::Type(facts) => self.wrong_type(span, facts),
             FindingKind::Call(facts) => self.call(span, facts),
             FindingKind::Table(facts) => self.table(span, facts),
+            FindingKind::Spreadsheet(facts) => self.spreadsheet(span, facts),
         };
         finding.likely_cause.iter().fold(problem, |problem, cause| self.with_cause(problem, cause))
     }

@@ -59,6 +59,20 @@ impl<'a> Offers<'a> {
             }
             (Context::Members, ["remove"]) => offers.keywords(Rank::Fitting, &["require", "effect"]),
             (Context::Shows, []) => offers.keywords(Rank::Fitting, Context::Shows.keywords()),
+            (Context::Reading, []) => {
+                program.editing.cursor_contexts.iter().for_each(|cursor| offers.at_cursor(cursor, &[]));
+                offers.keywords(Rank::Near, Context::Reading.keywords());
+            }
+            (Context::Reading, ["decimal"]) => offers.keywords(Rank::Fitting, &["\",\"", "\".\""]),
+            (Context::Reading, [first, ..]) if site.follows_operand() || site.words_before().last() == Some(&"?") => {
+                let is_open = !Context::Reading.keywords().contains(first) && !site.words_before().contains(&"from");
+                match site.awaits_header() {
+                    true => program.editing.cursor_contexts.iter().for_each(|cursor| offers.at_cursor(cursor, &[])),
+                    false => offers.keywords(Rank::Fitting, if is_open { &["from"] } else { &[] }),
+                }
+            }
+            (Context::Words, [_, "="]) => offers.keywords(Rank::Fitting, &["none"]),
+            (Context::Words, _) => {}
             (_, words) => offers.within_statement(words),
         }
         offers

@@ -73,6 +73,10 @@ impl Site {
 
     /// The text with the cursor's line finished in the way that leaves the fewest syntax errors.
     pub fn finished_text(&self) -> String {
+        if self.awaits_header() {
+            let (before, after) = (&self.text[..self.word.start], &self.text[self.word.start + CURSOR.len()..]);
+            return format!("{before}\"{CURSOR}\"{after}");
+        }
         let endings: Vec<String> = match self.context {
             Context::Rows => (0..MOST_COLUMNS).map(|cells| " |".repeat(cells)).collect(),
             // A field that a kind lacks would be declared by `=`, and so never be looked up.
@@ -97,6 +101,12 @@ impl Site {
     /// The words and signs of the statement before the cursor.
     pub fn words_before(&self) -> Vec<&str> {
         self.before.iter().map(|token| token.text(&self.text)).collect()
+    }
+
+    /// Whether the header of a spreadsheet's column is to follow, in quotes.
+    pub fn awaits_header(&self) -> bool {
+        let words = self.words_before();
+        self.context == Context::Reading && matches!(words[..], [_, .., "from" | ","]) && words.contains(&"from")
     }
 
     /// Whether a whole operand stands right before the cursor, so that only a keyword can follow.

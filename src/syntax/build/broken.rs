@@ -76,7 +76,7 @@ impl Builder<'_> {
             Context::Members => drop(self.body(Some(block), Self::member)),
             Context::Shows => drop(self.body(Some(block), Self::show)),
             Context::Lines => drop(self.body(Some(block), Self::line)),
-            Context::Top | Context::Rows => {}
+            Context::Top | Context::Rows | Context::Reading | Context::Words => {}
         }
     }
 

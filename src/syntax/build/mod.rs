@@ -7,6 +7,7 @@ mod line;
 mod literal;
 mod member;
 mod operator;
+mod reading;
 mod table;
 
 use smol_str::SmolStr;

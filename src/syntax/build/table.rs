@@ -4,7 +4,7 @@ use super::Builder;
 use crate::{
     source::Span,
     syntax::{
-        Cell, Content, Expr, ExprKind, Key, Piece, Row, Rows,
+        Cell, Content, Expr, ExprKind, Key, Piece, Row, Rows, SpreadsheetSource,
         grammar::{Parts, Rule},
         lexer::{Token, TokenKind, lex_part},
         mistake,
@@ -26,7 +26,9 @@ impl Builder<'_> {
     /// The rows of a statement of this rule: `entries`, `table`, `columns` or `grid`.
     pub(super) fn rows(&mut self, form: Rule, parts: &mut Parts<'_>, block: Option<&Block>) -> Rows {
         if let Some(source) = parts.optional(Rule::source) {
-            return Rows::From(self.plain_text(source.parts().required()));
+            let path = self.plain_text(source.parts().required());
+            let block = block.map(|block| self.reading_block(block));
+            return Rows::From(Box::new(SpreadsheetSource { path, block }));
         }
         let Some(block) = block else { return Rows::Written(Vec::new()) };
         let rows = block.statements.iter().map(|statement| &self.tokens[statement.head.clone()]);

@@ -12,10 +12,12 @@ mod name;
 mod number;
 mod place;
 mod plain;
+mod reading;
 mod row;
 
 pub(super) use fixed::*;
 pub(crate) use place::misplaced_keyword;
+pub(super) use reading::*;
 pub(super) use row::*;
 
 use super::{
@@ -47,6 +49,7 @@ const GUESSES: &[fn(&Mistake<'_>) -> Option<Problem>] = &[
     comment::foreign,
     bracket::lost_quote,
     bracket::stray_brace,
+    reading::wrong_line,
     place::wrong_block,
     name::misspelt_keyword,
     row::wrong_header,
@@ -151,7 +154,7 @@ impl Mistake<'_> {
 
     /// The kind of block that the tokens stand in, unless they are a formula or a cell.
     fn context(&self) -> Option<Context> {
-        [Context::Top, Context::Members, Context::Lines, Context::Shows]
+        [Context::Top, Context::Members, Context::Lines, Context::Shows, Context::Reading, Context::Words]
             .into_iter()
             .find(|&it| rule_of(it) == self.rule)
     }
@@ -219,6 +222,8 @@ fn rule_of(context: Context) -> Rule {
         Context::Lines => Rule::line,
         Context::Shows => Rule::section_line,
         Context::Rows => Rule::formula,
+        Context::Reading => Rule::reading_line,
+        Context::Words => Rule::word_line,
     }
 }
 

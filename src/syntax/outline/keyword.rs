@@ -12,9 +12,9 @@ pub(crate) const RESERVED: &[&str] = &[
 /// The words that are keywords only where they start a statement or a clause.
 #[rustfmt::skip]
 pub(crate) const KEYWORDS: &[&str] = &[
-    "amend", "at", "book", "cap", "character", "choice", "each", "effect", "entries", "expect", "fn", "from", "grant",
-    "grid", "illegal", "input", "kind", "legal", "level", "levels", "now", "option", "raise", "remove", "replace",
-    "require", "section", "show", "signed", "table", "test", "to", "use",
+    "amend", "at", "book", "cap", "character", "choice", "columns", "decimal", "each", "effect", "entries", "expect",
+    "fn", "from", "grant", "grid", "illegal", "input", "kind", "legal", "level", "levels", "now", "option", "page",
+    "raise", "remove", "replace", "require", "section", "show", "signed", "table", "test", "to", "use",
 ];
 
 /// What other languages write for `else if`.
@@ -32,13 +32,18 @@ impl Context {
             Self::Members => &["input", "option", "table", "grant", "require", "raise", "cap", "remove"],
             Self::Lines => &["level", "now", "expect"],
             Self::Shows => &["show"],
-            Self::Rows => &[],
+            Self::Reading => &["columns", "decimal", "page"],
+            Self::Rows | Self::Words => &[],
         }
     }
 }
 
-/// Marks the keywords of one statement, and gives the context of its block.
-pub(in crate::syntax) fn mark_keywords(text: &str, head: &mut [Token], context: Context, has_block: bool) -> Context {
+/// Marks the keywords of one statement, and gives the context of its block. `has_rows` says that a row starts it.
+pub(in crate::syntax) fn mark_keywords(text: &str, head: &mut [Token], context: Context, has_rows: bool) -> Context {
+    if matches!(context, Context::Reading | Context::Words) {
+        mark_reading(text, head, context);
+        return Context::Words;
+    }
     let mut first = 0;
     let mut keyword = mark_first(text, head, context);
     if keyword == "amend" {
@@ -46,19 +51,34 @@ pub(in crate::syntax) fn mark_keywords(text: &str, head: &mut [Token], context: 
         keyword = mark_first(text, &mut head[1..], context);
     }
     if !keyword.is_empty() {
-        mark_clauses(text, &mut head[first..], keyword, has_block);
+        mark_clauses(text, &mut head[first..], keyword, has_rows);
     }
-    if let ("remove", Context::Members, [_, second, ..]) = (keyword, context, head)
+    if let ("remove", Context::Members, [_, second, ..]) = (keyword, context, &mut *head)
         && second.text(text) == "effect"
     {
         second.kind = TokenKind::Keyword;
     }
+    let is_from = |token: &Token| token.kind == TokenKind::Keyword && token.text(text) == "from";
     match keyword {
+        "entries" | "table" | "grid" if head.iter().any(is_from) => Context::Reading,
         "entries" | "table" | "grid" => Context::Rows,
         "section" => Context::Shows,
         "character" | "test" => Context::Lines,
         _ if context == Context::Top => Context::Members,
         _ => context,
+    }
+}
+
+/// In the block after `from "…"` a word is a keyword only before a text, and any word can be given a number.
+fn mark_reading(text: &str, head: &mut [Token], context: Context) {
+    for index in 1..head.len() {
+        let (token, next) = (head[index - 1], head[index].kind);
+        let keywords = if index == 1 { context.keywords() } else { &["from"] };
+        if context == Context::Reading && next == TokenKind::Text && keywords.contains(&token.text(text)) {
+            head[index - 1].kind = TokenKind::Keyword;
+        } else if context == Context::Words && index == 1 && token.kind.is_reserved() {
+            head[0].kind = TokenKind::Name;
+        }
     }
 }
 
@@ -78,7 +98,7 @@ fn mark_first<'a>(text: &'a str, head: &mut [Token], context: Context) -> &'a st
     first.text(text)
 }
 
-fn mark_clauses(text: &str, head: &mut [Token], keyword: &str, has_block: bool) {
+fn mark_clauses(text: &str, head: &mut [Token], keyword: &str, has_rows: bool) {
     let mut previous = head[0];
     for index in 1..head.len() {
         let token = head[index];
@@ -91,7 +111,10 @@ fn mark_clauses(text: &str, head: &mut [Token], keyword: &str, has_block: bool) 
             && match (keyword, token.text(text)) {
                 ("input" | "choice" | "require", "each") => next.is_some_and(|next| next.text(text) == "level"),
                 (_, "level") => previous.kind == TokenKind::Keyword && previous.text(text) == "each",
-                ("entries" | "table" | "grid", "from") => next_kind == Some(TokenKind::Text) && !has_block,
+                // `table from "Label" { | … | }` is a table with the name `from`.
+                ("entries" | "table" | "grid", "from") => {
+                    next_kind == Some(TokenKind::Text) && !(has_rows && index == 1)
+                }
                 ("raise", "to") | ("cap", "at") | ("show", "signed") => previous.kind.ends_operand(),
                 ("expect", "legal") => index == 1 && next.is_none(),
                 ("expect", "illegal") => index == 1 && next_kind.is_none_or(|kind| kind == TokenKind::Text),

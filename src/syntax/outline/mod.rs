@@ -59,6 +59,10 @@ pub(crate) enum Context {
     Members,
     /// A table.
     Rows,
+    /// The block after `from "…"`.
+    Reading,
+    /// A column's words in that block.
+    Words,
     /// A section.
     Shows,
     /// A character or a test.
@@ -123,7 +127,11 @@ impl StatementSplitter<'_> {
             );
             let open = self.next_content(head.end..range.end);
             let open = open.filter(|&open| self.tokens[open].kind == TokenKind::OpenBrace);
-            let inner = mark_keywords(self.text, &mut self.tokens[head.clone()], context, open.is_some());
+            let first_inside =
+                open.and_then(|open| (open + 1..range.end).find(|&index| is_content(self.tokens[index])));
+            let has_rows = first_inside
+                .is_some_and(|first| matches!(self.tokens[first].kind, TokenKind::RowBar | TokenKind::Divider));
+            let inner = mark_keywords(self.text, &mut self.tokens[head.clone()], context, has_rows);
             position = head.end;
             let block = open.map(|open| {
                 let close = Some(self.partners[open] as usize).filter(|&close| close > 0);

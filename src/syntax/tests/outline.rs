@@ -125,7 +125,7 @@ fn rows(rows: &Rows) -> String {
         Content::Formula(it) => formula(it),
     };
     match rows {
-        Rows::From(path) => format!(" from {:?}", path.text),
+        Rows::From(source) => format!(" from {:?}", source.path.text),
         Rows::Written(rows) => {
             let row = |row: &Row| maybe(&row.doc, |doc| format!("#{doc:?} ")) + &row.kind.iter().map(cell).join(" | ");
             format!(" {{{}}}", rows.iter().map(row).join("; "))

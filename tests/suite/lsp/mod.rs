@@ -7,6 +7,7 @@ mod navigation;
 mod numbers;
 mod protocol;
 mod rename;
+mod spreadsheets;
 
 use std::fs;
 

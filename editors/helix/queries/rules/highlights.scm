@@ -17,6 +17,8 @@
 (grid name: (identifier) @variable.other.member)
 (header [(identifier) (title)] @variable.other.member)
 (column name: (identifier) @variable.other.member)
+(column_reading name: (identifier) @variable.other.member)
+(word name: (identifier) @constant)
 (field_access field: (identifier) @variable.other.member)
 (parameter name: (identifier) @variable.parameter)
 (named_argument name: (identifier) @variable.parameter)
@@ -42,6 +44,7 @@
   "raise" "to" "cap" "at" "grant" "as" "require" "section" "show" "signed" "character"
   "test" "expect" "legal" "illegal" "amend" "replace" "remove" "effect"
 ] @keyword
+(file_setting ["columns" "decimal" "page"] @keyword)
 ["book" "use"] @keyword.control.import
 "fn" @keyword.function
 ["if" "then" "else" "when"] @keyword.control.conditional

@@ -1,1 +1,1 @@
-[(body) (section_body) (character_body) (rows) (list) (arguments)] @fold
+[(body) (section_body) (character_body) (rows) (reading) (words) (list) (arguments)] @fold
