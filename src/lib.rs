@@ -53,7 +53,7 @@ pub use diagnostic::{Code, Diagnostic, Fix, Label, Severity};
 pub use dice::{Dice, Odds, OddsError, Outcome, Rolled, RolledDie, Roller};
 #[cfg(feature = "disk")]
 pub use disk::DiskFiles;
-pub use explain::{Depth, EffectExplanation, Explanation};
+pub use explain::{Depth, EffectExplanation, Explanation, Reason, ReasonOperation};
 pub use format::format;
 pub use legality::{Comparison, Refusal};
 pub use load::{Files, MemoryFiles};

@@ -27,6 +27,7 @@ pub(crate) enum Limit {
     Points,
     WorkbookBytes,
     WorkbookCells,
+    Reasons,
 }
 
 impl Limit {
@@ -49,7 +50,7 @@ impl Limit {
             Self::Picks => 100_000,
             Self::Rounds => 256,
             Self::Givens => 8,
-            Self::Times | Self::Points => 100_000,
+            Self::Times | Self::Points | Self::Reasons => 100_000,
             Self::ThrownDice => 1_000_000,
             Self::TableRolls => 1_000,
             Self::ResultBytes | Self::WorkbookBytes => 64 << 20,
@@ -89,6 +90,7 @@ impl fmt::Display for Limit {
             Self::ThrownDice => "1 million dice thrown at a time",
             Self::TableRolls => "1,000 tables followed in one roll",
             Self::Points => "100,000 points in a sweep",
+            Self::Reasons => "100,000 lines in an explanation",
             Self::ResultBytes => "64 MB of results at a time",
             Self::WorkbookBytes => "64 MB for an unpacked workbook",
             Self::WorkbookCells => "2 million cells in a workbook",

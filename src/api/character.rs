@@ -12,7 +12,7 @@ use crate::{
     check,
     diagnostic::{Code, Diagnostic, Problem},
     eval::{Evaluator, Fault, Frame, Graph, History, LineMistake, Outcome, ScriptLayer},
-    explain::{self, Depth, Explanation},
+    explain::{self, Depth, Depths, Explanation},
     legality::{self, Finding, Messages, Subject, Wording},
     program::{CharacterId, Owner, Script, ScriptLine, Term, TermKind, Type},
     sheet::{self, Cell, Sheet},
@@ -188,15 +188,21 @@ impl Character {
     /// # Errors
     /// The formula has an error.
     pub fn explain(&mut self, formula: &str, depth: Depth) -> Result<Explanation, Error> {
+        self.explain_to(formula, Depths { formulas: depth, reasons: Some(depth) })
+    }
+
+    /// Like [`Self::explain`], with a depth for each of the two views.
+    pub(crate) fn explain_to(&mut self, formula: &str, depths: Depths) -> Result<Explanation, Error> {
         let checked = self.formula(formula)?;
         let mut evaluator = self.evaluator();
         let frame = Frame::of_sheet(evaluator.now());
-        Ok(explain::explain(&mut evaluator, &checked.0, &checked.1, frame, &[], depth).0)
+        Ok(explain::explain_with_reasons(&mut evaluator, &checked.0, &checked.1, frame, &[], depths))
     }
 
-    /// Why a cell of this character's [`Self::sheet`] has its value.
+    /// Why a cell of this character's [`Self::sheet`] has its value. A page folds the reasons, so they go deeper.
     pub(crate) fn explain_cell(&mut self, cell: &Cell, depth: Depth) -> Option<Explanation> {
-        sheet::explain_position(&mut self.evaluator(), &cell.position, depth)
+        let reasons = Some(if let Depth::Levels(levels) = depth { Depth::Levels(levels + 2) } else { depth });
+        sheet::explain_position(&mut self.evaluator(), &cell.position, Depths { formulas: depth, reasons })
     }
 
     /// Its sheet. What is unknown or has an error is marked, and all the rest is computed.

@@ -6,12 +6,12 @@ use super::{
     target::{Target, has_errors, with_the_books},
     view,
 };
-use crate::Depth;
+use crate::{Depth, explain::Depths};
 
 /// Show why a value is what it is
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  rules explain gamma defense --character Vivi\n  rules explain gamma mp --character Vivi --all"
+    after_help = "Examples:\n  rules explain gamma defense --character Vivi\n  rules explain gamma mp --character Vivi --all\n  rules explain gamma defense --character Vivi --formulas"
 )]
 pub(super) struct Explain {
     #[command(flatten)]
@@ -22,9 +22,12 @@ pub(super) struct Explain {
     /// How many levels of values to show
     #[arg(long, value_name = "N", default_value_t = 2)]
     depth: usize,
-    /// Show every level, down to the inputs
+    /// Show every level, down to the inputs, and every effect that does not count
     #[arg(long, conflicts_with = "depth")]
     all: bool,
+    /// Show the book's formulas with their numbers, in place of the reasons
+    #[arg(long)]
+    formulas: bool,
     /// How to give the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -41,12 +44,17 @@ enum Format {
 impl Explain {
     pub fn run(self) -> Status {
         let depth = if self.all { Depth::All } else { Depth::Levels(self.depth) };
+        let wants_formulas = self.formulas || self.format == Format::Json;
+        let formulas = if wants_formulas { depth } else { Depth::Levels(0) };
+        let depths = Depths { formulas, reasons: (!self.formulas).then_some(depth) };
         let explained = self.target.character().and_then(|mut character| {
             let rulebook = character.rulebook().clone();
             let explanation =
-                character.explain(&self.formula, depth).map_err(|error| with_the_books(&rulebook, error))?;
+                character.explain_to(&self.formula, depths).map_err(|error| with_the_books(&rulebook, error))?;
             let failure = character.get(&self.formula).err().map(|error| with_the_books(&rulebook, error).diagnostics);
-            Ok((explanation, failure.unwrap_or_else(|| rulebook.diagnostics().to_vec())))
+            let mut diagnostics = failure.unwrap_or_else(|| rulebook.diagnostics().to_vec());
+            diagnostics.extend(explanation.incomplete.clone());
+            Ok((explanation, diagnostics))
         });
         let (explanation, diagnostics) = match explained {
             Ok(explained) => explained,
@@ -56,11 +64,11 @@ impl Explain {
             Format::Json => output::print_json(&WithDiagnostics { result: &explanation, diagnostics: &diagnostics }),
             Format::Text | Format::Dot => {
                 output::draw(&diagnostics);
-                let is_text = self.format == Format::Text;
-                output::print(&if is_text {
-                    view::explanation::text(&explanation, output::width())
-                } else {
-                    view::dot::graph(&explanation)
+                output::print(&match (self.format, self.formulas) {
+                    (Format::Dot, true) => view::dot::graph(&explanation),
+                    (Format::Dot, false) => view::dot::graph_of_reasons(&explanation),
+                    (_, true) => view::explanation::text(&explanation, output::width()),
+                    (_, false) => view::explanation::reasons(&explanation, output::width()),
                 });
             }
         }

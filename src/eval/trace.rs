@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::{Evaluator, Frame, Outcome, Style, WorldId};
 use crate::{
-    program::{Builtin, Closure, Datum, DefinitionId, FormulaId, PickId, Term, TermKind},
+    limit::Limit,
+    program::{Builtin, Closure, Datum, DefinitionId, FormulaId, PickId, Setting, Term, TermKind},
     source::Span,
     words::one_line,
 };
@@ -12,7 +13,10 @@ use crate::{
 /// How many reads of one formula are recorded. The formula is computed in full all the same.
 const MOST_TRACES: usize = 2000;
 
-/// A part of a formula that stands for a value from elsewhere.
+/// How many parts of one term are recorded where every term is. A term with more keeps its value alone.
+const MOST_PARTS: usize = 50_000;
+
+/// A part of a formula that stands for a value from elsewhere, or any part where every term is recorded.
 #[derive(Clone, Debug)]
 pub(crate) struct Trace {
     pub span: Span,
@@ -21,6 +25,8 @@ pub(crate) struct Trace {
     pub provenance: Option<Provenance>,
     /// What it read itself, such as a call's arguments.
     pub parts: Vec<Trace>,
+    /// Whether parts were left out, in it or after it, because there were too many.
+    pub is_cut_short: bool,
 }
 
 /// Where a value comes from, with all that is needed to compute it once more.
@@ -63,6 +69,8 @@ pub(super) struct Recorder {
     traces: Vec<Trace>,
     provenance: Option<Provenance>,
     count: usize,
+    /// Whether every term is recorded, and not only those that read something.
+    every_term: bool,
 }
 
 impl Evaluator<'_> {
@@ -78,6 +86,34 @@ impl Evaluator<'_> {
         (outcome, std::mem::replace(&mut self.recorder, outer).unwrap_or_default().traces)
     }
 
+    /// Runs a term with these locals, and records every part of it in the order in which it was computed.
+    pub fn traced_in_full(&mut self, term: &Term, frame: Frame, locals: &[Datum]) -> Trace {
+        let outer = self.recorder.replace(Recorder { every_term: true, ..Recorder::default() });
+        let (outcome, _) = self.ask(frame.world, term.span, |evaluator| evaluator.run(term, frame, locals));
+        let whole = std::mem::replace(&mut self.recorder, outer).unwrap_or_default().traces.pop();
+        whole.unwrap_or(Trace { span: term.span, outcome, provenance: None, parts: Vec::new(), is_cut_short: false })
+    }
+
+    /// Whether a condition would hold if one input were set otherwise.
+    pub fn holds_if_set(&mut self, condition: &Term, frame: Frame, locals: &[Datum], setting: Setting) -> bool {
+        let (outcome, _) = self.ask(frame.world, condition.span, |evaluator| {
+            let base = evaluator.locals.len();
+            evaluator.locals.extend_from_slice(locals);
+            evaluator.given(condition, &[setting], Frame { base, ..frame }, condition.span)
+        });
+        outcome == Ok(Datum::Bool(true))
+    }
+
+    /// Whether this question has used up the work that is allowed for a character.
+    pub fn has_run_out_of_work(&self) -> bool {
+        Limit::CharacterWork.check(self.total_work).is_err()
+    }
+
+    /// Starts a new question, with the whole allowance of work.
+    pub fn renew_work(&mut self) {
+        self.total_work = 0;
+    }
+
     /// Says where the value of the term being recorded comes from.
     #[inline]
     pub(super) fn provenance(&mut self, provenance: impl FnOnce() -> Provenance) {
@@ -89,6 +125,9 @@ impl Evaluator<'_> {
     #[cold]
     pub(super) fn recorded(&mut self, term: &Term, frame: Frame) -> Outcome {
         use TermKind as Kind;
+        if self.recorder.as_ref().is_some_and(|recorder| recorder.every_term) {
+            return self.recorded_with_every_part(term, frame);
+        }
         let is_plain = matches!(
             term.kind,
             Kind::Constant(_)
@@ -122,10 +161,28 @@ impl Evaluator<'_> {
         let outcome = crate::stack::deeper(|| self.compute(term, frame));
         if let Some(recorder) = &mut self.recorder {
             let parts = std::mem::replace(&mut recorder.traces, earlier);
-            let trace =
-                Trace { span: term.span, outcome: outcome.clone(), provenance: recorder.provenance.take(), parts };
+            let provenance = recorder.provenance.take();
             recorder.count += 1;
-            recorder.traces.extend((recorder.count <= MOST_TRACES || !trace.parts.is_empty()).then_some(trace));
+            if recorder.count <= MOST_TRACES || !parts.is_empty() {
+                let outcome = outcome.clone();
+                recorder.traces.push(Trace { span: term.span, outcome, provenance, parts, is_cut_short: false });
+            } else if let Some(last) = recorder.traces.last_mut() {
+                last.is_cut_short = true;
+            }
+        }
+        outcome
+    }
+
+    fn recorded_with_every_part(&mut self, term: &Term, frame: Frame) -> Outcome {
+        let outer = self.recorder.replace(Recorder { every_term: true, ..Recorder::default() });
+        let outcome = crate::stack::deeper(|| self.compute(term, frame));
+        let Recorder { traces, provenance, count, .. } =
+            std::mem::replace(&mut self.recorder, outer).unwrap_or_default();
+        let is_cut_short = count > MOST_PARTS;
+        let (parts, count) = if is_cut_short { (Vec::new(), 0) } else { (traces, count) };
+        if let Some(recorder) = self.recorder.as_mut().filter(|recorder| recorder.count <= MOST_PARTS) {
+            recorder.count += count + 1;
+            recorder.traces.push(Trace { span: term.span, outcome: outcome.clone(), provenance, parts, is_cut_short });
         }
         outcome
     }

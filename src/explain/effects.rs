@@ -2,7 +2,7 @@
 
 use super::{EffectExplanation, Explainer, leading};
 use crate::{
-    eval::{Ledger, LedgerLine, Status, Style, signed},
+    eval::{Evaluator, Ledger, LedgerLine, Status, Style, signed},
     program::{Datum, Operation, TermKind, Type},
     words::one_line,
 };
@@ -39,7 +39,7 @@ impl Explainer<'_, '_> {
             applied,
             reason: self.reason(line, ledger),
             place: self.evaluator.sources.place(effect.clause.span),
-            house_rule: self.house_rule(effect.clause.book),
+            house_rule: super::house_rules::of_effect(program, effect).map(|book| program[book].about.label()),
             inputs: if applied { self.inputs(leading(&traces), world, depth.saturating_sub(1)) } else { Vec::new() },
         }
     }
@@ -56,30 +56,31 @@ impl Explainer<'_, '_> {
             Status::Needless(value) => format!("it is {} already", self.evaluator.brief(value, Style::Words)),
             Status::Removed(removal) => format!("removed at {}", self.evaluator.sources.place(*removal)),
             Status::Failed(fault) => self.fault_in_words(fault),
-            Status::Outranked(winner) => {
-                let winner = &ledger.lines[*winner];
-                let (operation, amount) = (program[winner.effect].operation, winner.amount.as_ref()?);
-                let text = self.evaluator.brief(amount, Style::Words);
-                let text = match operation {
-                    Operation::Add => signed(text),
-                    Operation::Subtract => {
-                        text.strip_prefix('-').map_or_else(|| format!("-{text}"), |positive| format!("+{positive}"))
-                    }
-                    Operation::Multiply => format!("×{text}"),
-                    _ => text,
-                };
-                let verdict = match operation {
-                    _ if line.amount.as_ref() == Some(amount) && operation == effect.operation => {
-                        "is the same, and counts once"
-                    }
-                    Operation::Add | Operation::Subtract if text.starts_with('-') => "is worse",
-                    Operation::Cap => "is lower",
-                    _ => "is higher",
-                };
-                format!("{}'s {text} {verdict}", self.evaluator.brief(&Datum::Pick(winner.frame.this?), Style::Words))
-            }
+            Status::Outranked(winner) => outranked_by(self.evaluator, line, &ledger.lines[*winner])?,
         })
     }
+}
+
+/// Why one effect counts in place of another: "Blinka's +3 is higher".
+pub(super) fn outranked_by(evaluator: &mut Evaluator, line: &LedgerLine, winner: &LedgerLine) -> Option<String> {
+    let (program, effect) = (evaluator.program, &evaluator.program[line.effect]);
+    let (operation, amount) = (program[winner.effect].operation, winner.amount.as_ref()?);
+    let text = evaluator.brief(amount, Style::Words);
+    let text = match operation {
+        Operation::Add => signed(text),
+        Operation::Subtract => {
+            text.strip_prefix('-').map_or_else(|| format!("-{text}"), |positive| format!("+{positive}"))
+        }
+        Operation::Multiply => format!("×{text}"),
+        _ => text,
+    };
+    let verdict = match operation {
+        _ if line.amount.as_ref() == Some(amount) && operation == effect.operation => "is the same, and counts once",
+        Operation::Add | Operation::Subtract if text.starts_with('-') => "is worse",
+        Operation::Cap => "is lower",
+        _ => "is higher",
+    };
+    Some(format!("{}'s {text} {verdict}", evaluator.brief(&Datum::Pick(winner.frame.this?), Style::Words)))
 }
 
 fn operator(operation: Operation) -> &'static str {

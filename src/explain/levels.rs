@@ -28,7 +28,7 @@ impl Explainer<'_, '_> {
             let level = self.level_node(span, &outcome, &traces, world, depth.saturating_sub(1));
             node.inputs.push(Explanation { label: format!("Level {}", self.evaluator.step_of(world)), ..level });
         }
-        self.locate(&mut node, trace.span, Default::default());
+        self.locate(&mut node, trace.span, None);
         node
     }
 
@@ -50,7 +50,7 @@ impl Explainer<'_, '_> {
             )
             && let Some(body) =
                 self.evaluator.program[formula].body.get().filter(|body| matches!(body.term.kind, TermKind::Read(_)))
-            && !self.is_house_rule(self.evaluator.program[formula].book)
+            && super::house_rules::of_formula(self.evaluator, *definition, formula, *pick).is_none()
         {
             let (span, frame) = (body.term.span, Frame::of_sheet(world));
             let (_, traces) =

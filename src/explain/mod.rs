@@ -1,18 +1,23 @@
 //! Why a value is what it is. An explanation runs the evaluator's own formulas and ledgers again, with a recorder.
 
 mod effects;
+mod house_rules;
 mod levels;
 mod origins;
 #[cfg(feature = "cli")]
 pub(crate) mod outline;
+pub(crate) mod reasons;
 mod tree;
 
 use itertools::Itertools;
+pub use reasons::{Reason, ReasonOperation};
 use rustc_hash::FxHashSet;
 pub use tree::{Depth, EffectExplanation, Explanation};
 
 use crate::{
+    diagnostic::{Code, Diagnostic, Problem},
     eval::{Evaluator, Fault, Frame, Outcome, Provenance, Start, Style, Trace, WorldId, at_step},
+    limit::Limit,
     program::{BookId, Datum, DefinitionId, FormulaId, PickId, Role, Term, TermKind, Type},
     source::Span,
     text::shorten,
@@ -33,7 +38,46 @@ pub(crate) fn explain(
 ) -> (Explanation, Outcome) {
     let (outcome, traces) = evaluator.traced(frame.world, term.span, |evaluator| evaluator.run(term, frame, locals));
     let mut explainer = Explainer { evaluator, expanded: FxHashSet::default() };
-    (explainer.formula_node(term.span, &outcome, ty, &traces, frame.world, depth.levels()), outcome)
+    let mut explanation = explainer.formula_node(term.span, &outcome, ty, &traces, frame.world, depth.levels());
+    if evaluator.has_run_out_of_work() {
+        explanation.incomplete = Some(past_the_limit(evaluator, term.span, Limit::CharacterWork));
+    }
+    (explanation, outcome)
+}
+
+/// How far down each of an explanation's two views goes.
+#[derive(Clone, Copy)]
+pub(crate) struct Depths {
+    pub formulas: Depth,
+    /// Nothing where no reasons are wanted.
+    pub reasons: Option<Depth>,
+}
+
+/// Like [`explain`], and adds the reasons. They have an allowance of work of their own.
+pub(crate) fn explain_with_reasons(
+    evaluator: &mut Evaluator,
+    term: &Term,
+    ty: &Type,
+    frame: Frame,
+    locals: &[Datum],
+    depths: Depths,
+) -> Explanation {
+    let (mut explanation, _) = explain(evaluator, term, ty, frame, locals, depths.formulas);
+    if let Some(depth) = depths.reasons {
+        evaluator.renew_work();
+        let (reasons, limit) = reasons::reasons(evaluator, term, frame, locals, depth);
+        explanation.reasons = reasons;
+        if let Some(limit) = limit {
+            explanation.incomplete.get_or_insert_with(|| past_the_limit(evaluator, term.span, limit));
+        }
+    }
+    explanation
+}
+
+fn past_the_limit(evaluator: &Evaluator, span: Span, limit: Limit) -> Diagnostic {
+    let message = format!("This explanation is incomplete: it is past the limit of {limit}");
+    let problem = Problem::error(Code::Limit, span, message);
+    problem.help("Ask about one of its parts, or for fewer levels.").locate(evaluator.sources)
 }
 
 /// Builds one explanation.
@@ -83,7 +127,7 @@ impl Explainer<'_, '_> {
         let mut node = self.leaf(one_line(self.evaluator.sources.text(span)), outcome, ty);
         self.add_formula(&mut node, span, traces, world, depth);
         if self.evaluator.sources.file(span.file).origin != crate::source::Origin::Typed {
-            self.locate(&mut node, span, Default::default());
+            self.locate(&mut node, span, None);
         }
         node
     }
@@ -117,6 +161,9 @@ impl Explainer<'_, '_> {
     fn add_inputs(&mut self, node: &mut Explanation, traces: &[Trace], world: WorldId, depth: usize) {
         let leads = leading(traces);
         node.has_more |= depth == 0 && !leads.is_empty();
+        if depth > 0 && is_cut_short(traces) {
+            node.remark("it reads too many values to list them all");
+        }
         node.inputs.extend(self.inputs(leads, world, depth));
     }
 
@@ -137,7 +184,7 @@ impl Explainer<'_, '_> {
                 let mut node = self.leaf(label, &trace.outcome, program[*definition].ty());
                 node.description = program[*definition].about.doc.as_ref().map(ToString::to_string);
                 self.add_value(&mut node, *world, *definition, *pick, *base, depth);
-                if node.house_rule.is_some() && !self.is_house_rule(program[*definition].about.book) {
+                if node.house_rule.is_some() && !program[program[*definition].about.book].is_on_top {
                     node.description = node.description.map(|said| format!("In the book: {said}"));
                 }
                 node
@@ -182,7 +229,7 @@ impl Explainer<'_, '_> {
     ) {
         let program = self.evaluator.program;
         let definition = &program[id];
-        self.locate(node, definition.about.span, Default::default());
+        self.locate(node, definition.about.span, None);
         match (&definition.role, pick) {
             (Role::Copies, Some(pick)) => return self.add_how_taken(node, world, pick),
             (Role::Option, _) => return node.remark("an option of this pick"),
@@ -202,7 +249,7 @@ impl Explainer<'_, '_> {
             },
             Some((Start::Set(span), _)) => {
                 node.remark("set by the character");
-                self.locate(node, *span, Default::default());
+                self.locate(node, *span, None);
             }
             Some((Start::Given, _)) => node.remark("set by `given`"),
             Some((Start::History, _)) => self.add_history(node, world, id, depth),
@@ -232,14 +279,15 @@ impl Explainer<'_, '_> {
         let (span, arguments) = (program[formula].span, if program[id].table().is_some() { &[] } else { arguments });
         let (_, traces) =
             self.evaluator.traced(frame.world, span, |evaluator| evaluator.run_formula(formula, frame, arguments));
-        self.locate(node, span, program[formula].book);
+        let house_rule = house_rules::of_formula(self.evaluator, id, formula, frame.this);
+        self.locate(node, span, house_rule);
         let is_table = program[formula].body.get().is_some_and(|body| matches!(body.term.kind, TermKind::Match(..)));
         match traces.as_slice() {
             [Trace { provenance: Some(Provenance::Row { key, value, cell }), parts, .. }] if is_table => {
                 self.add_formula(node, *cell, parts, frame.world, depth);
                 let key = one_line(self.evaluator.sources.text(*key));
                 node.note = Some(format!("the table's row for {key} = {}", self.evaluator.brief(value, Style::Code)));
-                self.locate(node, *cell, program[formula].book);
+                self.locate(node, *cell, house_rule);
             }
             // A formula that only calls a function shows that function's own arithmetic.
             [
@@ -250,7 +298,7 @@ impl Explainer<'_, '_> {
             ] if whole.span == span
                 && *definition != id
                 && matches!(program[*definition].role, Role::Function(_))
-                && !self.is_house_rule(program[*called].book) =>
+                && house_rules::of_formula(self.evaluator, *definition, *called, None).is_none() =>
             {
                 let body = program[*called].span;
                 let (_, inside) = self
@@ -264,20 +312,12 @@ impl Explainer<'_, '_> {
         }
     }
 
-    /// Says where a node stands, and which house rule wrote it if `book` is one.
-    fn locate(&self, node: &mut Explanation, span: Span, book: BookId) {
+    /// Says where a node stands, and which house rule wrote it.
+    fn locate(&self, node: &mut Explanation, span: Span, house_rule: Option<BookId>) {
         if span != Span::default() {
             node.place = Some(self.evaluator.sources.place(span));
         }
-        node.house_rule = self.house_rule(book);
-    }
-
-    fn is_house_rule(&self, book: BookId) -> bool {
-        self.evaluator.program[book].is_house_rule
-    }
-
-    fn house_rule(&self, book: BookId) -> Option<String> {
-        self.is_house_rule(book).then(|| self.evaluator.program[book].about.label())
+        node.house_rule = house_rule.map(|book| self.evaluator.program[book].about.label());
     }
 
     fn label_of(&mut self, id: DefinitionId, pick: Option<PickId>, base: bool) -> String {
@@ -335,4 +375,9 @@ fn leading(traces: &[Trace]) -> Vec<&Trace> {
     let mut found = Vec::new();
     collect(traces, &mut found);
     found.into_iter().unique_by(|trace| Subject::of(trace)).collect()
+}
+
+/// Whether the recorder left out some of what a formula read.
+fn is_cut_short(traces: &[Trace]) -> bool {
+    traces.iter().any(|trace| trace.is_cut_short || is_cut_short(&trace.parts))
 }

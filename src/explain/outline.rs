@@ -30,6 +30,9 @@ pub(crate) struct Line {
     pub place: String,
     pub house_rule: Option<String>,
     pub below: Vec<Line>,
+    /// Whether its words say in short what stands below it.
+    #[cfg_attr(not(feature = "web"), allow(dead_code))]
+    pub is_summed_up: bool,
 }
 
 /// What a line does to the value.
@@ -44,7 +47,7 @@ pub(crate) enum Tone {
 
 impl Line {
     /// Notes the label with which the words start.
-    fn of(self, subject: &str) -> Self {
+    pub(super) fn of(self, subject: &str) -> Self {
         Self { subject_length: if self.words.starts_with(subject) { subject.len() } else { 0 }, ..self }
     }
 }
@@ -167,7 +170,13 @@ fn effect(effect: &EffectExplanation) -> Line {
     }
 }
 
-fn line(figure: String, words: String, place: Option<&Place>, house_rule: &Option<String>, below: Vec<Line>) -> Line {
+pub(super) fn line(
+    figure: String,
+    words: String,
+    place: Option<&Place>,
+    house_rule: &Option<String>,
+    below: Vec<Line>,
+) -> Line {
     let (figure, words) = match figure.width() > WIDEST_FIGURE {
         true if words.is_empty() => (String::new(), figure),
         // A list whose items stand on the lines below need not be spelled out.
@@ -177,5 +186,14 @@ fn line(figure: String, words: String, place: Option<&Place>, house_rule: &Optio
     };
     let [figure, words, place] = [figure, words, place.map(Place::to_string).unwrap_or_default()]
         .map(|text| printable(&shorten(&text, 1000)).into_owned());
-    Line { figure, tone: Tone::Plain, words, subject_length: 0, place, house_rule: house_rule.clone(), below }
+    Line {
+        figure,
+        tone: Tone::Plain,
+        words,
+        subject_length: 0,
+        place,
+        house_rule: house_rule.clone(),
+        below,
+        is_summed_up: false,
+    }
 }

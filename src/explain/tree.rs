@@ -2,7 +2,8 @@
 
 use serde::{Serialize, ser::SerializeMap};
 
-use crate::{source::Place, value::Value};
+use super::Reason;
+use crate::{diagnostic::Diagnostic, source::Place, value::Value};
 
 /// How far down an explanation goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,6 +59,12 @@ pub struct Explanation {
     pub inputs: Vec<Explanation>,
     /// Every effect on it of a taken pick, whether it counts or not.
     pub effects: Vec<EffectExplanation>,
+    /// The same in a player's words, without formulas. Only the root of an explanation has them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub reasons: Vec<Reason>,
+    /// The error for the limit that was met while explaining, so that some lines may be missing. Only on the root.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub incomplete: Option<Diagnostic>,
 }
 
 /// One effect on a value.
@@ -99,7 +106,7 @@ impl Explanation {
     }
 }
 
-fn file_and_line<S: serde::Serializer>(place: &Option<Place>, serializer: S) -> Result<S::Ok, S::Error> {
+pub(super) fn file_and_line<S: serde::Serializer>(place: &Option<Place>, serializer: S) -> Result<S::Ok, S::Error> {
     let mut map = serializer.serialize_map(Some(2))?;
     map.serialize_entry("file", &place.as_ref().map(Place::file))?;
     map.serialize_entry("line", &place.as_ref().map(Place::line))?;

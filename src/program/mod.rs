@@ -144,6 +144,8 @@ pub(crate) struct Book {
     pub sees: Vec<bool>,
     /// Whether it builds on another book than the standard library's.
     pub is_house_rule: bool,
+    /// Whether it was loaded on top of the character's own books, as `--with` does.
+    pub is_on_top: bool,
     /// Whether something that it needs could not be read, so that any name may be missing.
     pub incomplete: bool,
 }

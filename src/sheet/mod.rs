@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 use crate::{
     eval::{Evaluator, Fault, Frame, Outcome},
-    explain::{Depth, Explanation, explain},
+    explain::{Depths, Explanation, explain_with_reasons},
     program::{self, Datum, DefinitionId, SectionId, Shown, Term, TermKind, Type},
     source::Span,
     value::Value,
@@ -57,12 +57,12 @@ pub(crate) fn contents(evaluator: &mut Evaluator) -> Contents {
 }
 
 /// Explains the value at a position of the sheet.
-pub(crate) fn explain_position(evaluator: &mut Evaluator, position: &Position, depth: Depth) -> Option<Explanation> {
+pub(crate) fn explain_position(evaluator: &mut Evaluator, position: &Position, depths: Depths) -> Option<Explanation> {
     let (program, frame) = (evaluator.program, Frame::of_sheet(evaluator.now()));
     let (shown, item) = match position {
         Position::Value(id) => {
             let read = Term::new(program.definitions.get(id.0 as usize)?.about.span, TermKind::Read(*id));
-            return Some(explain(evaluator, &read, program[*id].ty(), frame, &[], depth).0);
+            return Some(explain_with_reasons(evaluator, &read, program[*id].ty(), frame, &[], depths));
         }
         Position::Shown(section, part, column, item) => {
             match program.sections.get(section.0 as usize)?.parts.get(*part)? {
@@ -76,7 +76,7 @@ pub(crate) fn explain_position(evaluator: &mut Evaluator, position: &Position, d
     };
     let frame = Frame { this: item.and_then(Datum::pick), ..frame };
     let mut explanation =
-        explain(evaluator, &shown.term, &shown.ty, frame, item.map_or(&[], std::slice::from_ref), depth).0;
+        explain_with_reasons(evaluator, &shown.term, &shown.ty, frame, item.map_or(&[], std::slice::from_ref), depths);
     if shown.definition.is_none() {
         explanation.label.clone_from(&shown.label);
     }

@@ -72,11 +72,46 @@ test("the keyboard opens and closes an explanation, which has the bonus that did
   await page.keyboard.press("Enter");
   await panel.waitFor();
   assert.equal(await panel.getByRole("heading").innerText(), "Defense = 13");
-  assert.match(await panel.locator(".idle").innerText(), /Brave.*does not count/);
+  assert.match(await panel.locator(".reasons .idle").innerText(), /Brave.*does not count/);
   assert.equal(await page.locator(":focus").innerText(), "Close");
   await page.keyboard.press("Escape");
   await panel.waitFor({ state: "hidden" });
   assert.equal(await page.locator(":focus").innerText(), "13");
+});
+
+test("a switch goes from the reasons to the formulas", async (context) => {
+  const page = await openSheet(context, GAME);
+  await page.getByRole("button", { name: "13", exact: true }).click();
+  const panel = page.getByRole("dialog", { name: "Defense" });
+  assert.doesNotMatch(await panel.innerText(), /game\.rules/);
+  await panel.getByRole("switch", { name: "Show the formulas" }).check();
+  assert.match(await panel.innerText(), /game\.rules/);
+  assert.equal(await panel.locator(".reasons").isVisible(), false);
+});
+
+test("the usual answers fit a phone's screen before anything is unfolded", async (context) => {
+  const { folder, run, write } = project(context);
+  write("auron.html", run("sheet", "gamma", "--character", "Auron", "--format", "html"));
+  write("yuna.html", run("sheet", "gamma", "--character", "Yuna", "--format", "html"));
+  for (const file of ["auron.html", "yuna.html"]) {
+    const page = await open(context, pathToFileURL(join(folder, file)).href, { viewport: { width: 390, height: 844 } });
+    const panels = await page.locator("dialog.why").evaluateAll((dialogs) =>
+      dialogs
+        .filter((dialog) => /^(Defense|Hit points|.* to hit|.* total|.* MP)$/.test(dialog.ariaLabel ?? ""))
+        .map((dialog) => {
+          const panel = /** @type {HTMLElement} */ (dialog);
+          panel.showPopover();
+          const fits = panel.scrollHeight <= panel.clientHeight && panel.scrollWidth <= panel.clientWidth;
+          panel.hidePopover();
+          return { label: panel.ariaLabel, fits };
+        }),
+    );
+    assert.ok(panels.length > 10);
+    assert.deepEqual(
+      panels.filter(({ fits }) => !fits),
+      [],
+    );
+  }
 });
 
 test("a label with a script tag stays text on the sheet", async (context) => {
@@ -86,7 +121,7 @@ test("a label with a script tag stays text on the sheet", async (context) => {
     assert.equal(await page.locator(place).textContent(), MARKUP);
   }
   await page.getByRole("button", { name: "2", exact: true }).click();
-  assert.equal(await page.getByRole("dialog").locator("strong").textContent(), MARKUP);
+  assert.equal(await page.getByRole("dialog").locator(".reasons strong").textContent(), MARKUP);
   assert.equal(await page.locator("script, img").count(), 0);
 });
 

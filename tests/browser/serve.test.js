@@ -102,7 +102,7 @@ test("a character is built from blank, levelled, explained and saved", async (te
   await click("Add In effect", "Take Shield", "Done");
   await value("Defense").click();
   assert.match(await page.locator("#why h2").innerText(), /Defense = 17/);
-  assert.match(await page.locator("#why .idle").innerText(), /Dodge.*does not count/s);
+  assert.match(await page.locator("#why .reasons .idle").innerText(), /Dodge.*does not count/s);
   await press("Escape");
 
   await click("Save…");

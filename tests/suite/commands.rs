@@ -195,8 +195,11 @@ fn whole_outputs() {
         "sheet ann.rules",
         "sheet ann.rules --format md",
         "explain ann.rules defense --with house.rules",
+        "explain ann.rules defense --with house.rules --formulas",
         "explain ann.rules hit_points",
+        "explain ann.rules hit_points --formulas",
         "explain ann.rules defense --format dot",
+        "explain ann.rules defense --format dot --formulas",
         "test failing.rules",
     ];
     insta::assert_snapshot!(lines.map(|line| format!("$ rules {line}\n{}", run(line).stdout)).join("\n"));

@@ -38,6 +38,9 @@ fn an_explanation_has_the_bonus_that_did_not_count_and_the_house_rule() {
     assert!(text.contains("House rule: Thursday house.rules:3"), "{text}");
     assert!(text.contains("+1 Brave , Morale: Bold's +3 is higher does not count game.rules:4"), "{text}");
     assert!(text.contains("+3 Bold , Morale game.rules:5"), "{text}");
+    let reasons = "Defense = 15 10 to begin with +2 Thursday House rule: Thursday \
+                   ✗ +1 Brave , Morale: Bold's +3 is higher does not count +3 Bold , Morale";
+    assert!(text.contains(reasons) && text.contains("Show the formulas"), "{text}");
 }
 
 #[test]

@@ -29,6 +29,7 @@ mod options;
 mod properties;
 mod reading_blocks;
 #[cfg(feature = "web")]
+mod reasons;
 mod reference;
 mod roll;
 #[cfg(feature = "web")]

@@ -27,6 +27,7 @@ impl Declarer<'_> {
                 files: loaded.files.iter().map(|(file, _)| *file).collect(),
                 sees: (0..count).map(sees).collect(),
                 is_house_rule: loaded.on_top || used().any(is_game),
+                is_on_top: loaded.on_top,
                 incomplete: loaded.incomplete || used().any(|book| book.incomplete),
             };
             self.book = BookId::at(position);
@@ -35,8 +36,8 @@ impl Declarer<'_> {
         }
         let incomplete = self.program.books.iter().any(|book| book.incomplete);
         let (about, files) = Default::default();
-        let top =
-            Book { about, origin: Origin::Typed, files, sees: vec![true; count], is_house_rule: true, incomplete };
+        let sees = vec![true; count];
+        let top = Book { about, origin: Origin::Typed, files, sees, is_house_rule: true, is_on_top: false, incomplete };
         self.program.books.push(top);
     }
 
