@@ -1,6 +1,7 @@
 //! Asks the judge about one more copy, without building the character anew.
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::{Balance, FailedRequirement, Finding, Judge, Messages, PickRequirement, Subject};
 use crate::{
@@ -16,8 +17,9 @@ pub(crate) struct CandidateTrials<'e, 'a> {
     pub choice: DefinitionId,
     pub step: Step,
     pub messages: Messages,
-    /// What has to hold with a new pick, each with the entries that may break it.
-    bystanders: Vec<(OtherRule, Footprint)>,
+    /// What has to hold with a new pick, numbered in order, by the entries that may break it. Many share these, so a
+    /// trial need not look at each.
+    bystanders: FxHashMap<Footprint, Vec<(usize, OtherRule)>>,
     /// How many answers the evaluator had before the first trial.
     useful_answers: usize,
 }
@@ -95,15 +97,16 @@ impl<'e, 'a> CandidateTrials<'e, 'a> {
             taken.filter(|_| step != NOW).flat_map(|(pick, choice)| judge.requirements_of(pick, choice, true));
         all.extend(each_level.map(|asked| OtherRule::Standing(asked, step)));
 
-        let mut trials = Self { evaluator, subject, choice, step, messages, bystanders: Vec::new(), useful_answers: 0 };
-        for bystander in all {
+        let mut trials =
+            Self { evaluator, subject, choice, step, messages, bystanders: FxHashMap::default(), useful_answers: 0 };
+        for (number, bystander) in all.into_iter().enumerate() {
             trials.evaluator.watch_reads();
             let holds = trials.ask_bystander(bystander, &Trial::default()).is_none();
             let footprint = trials.evaluator.watched_footprint(choice);
             if holds {
-                trials.bystanders.push((bystander, footprint));
+                trials.bystanders.entry(footprint).or_default().push((number, bystander));
             } else if trials.is_settled_by_this_choice(bystander) {
-                trials.bystanders.push((bystander, Footprint::EVERY_ENTRY));
+                trials.bystanders.entry(Footprint::EVERY_ENTRY).or_default().push((number, bystander));
             }
         }
         trials.useful_answers = trials.evaluator.answers_kept();
@@ -175,9 +178,9 @@ impl<'e, 'a> CandidateTrials<'e, 'a> {
         let touched = self
             .bystanders
             .iter()
-            .filter(|(_, footprint)| self.evaluator.is_touched(*footprint, self.choice, copy.entry));
-        let touched = touched.map(|(bystander, _)| *bystander).collect_vec();
-        touched.into_iter().filter_map(|bystander| self.ask_bystander(bystander, trial)).collect()
+            .filter(|(footprint, _)| self.evaluator.is_touched(**footprint, self.choice, copy.entry));
+        let touched = touched.flat_map(|(_, rules)| rules).copied().sorted_by_key(|(number, _)| *number);
+        touched.filter_map(|(_, bystander)| self.ask_bystander(bystander, trial)).collect()
     }
 
     fn ask_bystander(&mut self, bystander: OtherRule, trial: &Trial) -> Option<Obstacle> {

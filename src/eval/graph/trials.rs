@@ -13,7 +13,7 @@ use crate::{
 const MOST_KEPT: usize = 100_000;
 
 /// The entries that may change an answer if one choice takes them in the answer's own step. Entries may share a bit.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Footprint(u128);
 
 /// The footprints of nodes, for one choice in one revision.
