@@ -201,6 +201,12 @@ fn the_block_that_an_error_offers_gives_the_right_values() {
 }
 
 #[test]
+fn entries_without_a_header_are_offered_one() {
+    let (book, rows) = (entries("x: Int", ""), "Rope,8\nSilk,20");
+    assert_eq!(clean_value(&pasted(&book, only(&load(&book, rows))), rows, "Rope.x + Silk.x"), "28");
+}
+
+#[test]
 fn a_rate_that_nothing_tells_is_left_blank() {
     for (block, rows, offered) in [
         ("", "Name,X\nA,3 shells\nB,2 pearls", "x { shells = …; pearls = … }"),

@@ -73,15 +73,21 @@ impl Report {
 
 /// Where entries lack a field because their spreadsheet has no such header, the block can say which column it is.
 pub(in crate::check) fn blame_headers(report: &mut Report) {
+    let mut blamed = Vec::new();
     for finding in &mut report.findings {
         if let FindingKind::Declaration(DeclarationFinding::MissingFields { place: LackPlace::Header, fields, .. }) =
             &finding.kind
             && let Some(table) = report.spreadsheets.iter().find(|table| table.header_span() == finding.span)
         {
+            blamed.push(table.path.span);
             *finding =
                 SpreadsheetFinding::MissingColumns { table: table.clone(), fields: fields.clone() }.at(finding.span);
         }
     }
+    // That error also says so if the header seems to be missing.
+    report.findings.retain(|finding| {
+        !matches!(&finding.kind, FindingKind::Spreadsheet(SpreadsheetFinding::NoHeader(table)) if blamed.contains(&table.path.span))
+    });
 }
 
 /// Adds the faults of cells to the other problems, and makes all that lie in spreadsheets fit to be shown.

@@ -1,6 +1,7 @@
 //! The sentences for spreadsheets, and the blocks that they offer.
 
 mod cells;
+mod offers;
 mod units;
 
 use itertools::Itertools;
@@ -46,6 +47,14 @@ impl Wording<'_> {
             SpreadsheetFinding::MissingColumns { table, fields } => {
                 let names = self.definition_names(fields, "and");
                 let problem = Problem::error(Code::MissingField, span, format!("This table has no column for {names}"));
+                if table.seems_headless {
+                    let guesses = fields.iter().map(|field| program[*field].about.name.as_str());
+                    let headers = ["Name"].into_iter().chain(guesses).chain(std::iter::repeat(BLANK));
+                    let line = format!("columns {}", headers.take(table.cells.header.len()).map(quoted).join(", "));
+                    let problem = problem.note("this is taken for the header, but looks like the other rows");
+                    let lead = "If the file has no header, name its columns in their order";
+                    return Problem { fix: None, ..offer(problem, table, lead, &[line], "") };
+                }
                 let line = |field: &DefinitionId| {
                     let name = &program[*field].about.name;
                     format!("{name} from {}", nearest_header(table, name).unwrap_or_else(|| quoted(BLANK)))
