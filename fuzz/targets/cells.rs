@@ -1,26 +1,18 @@
-//! Any bytes can be read as a CSV file: as entries with a field of each type, as tables and as a grid.
+//! Any bytes can be read as a CSV file, by any block: as entries with a field of each type, as tables and as a grid.
+//!
+//! The first byte picks the book. What follows it up to `~` stands after the path, and the rest is the file.
 
 #![no_main]
 
 mod support;
-
-use rules::{Loader, MemoryFiles};
-
-const BOOKS: [&str; 4] = [
-    r#"kind size = Small | Large
-    kind item { price: Int?; weight: Number?; damage: Dice?; magic: Bool?; note: Text?; size: size?; fits: [size] }
-    entries item from "rows.csv"
-    items = all(item)
-    section Items { show items: price, weight, damage, magic, note, size, fits }"#,
-    "table rows from \"rows.csv\"\nfound = rows[1].price",
-    "level = 1\ntable from \"rows.csv\"",
-    "grid rows from \"rows.csv\"\nfound = rows[1, 1]",
-];
+mod tables;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    for book in BOOKS {
-        let files = MemoryFiles::new().with("game.rules", book).with("rows.csv", bytes);
-        let rulebook = Loader::new(&files).load("game.rules").unwrap();
-        support::draw(&rulebook.blank_character().sheet().diagnostics);
+    let Some((book, rest)) = bytes.split_first() else { return };
+    let (block, rows) =
+        rest.iter().position(|byte| *byte == b'~').map_or((&[][..], rest), |at| (&rest[..at], &rest[at + 1..]));
+    let Ok(block) = str::from_utf8(block) else { return };
+    if !support::names_bundled_book(block) {
+        tables::read(*book, "rows.csv", block, rows.to_vec());
     }
 });
