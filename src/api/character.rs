@@ -148,7 +148,7 @@ impl Character {
             .min(crate::limit::Limit::Levels.maximum() as i64);
         let message = match &self.rulebook.program().levels {
             None => "These books have no levels".to_owned(),
-            Some(_) if (1..=highest).contains(&level.into()) => {
+            Some(_) if (1..=highest).contains(&i64::from(level)) => {
                 self.at_level = Some(level);
                 self.rebuild_history();
                 return Ok(());
