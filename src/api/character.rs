@@ -234,7 +234,20 @@ impl Character {
 
     /// Its own errors and warnings: what is illegal, what cannot be computed and what is still open.
     pub fn diagnostics(&mut self) -> Vec<Diagnostic> {
-        in_order(self.judged().1, &self.sources)
+        in_order(self.problems(), &self.sources)
+    }
+
+    /// The same, with spans.
+    pub(crate) fn problems(&mut self) -> Vec<Problem> {
+        let findings = self.findings(Messages::Checked);
+        self.worded(&findings)
+    }
+
+    /// All that is wrong or open.
+    pub(crate) fn findings(&mut self, messages: Messages) -> Vec<Finding> {
+        let mut evaluator = Evaluator::new(self.rulebook.program(), &self.sources, &self.history, &mut self.graph);
+        let faults = sheet::faults(&mut evaluator);
+        legality::findings(&mut evaluator, &self.subject, &faults, messages)
     }
 
     pub(crate) fn judged(&mut self) -> (sheet::Contents, Vec<Problem>) {
@@ -268,10 +281,10 @@ impl Character {
     /// Asks about the character as it starts its next level, with nothing given or chosen there yet.
     pub(crate) fn at_next_level<T>(&mut self, question: impl FnOnce(&mut Self) -> T) -> T {
         self.history.level += 1;
-        self.graph.invalidate();
+        self.graph.invalidate_from(self.history.level);
         let answer = question(self);
+        self.graph.invalidate_from(self.history.level);
         self.history.level -= 1;
-        self.graph.invalidate();
         answer
     }
 
@@ -282,8 +295,9 @@ impl Character {
     /// Works the history out again, after its lines have changed.
     fn rebuild_history(&mut self) {
         let mut evaluator = Evaluator::new(self.rulebook.program(), &self.sources, &self.history, &mut self.graph);
-        self.history = evaluator.history_of(&self.layers, self.at_level);
-        self.graph.invalidate();
+        let history = evaluator.history_of(&self.layers, self.at_level);
+        self.graph.change_history(self.rulebook.program(), [&self.history, &history]);
+        self.history = history;
     }
 
     /// A typed formula, checked.
@@ -360,5 +374,7 @@ fn takes_the_place_of(newer: &Script, older: &Script) -> bool {
             && entry(new) == entry(old)
             && entry(new) != Some(None)
     };
-    older.blocks.is_empty() && older.lines.iter().all(|old| newer.lines.iter().any(|new| replaces(new, old)))
+    let is_repeated = |(_, levels): &(Span, _)| newer.blocks.iter().any(|(_, others)| others == levels);
+    older.blocks.iter().all(is_repeated)
+        && older.lines.iter().all(|old| newer.lines.iter().any(|new| replaces(new, old)))
 }

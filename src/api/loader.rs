@@ -1,16 +1,23 @@
 //! Loads and checks a target with its house rules.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, PoisonError},
+};
 
 use itertools::Itertools;
 
 use super::{Error, ErrorKind, Rulebook};
 use crate::{
-    load::{BookFiles, Files, Loading, book_folder, characters_in},
+    check::{BookCache, check},
+    load::{BookFiles, Files, Loading, ParseCache, book_folder, characters_in},
     source::Origin,
 };
 
 /// Loads books. A *target* is a file, a book's folder, or the name of a bundled book such as `gamma`.
+///
+/// A loader reads the files anew for each load, but remembers what it has parsed and checked. Books that are
+/// unchanged are checked once, however many characters are loaded with them.
 #[derive(Clone)]
 pub struct Loader<'a> {
     files: &'a dyn Files,
@@ -18,12 +25,22 @@ pub struct Loader<'a> {
     character: Option<String>,
     /// Whether the program lists where each name is used, as editors need.
     pub(crate) references: bool,
+    cache: LoadCache,
 }
+
+/// What recent loads have parsed and checked. Its clones share it.
+#[derive(Clone, Default)]
+pub(crate) struct LoadCache(Arc<Mutex<(ParseCache, BookCache)>>);
 
 impl<'a> Loader<'a> {
     /// A loader that reads from these files, and from the bundled books.
     pub fn new(files: &'a dyn Files) -> Self {
-        Self { files, house_rules: Vec::new(), character: None, references: false }
+        Self { files, house_rules: Vec::new(), character: None, references: false, cache: LoadCache::default() }
+    }
+
+    /// Shares what other loaders have parsed and checked.
+    pub(crate) fn reusing(self, cache: &LoadCache) -> Self {
+        Self { cache: cache.clone(), ..self }
     }
 
     /// Loads this book on top of the target, as `--with` does.
@@ -72,7 +89,11 @@ impl<'a> Loader<'a> {
     }
 
     pub(crate) fn load_unit(&self, named: Origin, first: &Origin) -> Result<Rulebook, Error> {
+        // Whatever is in the caches is whole, even if a load has panicked.
+        let (parsed, checked) = &mut *self.cache.0.lock().unwrap_or_else(PoisonError::into_inner);
         let mut loading = Loading::new(self.files);
+        loading.cache = std::mem::take(parsed);
+        loading.cache.begin_load();
         let root = loading.unit(first);
         let examples = self.character.as_ref().map(|_| loading.examples()).unwrap_or_default();
         let has_it = |file: &&Origin| {
@@ -103,6 +124,69 @@ impl<'a> Loader<'a> {
             loading.on_top(&first);
         }
         let is_whole_book = book_folder(first).is_some_and(|folder| folder == named);
-        Ok(Rulebook::new(loading.finish(), root, named, is_whole_book, others, self.references))
+        let loaded;
+        (loaded, *parsed) = loading.finish();
+        Ok(Rulebook::new(check(&loaded, self.references, checked), root, named, is_whole_book, others))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{MemoryFiles, Value};
+
+    const GAME: &str = "input might: Int = 1\npunch = 2 * might";
+
+    fn hero(name: &str, might: &str) -> String {
+        format!("use \"game.rules\"\ncharacter {name} {{ might = {might} }}")
+    }
+
+    fn load(cache: &LoadCache, game: &str, path: &str, text: &str) -> Rulebook {
+        let files = MemoryFiles::new().with("game.rules", game).with(path, text);
+        Loader::new(&files).reusing(cache).load(path).unwrap()
+    }
+
+    fn share_their_books(one: &Rulebook, other: &Rulebook) -> bool {
+        std::ptr::eq(&*one.program().definitions, &*other.program().definitions)
+    }
+
+    fn punch(rulebook: &Rulebook) -> Value {
+        rulebook.default_character().unwrap().get("punch").unwrap()
+    }
+
+    #[test]
+    fn characters_share_the_books_that_have_not_changed() {
+        let cache = LoadCache::default();
+        let ada = load(&cache, GAME, "ada.rules", &hero("Ada", "3"));
+        let bob = load(&cache, GAME, "bob.rules", &hero("Bob", "4"));
+        assert!(share_their_books(&ada, &bob));
+        assert_eq!([punch(&ada), punch(&bob)], [Value::Int(6), Value::Int(8)]);
+        assert_eq!(bob.characters(), ["Bob"]);
+
+        for half_typed in [hero("Bob", "4 +"), hero("Bob", "mihgt"), hero("Bob", "4") + "\ncharac"] {
+            let typing = load(&cache, GAME, "bob.rules", &half_typed);
+            assert!(share_their_books(&ada, &typing), "{half_typed}");
+            assert_eq!(typing.diagnostics(), load(&LoadCache::default(), GAME, "bob.rules", &half_typed).diagnostics());
+            assert_eq!(typing.diagnostics()[0].place.file(), "bob.rules");
+        }
+    }
+
+    #[test]
+    fn a_changed_book_and_a_characters_own_rule_are_checked() {
+        let cache = LoadCache::default();
+        load(&cache, GAME, "ada.rules", &hero("Ada", "3"));
+        assert_eq!(punch(&load(&cache, &GAME.replace('2', "5"), "ada.rules", &hero("Ada", "3"))), Value::Int(15));
+        let blessed = hero("Ada", "3") + "\nrule Blessed { punch += 1 }";
+        assert_eq!(punch(&load(&cache, GAME, "ada.rules", &blessed)), Value::Int(7));
+        assert_eq!(punch(&load(&cache, GAME, "ada.rules", &hero("Ada", "3"))), Value::Int(6));
+    }
+
+    #[test]
+    fn a_party_checks_its_book_once() {
+        let files = MemoryFiles::new().with("game.rules", GAME);
+        let member = |name| hero(name, "2").replace("game", "../game");
+        let files = files.with("party/ada.rules", member("Ada")).with("party/bob.rules", member("Bob"));
+        let party: Vec<_> = Loader::new(&files).load_all("party").unwrap().map(Result::unwrap).collect();
+        assert!(share_their_books(&party[0], &party[1]));
     }
 }

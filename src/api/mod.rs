@@ -10,6 +10,7 @@ mod testing;
 pub use bundled::{BundledBook, BundledPart, bundled_books};
 pub use character::Character;
 pub use error::{Error, ErrorKind};
+pub(crate) use loader::LoadCache;
 pub use loader::Loader;
 pub use rulebook::Rulebook;
 pub use testing::{TestFailure, TestResult};

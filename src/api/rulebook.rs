@@ -8,7 +8,6 @@ use smol_str::SmolStr;
 use super::{Character, Error, ErrorKind};
 use crate::{
     diagnostic::{Code, Diagnostic, Problem},
-    load::Loaded,
     program::{BookId, CharacterId, Id, Program},
     source::{Origin, Sources, Span},
     suggest,
@@ -34,14 +33,12 @@ pub(crate) struct Checked {
 
 impl Rulebook {
     pub(super) fn new(
-        loaded: Loaded,
+        (program, problems): (Program, Vec<Problem>),
         root: usize,
         named: Origin,
         is_whole_book: bool,
         other_examples: Vec<SmolStr>,
-        references: bool,
     ) -> Self {
-        let (program, problems) = crate::check::check(&loaded, references);
         let diagnostics = in_order(problems, &program.sources);
         Self(Arc::new(Checked { program, diagnostics, root: BookId::at(root), named, is_whole_book, other_examples }))
     }
@@ -72,7 +69,7 @@ impl Rulebook {
     /// There is none.
     pub fn character(&self, name: &str) -> Result<Character, Error> {
         let program = self.program();
-        let nearest = program.nearest(program.top(), program.names.characters.get(name));
+        let nearest = program.nearest(program.top(), program.character_names.get(name));
         if let Some((_, id)) = nearest.iter().find(|(book, _)| *book == self.0.root).or(nearest.first()) {
             return Ok(Character::new(self.clone(), Some(*id)));
         }

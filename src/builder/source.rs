@@ -7,7 +7,7 @@ use std::{
 
 use super::Version;
 use crate::{
-    api::{Character, Error, Loader},
+    api::{Character, Error, LoadCache, Loader},
     load::{BOOK_FILE, BookFiles, Files},
     source::Origin,
 };
@@ -20,13 +20,16 @@ pub(super) struct CharacterSource {
     /// The target, unless it is the character's file.
     pub target: Option<PathBuf>,
     pub house_rules: Vec<PathBuf>,
+    /// The checked books, which an edit of the character leaves as they are.
+    pub cache: LoadCache,
 }
 
 impl CharacterSource {
     /// The character that a version of its file is.
     pub fn load(&self, files: &dyn Files, version: &Version) -> Result<Character, Error> {
         let files = FilesWithText { files, path: &self.path, text: &version.text };
-        let loader = self.house_rules.iter().fold(Loader::new(&files), Loader::with).example(&version.name);
+        let loader =
+            self.house_rules.iter().fold(Loader::new(&files).reusing(&self.cache), Loader::with).example(&version.name);
         let rulebook = loader.load(self.target.as_deref().unwrap_or(&self.path))?;
         let is_in_the_file = |character: &Character| {
             let file = character.subject.span.map(|span| &rulebook.program().sources.file(span.file).origin);

@@ -53,7 +53,8 @@ impl Builder {
             versions.change_to(Version { text, name: version.name });
         }
         let (target, house_rules) = (is_stored.then(|| options.target.into()), options.house_rules.into());
-        Ok((Self::new(files, CharacterSource { path, is_stored, target, house_rules }, versions)?, stored))
+        let source = CharacterSource { path, is_stored, target, house_rules, cache: Default::default() };
+        Ok((Self::new(files, source, versions)?, stored))
     }
 }
 

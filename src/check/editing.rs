@@ -2,22 +2,29 @@
 
 use super::Report;
 use crate::{
-    program::{CURSOR, CursorContext, LocalUse, Type},
+    program::{CURSOR, CursorContext, LocalUse, Symbol, Type},
     source::Span,
     syntax::Name,
 };
 
 impl Report {
+    /// Notes that the name at `span` means `symbol`.
+    pub(super) fn refer(&mut self, span: Span, symbol: Symbol) {
+        if self.takes_notes {
+            self.editing.references.push((span, symbol));
+        }
+    }
+
     /// Notes that the name at `span` means the local that is bound at `bound_at`.
     pub(super) fn refer_to_local(&mut self, span: Span, bound_at: Span, ty: &Type) {
-        if self.references.is_some() {
+        if self.takes_notes {
             self.editing.locals.push(LocalUse { span, bound_at, ty: ty.clone() });
         }
     }
 
     /// Whether this name stands for an editor's cursor.
     pub(super) fn is_cursor(&self, name: &Name) -> bool {
-        self.references.is_some() && name.text == CURSOR
+        self.takes_notes && name.text == CURSOR
     }
 
     /// Notes what could stand in the place of this name, if it is the cursor, and says whether it is.

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Report, finding::DeclarationFinding};
 use crate::{
-    program::{DefinitionId, EntryId, KindId, Layer, LoopStep, Owner, Program, Role, Term, TermKind},
+    program::{DefinitionId, Effect, EntryId, KindId, Layer, LoopStep, Owner, Program, Role, Term, TermKind},
     source::Span,
     syntax::Operation,
 };
@@ -52,7 +52,15 @@ pub(super) fn report_loops(
         program.ids().filter(is_function).map(|definition| Node { definition, holder: Owner::Sheet, base: false });
     find_circles(functions, |node, reads| node.calls(program, reads), &mut found);
     // A loop among more values than these is still found, by the character that meets it.
-    find_circles(starts(program).take(MOST_STARTS), |node, reads| node.reads(program, reads), &mut found);
+    let mut effects = FxHashMap::default();
+    let reads = |node: Node, reads: &mut _| {
+        if program[node.definition].effects().is_empty() {
+            return node.reads(program, &CertainEffects::default(), reads);
+        }
+        let effects = effects.entry(node.definition).or_insert_with(|| CertainEffects::on(program, node.definition));
+        node.reads(program, effects, reads);
+    };
+    find_circles(starts(program).take(MOST_STARTS), reads, &mut found);
     for circle in type_loops.iter().filter(|circle| !circle.iter().any(|id| looping.contains(id))) {
         report.add(DeclarationFinding::TypeDependsOnItself(circle[0]).at(program[circle[0]].about.span));
     }
@@ -134,15 +142,11 @@ impl Node {
     }
 
     /// What computing this always reads.
-    fn reads(self, program: &Program, reads: &mut Vec<(Node, Span)>) {
+    fn reads(self, program: &Program, effects: &CertainEffects, reads: &mut Vec<(Node, Span)>) {
         let definition = &program[self.definition];
-        let effects = definition
-            .effects()
-            .iter()
-            .map(|effect| &program[*effect])
-            .filter(|effect| effect.clause.removed.get().is_none());
-        let may_be_replaced = effects.clone().any(|effect| effect.operation == Operation::Replace);
-        if matches!(definition.role, Role::Value | Role::Name | Role::Budget | Role::Function(_)) && !may_be_replaced {
+        if matches!(definition.role, Role::Value | Role::Name | Role::Budget | Role::Function(_))
+            && !effects.may_replace
+        {
             let mut below = Layer::MAX;
             while let Some((layer, formula)) = program.formula_under(self.definition, self.holder, below) {
                 let goes_on = program[formula]
@@ -152,18 +156,38 @@ impl Node {
                 below = if goes_on { layer } else { 0 };
             }
         }
-        for effect in effects.filter(|effect| {
-            effect.clause.generators.is_empty() && (!self.base || effect.operation <= Operation::RaiseBase)
-        }) {
-            let Owner::Entry(rule) = effect.clause.owner else { continue };
-            let target = effect
-                .target
-                .as_ref()
-                .map_or(Some(Owner::Sheet), |(entry, _)| known_holder(program, entry, effect.clause.owner));
-            if is_always_taken(program, rule, program.built_in.rule) && target == Some(self.holder) {
+        for effect in effects.by_target.get(&self.holder).into_iter().flatten() {
+            if !self.base || effect.operation <= Operation::RaiseBase {
                 always_read(program, effect.when.as_ref().unwrap_or(&effect.amount), effect.clause.owner, reads);
             }
         }
+    }
+}
+
+/// What is known of the effects on a definition without any character.
+#[derive(Default)]
+struct CertainEffects<'p> {
+    /// Whether one of them may take its formula's place.
+    may_replace: bool,
+    /// Those that every character has, by the sheet or the entry that they aim at.
+    by_target: FxHashMap<Owner, Vec<&'p Effect>>,
+}
+
+impl<'p> CertainEffects<'p> {
+    fn on(program: &'p Program, definition: DefinitionId) -> Self {
+        let mut certain = Self::default();
+        let effects = program[definition].effects().iter().map(|effect| &program[*effect]);
+        for effect in effects.filter(|effect| effect.clause.removed.get().is_none()) {
+            certain.may_replace |= effect.operation == Operation::Replace;
+            let (owner, entry) = (effect.clause.owner, effect.target.as_ref().map(|(entry, _)| entry));
+            if matches!(owner, Owner::Entry(rule) if is_always_taken(program, rule, program.built_in.rule))
+                && effect.clause.generators.is_empty()
+                && let Some(target) = entry.map_or(Some(Owner::Sheet), |entry| known_holder(program, entry, owner))
+            {
+                certain.by_target.entry(target).or_default().push(effect);
+            }
+        }
+        certain
     }
 }
 

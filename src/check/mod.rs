@@ -1,6 +1,7 @@
 //! From parsed books to a [`Program`]: declares names, applies amendments, infers types and finds loops.
 
 mod amendments;
+mod cache;
 mod cells;
 mod clauses;
 mod declare;
@@ -21,8 +22,7 @@ mod sections;
 mod tables;
 mod wording;
 
-use std::sync::Arc;
-
+pub(crate) use cache::BookCache;
 use finding::Finding;
 #[cfg(feature = "lsp")]
 pub(crate) use lower::BUILT_IN_FUNCTIONS;
@@ -33,16 +33,27 @@ pub(crate) use wording::loop_problem;
 use crate::{
     diagnostic::Problem,
     load::Loaded,
-    program::{DefinitionId, EntryId, Owner, Program, Script, Symbol, Term, Type},
-    source::{FileId, Sources, Span},
+    program::{DefinitionId, EntryId, Owner, Program, Script, Term, Type},
+    source::{FileId, Sources},
     syntax,
 };
 
-/// Checks loaded books. With `references`, the program lists where each name is used.
-pub(crate) fn check(loaded: &Loaded, references: bool) -> (Program, Vec<Problem>) {
-    let report =
-        Report { problems: loaded.problems.clone(), references: references.then(Vec::new), ..Report::default() };
-    let (mut program, mut pending, report) = declare::declare(loaded, report);
+/// Books that are checked, without any character or test.
+struct CheckedBooks {
+    program: Program,
+    problems: Vec<Problem>,
+}
+
+/// Checks a load, and its books only if the cache does not have them. With `references`, the program has the notes that
+/// editors need.
+pub(crate) fn check(loaded: &Loaded, references: bool, cache: &mut BookCache) -> (Program, Vec<Problem>) {
+    let books = cache.books_of(loaded, references, || check_books(loaded, references));
+    let (program, of_scripts) = check_characters_and_tests(loaded, &books.program, references);
+    (program, loaded.problems.iter().chain(&books.problems).cloned().chain(of_scripts).collect())
+}
+
+fn check_books(loaded: &Loaded, takes_notes: bool) -> CheckedBooks {
+    let (mut program, mut pending, report) = declare::declare(loaded, Report { takes_notes, ..Report::default() });
 
     let formulas = std::mem::take(&mut pending.formulas);
     let mut checker = Checker { formulas, tables: &pending.tables, report, ..Checker::new(&program, &program.sources) };
@@ -50,14 +61,12 @@ pub(crate) fn check(loaded: &Loaded, references: bool) -> (Program, Vec<Problem>
     let table_keys = checker.check_tables();
     let clauses = checker.check_clauses(&pending.clauses);
     let sections = checker.check_sections(&pending);
-    let (scripts, tests) = checker.check_scripts(&pending);
     let Checker { mut report, type_loops, .. } = checker;
 
     tables::store(&mut program, &pending.tables, &table_keys, &mut pending.amendments_made);
     clauses.store(&mut program);
     sections.into_iter().for_each(|(section, part)| program[section].parts.push(part));
-    program.characters.iter_mut().zip(scripts).for_each(|(character, script)| character.script = Arc::new(script));
-    program.tests = tests;
+    program.index();
 
     program.looping = loops::report_loops(&program, &type_loops, &mut report);
     amendments::report_clashes(&program, &pending.amendments_made, &mut report);
@@ -66,8 +75,21 @@ pub(crate) fn check(loaded: &Loaded, references: bool) -> (Program, Vec<Problem>
     saved::blame_headers(&mut report);
     let mut problems = report.take_problems(&program, &program.sources);
     saved::add_problems(&mut problems, &mut report, &Wording { program: &program, sources: &program.sources }, loaded);
-    program.references = report.references.unwrap_or_default();
-    program.editing = report.editing;
+    program.editing.push(report.editing.into());
+    CheckedBooks { program, problems }
+}
+
+/// Adds the characters and tests of all loaded files to checked books.
+fn check_characters_and_tests(loaded: &Loaded, books: &Program, takes_notes: bool) -> (Program, Vec<Problem>) {
+    let (mut program, pending, report) =
+        declare::declare_characters_and_tests(loaded, books, Report { takes_notes, ..Report::default() });
+    let mut checker = Checker { report, ..Checker::new(&program, &program.sources) };
+    let (scripts, tests) = checker.check_scripts(&pending);
+    let Checker { mut report, .. } = checker;
+    program.characters.iter_mut().zip(scripts).for_each(|(character, script)| character.script = script.into());
+    program.tests = tests;
+    let problems = report.take_problems(&program, &program.sources);
+    program.editing.push(report.editing.into());
     (program, problems)
 }
 
@@ -110,7 +132,8 @@ struct Report {
     column_faults: saved::ColumnFaults,
     /// The spreadsheets that have been read.
     spreadsheets: Vec<std::rc::Rc<saved::SavedTable>>,
-    references: Option<Vec<(Span, Symbol)>>,
+    /// Whether `editing` is filled in.
+    takes_notes: bool,
     /// How many names have been compared with misspelt ones.
     searched: usize,
     editing: crate::program::EditingNotes,
@@ -119,13 +142,6 @@ struct Report {
 impl Report {
     fn add(&mut self, finding: Finding) {
         self.findings.push(finding);
-    }
-
-    /// Notes that the name at `span` means `symbol`.
-    fn refer(&mut self, span: Span, symbol: Symbol) {
-        if let Some(references) = &mut self.references {
-            references.push((span, symbol));
-        }
     }
 
     /// Whether to search for what a name was meant to be. A search reads every name, so only the first few get one.

@@ -41,13 +41,13 @@ impl<'a> Checker<'a> {
         let tests = pending.tests.iter().map(|test| {
             let reported = self.report.findings.len();
             let mut lower = self.lower(test.book, Owner::Sheet);
-            let characters = &program.names.characters;
+            let characters = &program.character_names;
             let character = test
                 .character
                 .map(|name| lower.resolver().require(characters, name, Symbol::Character, Sought::Character));
             let Draft { script, expectations } = self.draft(test.book, test.body, When::Outside, true);
             let broken = character == Some(None) || script.broken || self.has_error_since(reported);
-            let (title, expectations) = (test.title.text.clone(), expectations.unwrap_or_default());
+            let (title, expectations) = (test.title.text.clone(), expectations.unwrap_or_default().into());
             Test {
                 title,
                 span: test.title.span,

@@ -10,7 +10,7 @@ use crate::{
     dice::{Dice, Keep},
     limit::Limit,
     number::{MathError, Number},
-    program::{Builtin, Datum, Domain, Infix, MISTYPED, Owner, Term, arithmetic, weight},
+    program::{Builtin, Datum, Domain, Infix, MISTYPED, Owner, Term, Text, arithmetic, weight},
     source::Span,
 };
 
@@ -139,16 +139,18 @@ impl Evaluator<'_> {
     }
 
     /// The values as one text.
-    pub(super) fn joined(&mut self, values: &[Datum], separator: &str, span: Span) -> Outcome {
-        let mut text = String::new();
+    pub(super) fn joined(&mut self, values: &[Datum], separator: &Text, span: Span) -> Outcome {
+        let mut text = Text::default();
         for (position, value) in values.iter().enumerate() {
-            self.spend(4 + weight(value) + separator.len() / 16, span)?;
-            text.push_str(if position == 0 { "" } else { separator });
+            self.spend(4 + weight(value) + separator.len() / 16 + separator.roll_count(), span)?;
+            if position > 0 {
+                text.append(separator);
+            }
             self.write(value, Style::Words, Limit::TextBytes.maximum() + 1, &mut text);
             Limit::TextBytes.check(text.len()).map_err(|limit| Fault::math(limit, span))?;
         }
         self.spend(text.len() / 16, span)?;
-        Ok(Datum::text(text))
+        Ok(Datum::Text(text.into()))
     }
 }
 

@@ -1,6 +1,6 @@
 //! The values of choices: what is chosen, and what it has cost.
 
-use super::{Awaited, Chosen, Evaluator, Fault, Frame, Outcome, WorldId, fault::Waiting};
+use super::{Awaited, Chosen, Evaluator, Fault, Frame, Outcome, Step, WorldId, changes::HistoryPart, fault::Waiting};
 use crate::{
     program::{Datum, DefinitionId, Domain, Infix, Type, arithmetic},
     source::Span,
@@ -9,13 +9,22 @@ use crate::{
 impl Evaluator<'_> {
     /// The copies that make up a choice's value in a world: for an `each level` choice, only that level's.
     pub fn chosen_in(&mut self, world: WorldId, choice: DefinitionId, span: Span) -> Outcome<Vec<Chosen>> {
-        let (history, step) = (self.history, self.step_of(world));
-        let mut positions = history.by_choice.get(&choice).map_or(&[][..], Vec::as_slice);
-        if self.program[choice].each_level {
-            let from = |level| positions.partition_point(|position| history.chosen[*position].from < level);
-            positions = &positions[from(history.level_at(step))..from(history.level_at(step) + 1)];
-        }
-        let chosen = self.chosen_among(world, positions, |added_to, _| added_to == choice, span)?;
+        let is_each_level = self.program[choice].each_level;
+        self.chosen_since(
+            world,
+            choice,
+            if is_each_level { self.history.level_at(self.step_of(world)) } else { 0 },
+            span,
+        )
+    }
+
+    /// The copies that a choice has in a world, and has taken at the step `first` or later.
+    fn chosen_since(&mut self, world: WorldId, choice: DefinitionId, first: Step, span: Span) -> Outcome<Vec<Chosen>> {
+        self.consult(HistoryPart::Lines(choice));
+        let (history, step, mut chosen) = (self.history, self.step_of(world), Vec::new());
+        let positions = history.by_choice.get(&choice).map_or(&[][..], Vec::as_slice);
+        let positions = &positions[positions.partition_point(|position| history.chosen[*position].from < first)..];
+        self.for_each_chosen(world, positions, |added_to, _| added_to == choice, span, |copy| chosen.push(*copy))?;
         match history.failed_choices.get(&choice) {
             Some((from, fault)) if *from <= step => Err(fault.clone()),
             _ => Ok(chosen),
@@ -39,17 +48,21 @@ impl Evaluator<'_> {
     /// What a choice's copies have cost. Where nothing was given up, the earlier ones are not added up again.
     pub(super) fn spent(&mut self, world: WorldId, choice: DefinitionId, span: Span) -> Outcome {
         let (history, definition, step) = (self.history, &self.program[choice], self.step_of(world));
-        let mut copies = self.chosen_in(world, choice, span)?;
-        let ends_here = |position: &usize| history.chosen[*position].until.is_some_and(|(until, _)| until == step);
-        let only_grew = definition.ty().item().is_some()
-            && !definition.each_level
-            && !history.by_choice.get(&choice).into_iter().flatten().any(ends_here);
+        let ends_here = |position: &usize| {
+            let copy = &history.chosen[*position];
+            copy.choice == choice && copy.until.is_some_and(|(until, _)| until == step)
+        };
+        let only_grew =
+            definition.ty().item().is_some() && !definition.each_level && !history.ending.iter().any(ends_here);
         let (mut total, mut waiting) = (Datum::Int(0), Waiting::default());
-        if let Some((before, parts)) = history.step_before(step).zip(definition.choice()).filter(|_| only_grew) {
-            let before = self.at_step(before);
-            total = waiting.known(self.value(before, parts.spent, None, span))?.unwrap_or(total);
-            copies.retain(|copy| copy.step() == step);
-        }
+        let copies = match history.step_before(step).zip(definition.choice()).filter(|_| only_grew) {
+            Some((before, parts)) => {
+                let (copies, before) = (self.chosen_since(world, choice, step, span)?, self.at_step(before));
+                total = waiting.known(self.value(before, parts.spent, None, span))?.unwrap_or(total);
+                copies
+            }
+            None => self.chosen_in(world, choice, span)?,
+        };
         for copy in copies {
             if let Some(cost) = waiting.known(self.cost_of(world, &copy))? {
                 total =

@@ -66,6 +66,9 @@ impl Evaluator<'_> {
                 left.same_odds(&right, &mut self.work).map_err(|error| Fault::math(error, span))
             }
             (Datum::List(_), _) => Ok(false),
+            (Datum::Text(own), Datum::Text(other)) => {
+                self.spend(weight(left), span).map(|()| own.as_str() == other.as_str())
+            }
             _ => self.spend(weight(left), span).map(|()| left == right),
         }
     }

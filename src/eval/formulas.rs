@@ -9,10 +9,10 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{
-    Awaited, Evaluator, Fault, NOW, Outcome, Provenance, Style, WorldId,
+    Awaited, Evaluator, Fault, NOW, Outcome, Provenance, Situation, Style, WorldId,
+    changes::HistoryPart,
     fault::Waiting,
     graph::{Key, Question},
-    world::World,
 };
 use crate::{
     diagnostic::{Code, Problem},
@@ -204,7 +204,7 @@ impl Evaluator<'_> {
 
     /// A value as tables hold it: an entry without its arguments.
     pub(super) fn as_key(&self, key: Datum) -> Datum {
-        key.pick().map_or(key, |pick| self.entry_of(pick).into())
+        key.pick().map_or_else(|| key.without_rolls(), |pick| self.entry_of(pick).into())
     }
 
     #[cold]
@@ -234,7 +234,7 @@ impl Evaluator<'_> {
     pub(super) fn level_in(&mut self, world: WorldId, span: Span) -> Outcome<super::Step> {
         self.demand_character(world, span)?;
         if self.step_of(world) == NOW {
-            self.consult_character();
+            self.consult(HistoryPart::Level);
         }
         Ok(self.history.level_at(self.step_of(world)))
     }
@@ -269,7 +269,7 @@ impl Evaluator<'_> {
 
     pub(super) fn given(&mut self, body: &Term, settings: &[Setting], frame: Frame, span: Span) -> Outcome {
         self.demand_character(frame.world, span)?;
-        let mut givens = self.world(frame.world).givens.clone();
+        let mut givens = self.situation(frame.world).givens.clone();
         for setting in settings {
             let entry = setting.entry.as_ref().map(|entry| self.term(entry, frame)).transpose()?;
             let target = (setting.input, entry.and_then(|entry| entry.pick()).map(|pick| self.entry_of(pick)));
@@ -280,20 +280,20 @@ impl Evaluator<'_> {
                 Err(position) => givens.insert(position, (target, value)),
             }
         }
-        let old = self.world(frame.world);
+        let old = self.situation(frame.world);
         if givens == old.givens {
             return self.term(body, frame);
         }
-        let world = World { givens, given_depth: old.given_depth + 1, round: None, ..old.clone() };
-        Limit::Givens.check(world.given_depth).map_err(|limit| Fault::math(limit, span))?;
-        let world = self.intern_world(world);
+        let situation = Situation { givens, given_depth: old.given_depth + 1, round: None, ..old.clone() };
+        Limit::Givens.check(situation.given_depth).map_err(|limit| Fault::math(limit, span))?;
+        let world = self.in_situation(situation);
         self.term(body, Frame { world, ..frame })
     }
 
     /// Refuses to read the character where there is none.
     #[inline]
     pub(super) fn demand_character(&self, world: WorldId, span: Span) -> Outcome<()> {
-        if self.step_of(world) != 0 || !self.world(world).constant {
+        if self.has_character(world) {
             return Ok(());
         }
         let problem = Problem::error(Code::NotAllowed, span, "This reads the sheet, which cannot be done here");

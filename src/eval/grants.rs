@@ -7,14 +7,14 @@ use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::{
-    Evaluator, Fault, Frame, Holding, Outcome, Style, WorldId,
+    Evaluator, Fault, Frame, Holding, NOW, Outcome, Situation, Style, WorldId,
+    changes::HistoryPart,
     graph::{Answer, Key, Question},
-    world::World,
 };
 use crate::{
     diagnostic::{Code, Problem},
     limit::Limit,
-    program::{Datum, EntryId, GrantId, Owner, PickId},
+    program::{Datum, EntryId, GrantId, Group, PickId},
     source::Span,
 };
 
@@ -22,7 +22,7 @@ use crate::{
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Grants {
     /// The granted copies that count, in declared order.
-    totals: Vec<(EntryId, Holding)>,
+    totals: Vec<Holding>,
     /// Each grant that takes a pick.
     pub granted_copies: Vec<GrantedCopy>,
     /// The grants that could not be worked out.
@@ -40,29 +40,30 @@ pub(crate) struct GrantedCopy {
 }
 
 impl Grants {
-    pub(super) fn entries(&self) -> impl Iterator<Item = EntryId> {
-        self.totals.iter().map(|(entry, _)| *entry)
+    /// The granted copies that count, in declared order.
+    pub(super) fn all(&self) -> &[Holding] {
+        &self.totals
     }
 
-    pub(super) fn of_entry(&self, entry: EntryId) -> impl Iterator<Item = Holding> {
-        let from_there = &self.totals[self.totals.partition_point(|(earlier, _)| *earlier < entry)..];
-        from_there.iter().take_while(move |(own, _)| *own == entry).map(|(_, holding)| *holding)
+    /// Those of one entry.
+    pub(super) fn of_entry(&self, entry: EntryId) -> &[Holding] {
+        let from_there = &self.totals[self.totals.partition_point(|holding| holding.entry < entry)..];
+        &from_there[..from_there.partition_point(|holding| holding.entry == entry)]
     }
 }
 
 impl Evaluator<'_> {
     /// What is granted in a world: nothing in the first round, and else what the round before or the last one found.
     pub fn granted(&mut self, world: WorldId, span: Span) -> Outcome<Option<Arc<Grants>>> {
-        match self.world(world).round {
-            Some(0) => Ok(None),
-            None if self.program.grants.is_empty() => Ok(None),
-            Some(round) => self.round(world, round - 1, span).map(Some),
+        match self.graph.worlds.summary(world).previous_round {
+            Some(previous) => self.read_grants(Key(previous, Question::Round), span).map(Some),
+            None if self.program.grants.is_empty() || self.situation(world).round.is_some() => Ok(None),
             None => self.read_grants(Key(world, Question::Granted), span).map(Some),
         }
     }
 
     fn round(&mut self, world: WorldId, round: usize, span: Span) -> Outcome<Arc<Grants>> {
-        let world = self.intern_world(World { round: Some(round), ..self.world(world).clone() });
+        let world = self.in_situation(Situation { round: Some(round), ..self.situation(world).clone() });
         self.read_grants(Key(world, Question::Round), span)
     }
 
@@ -95,7 +96,7 @@ impl Evaluator<'_> {
                 let totals: FxHashSet<_> = round.totals.iter().collect();
                 agreed.totals.retain(|total| totals.contains(total));
             }
-            let steady: FxHashSet<_> = agreed.totals.iter().map(|(_, holding)| holding.canonical).collect();
+            let steady: FxHashSet<_> = agreed.totals.iter().map(|holding| holding.canonical).collect();
             let wavering = unsettled
                 .iter()
                 .flat_map(|round| &round.granted_copies)
@@ -132,22 +133,16 @@ impl Evaluator<'_> {
 
     pub(super) fn compute_round(&mut self, world: WorldId, span: Span) -> Outcome<Grants> {
         let mut grants = Grants::default();
-        let mut roots = Vec::new();
-        for entry in self.maybe_held(world, true, span)? {
-            if self.program[entry].grants.is_empty() {
-                continue;
-            }
-            roots.extend(self.ungranted(world, entry, span)?.into_keys());
-            for holding in self.held(world, Owner::Entry(entry), span)?.iter() {
-                for &grant in &self.program[entry].grants {
-                    let (place, given) = (self.program[grant].clause.span, grants.granted_copies.len());
-                    if let Err(fault) = self.give(world, grant, holding, &mut grants.granted_copies) {
-                        let past_limit = fault.problem().is_some_and(|problem| problem.code == Code::Limit);
-                        grants.granted_copies.truncate(given);
-                        grants.faults.push((place, fault));
-                        if past_limit {
-                            return self.total(world, grants, roots, span);
-                        }
+        let roots = self.ungranted(world, Group::Granters, span)?.iter().map(|holding| holding.canonical).collect();
+        for holding in self.held_in(world, Group::Granters, span)?.iter() {
+            for &grant in &self.program[holding.entry].grants {
+                let (place, given) = (self.program[grant].clause.span, grants.granted_copies.len());
+                if let Err(fault) = self.give(world, grant, holding, &mut grants.granted_copies) {
+                    let past_limit = fault.problem().is_some_and(|problem| problem.code == Code::Limit);
+                    grants.granted_copies.truncate(given);
+                    grants.faults.push((place, fault));
+                    if past_limit {
+                        return self.total(world, grants, roots, span);
                     }
                 }
             }
@@ -188,17 +183,19 @@ impl Evaluator<'_> {
 
     /// The world in which a taken pick's effects and grants are worked out, if they apply at all.
     pub(super) fn acting_world(&mut self, world: WorldId, holding: &Holding, span: Span) -> Outcome<Option<WorldId>> {
-        if self.world(world).trial.held_back != Some(holding.canonical) {
+        let held_back = self.situation(world).trial.held_back;
+        let Some((_, chosen_at)) = held_back.filter(|(pick, _)| *pick == holding.canonical) else {
             return Ok(Some(world));
+        };
+        if chosen_at == NOW {
+            self.consult(HistoryPart::Level);
         }
-        self.consult_character();
-        let chosen_at = self.world(world).trial.held_back_since.unwrap_or(self.step_of(world));
         let Some(before) = self.history.step_before(chosen_at) else { return Ok(None) };
         let before = self.at_step(before);
         Ok((self.copies(before, holding.pick, span)? > 0).then_some(before))
     }
 
-    /// Drops the gifts that no chain leads to from the `roots`, and adds up the rest as far as `max_copies` allows.
+    /// Drops the granted copies that no chain leads to from the `roots`, and adds up the rest as far as `max_copies` allows.
     fn total(&mut self, world: WorldId, mut grants: Grants, mut roots: Vec<PickId>, span: Span) -> Outcome<Grants> {
         let mut given_by = FxHashMap::<PickId, Vec<PickId>>::default();
         grants
@@ -211,19 +208,20 @@ impl Evaluator<'_> {
         grants.granted_copies.retain(|granted_copy| !given_by.contains_key(&granted_copy.giver));
         let mut totals = IndexMap::<PickId, (Holding, Span), FxBuildHasher>::default();
         for &GrantedCopy { pick, canonical, grant, .. } in &grants.granted_copies {
+            let entry = self.entry_of(pick);
             totals
                 .entry(canonical)
-                .or_insert((Holding { pick, canonical, copies: 0 }, self.program[grant].clause.span))
+                .or_insert((Holding { entry, pick, canonical, copies: 0 }, self.program[grant].clause.span))
                 .0
                 .copies += 1;
         }
-        let mut chosen = FxHashMap::default();
+        let (mut entries_read, mut chosen) = (FxHashSet::default(), FxHashMap::default());
         for (mut holding, place) in totals.into_values() {
-            let entry = self.entry_of(holding.pick);
-            if let std::collections::hash_map::Entry::Vacant(vacant) = chosen.entry(entry) {
-                vacant.insert(self.ungranted(world, entry, span)?);
+            if entries_read.insert(holding.entry) {
+                let ungranted = self.ungranted(world, Group::Entry(holding.entry), span)?;
+                chosen.extend(ungranted.iter().map(|own| (own.canonical, own.copies)));
             }
-            let own = chosen[&entry].get(&holding.canonical).map_or(0, |own| own.copies);
+            let own = chosen.get(&holding.canonical).copied().unwrap_or(0);
             match self.value(world, self.program.built_in.max_copies, Some(holding.pick), place) {
                 Ok(Datum::Int(most)) => holding.copies = holding.copies.min(most.saturating_sub(own)),
                 Ok(_) => {}
@@ -232,9 +230,9 @@ impl Evaluator<'_> {
                     continue;
                 }
             }
-            grants.totals.extend((holding.copies > 0).then_some((entry, holding)));
+            grants.totals.extend((holding.copies > 0).then_some(holding));
         }
-        grants.totals.sort_by_key(|(entry, _)| *entry);
+        grants.totals.sort_by_key(|holding| holding.entry);
         Ok(grants)
     }
 }

@@ -1,19 +1,27 @@
 //! The nodes of the graph: questions, their answers, and what each has read.
 
+mod passed;
 mod trials;
 
 use std::sync::Arc;
 
 use indexmap::IndexSet;
+pub(crate) use passed::Check;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 pub(crate) use trials::Footprint;
 
 use super::{
-    Fault, Holding, Outcome, Step, WorldId, formulas::Environment, grants::Grants, picks::Picks, world::Worlds,
+    Fault, History, Outcome, Step, WorldId,
+    changes::{Changes, HistoryPart},
+    formulas::Environment,
+    grants::Grants,
+    held::Held,
+    picks::Picks,
+    world::Worlds,
 };
 use crate::{
-    program::{Datum, DefinitionId, EntryId, KindId, PickId},
+    program::{Datum, DefinitionId, Group, PickId, Program},
     source::Span,
 };
 
@@ -29,8 +37,14 @@ pub(crate) struct Graph {
     pub(super) active: Vec<Active>,
     /// What the active nodes have read so far.
     pub(super) reads: Vec<Read>,
+    /// What questions from outside have depended on, while someone wants to know.
+    pub(super) watched: Option<passed::Dependencies>,
+    passed: passed::PassedChecks,
     pub(super) footprints: trials::Footprints,
     pub(super) revision: u32,
+    pub(super) changes: Changes,
+    /// Whether some answer holds only until the next change, as the error of a loop or of a limit does.
+    pub(super) has_passing_answers: bool,
     pub(super) worlds: Worlds,
     pub(super) picks: Picks,
     pub(super) environments: IndexSet<Environment, FxBuildHasher>,
@@ -47,8 +61,10 @@ pub(super) enum Question {
     Base(DefinitionId, Option<PickId>),
     /// A table's cell or the argument of a `per_level`, by the number of its environment.
     Formula(u32),
-    Held(EntryId),
-    HeldOfKind(KindId),
+    /// What is taken of a group of entries.
+    Held(Group),
+    /// What of that is chosen, or is a rule.
+    Ungranted(Group),
     /// What the picks of this world's round grant.
     Round,
     /// What is granted once the rounds have settled.
@@ -59,7 +75,7 @@ pub(super) enum Question {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Answer {
     Value(Datum),
-    Held(Option<Arc<Vec<Holding>>>),
+    Held(Held),
     Grants(Arc<Grants>),
 }
 
@@ -86,8 +102,8 @@ pub(super) struct Facts {
     pub(super) marks: u64,
     /// The longest chain of values that it reads.
     pub(super) height: u16,
-    /// Whether it looked at the character itself, so that each change may change it.
-    pub(super) volatile: bool,
+    /// The part of the history that it looked at itself.
+    pub(super) consulted: Option<HistoryPart>,
 }
 
 /// A computation under way.
@@ -103,9 +119,25 @@ pub(super) struct Active {
 }
 
 impl Graph {
-    /// Says that the character has changed.
-    pub fn invalidate(&mut self) {
+    /// Says that anything about the character may have changed, from a step on.
+    pub fn invalidate_from(&mut self, step: Step) {
+        let revision = self.next_revision();
+        self.changes.note_everything(step, revision);
+    }
+
+    /// Says that the character's history has changed from the first to the second.
+    pub fn change_history(&mut self, program: &Program, histories: [&History; 2]) {
+        let revision = self.next_revision();
+        self.changes.note_differences(program, histories, revision);
+    }
+
+    /// Starts a revision, and gives the number under which nodes know it.
+    fn next_revision(&mut self) -> u32 {
         self.revision += 1;
+        if std::mem::take(&mut self.has_passing_answers) {
+            self.changes.note_everything(0, self.revision + 1);
+        }
+        self.revision + 1
     }
 
     /// The node of a question, which is added if it is new.
@@ -139,7 +171,7 @@ impl Graph {
         let Some(reader) = self.active.last_mut() else { return };
         let Node { facts, key, .. } = &self.nodes[id as usize];
         reader.facts.height = reader.facts.height.max(facts.height);
-        if facts.marks != 0 && self.worlds.summary(key.0).0 == reader.step {
+        if facts.marks != 0 && self.worlds.summary(key.0).step == reader.step {
             reader.facts.marks |= facts.marks;
         }
         if reader.latest_read != Some(id) {
@@ -152,12 +184,5 @@ impl Graph {
     #[inline]
     pub(super) fn is_the_sheet(&self, world: WorldId) -> bool {
         Some(world) == self.sheet.0
-    }
-}
-
-impl Answer {
-    /// The answer that these picks are taken.
-    pub(super) fn held(holdings: Vec<Holding>) -> Self {
-        Self::Held((!holdings.is_empty()).then(|| Arc::new(holdings)))
     }
 }

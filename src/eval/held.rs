@@ -3,35 +3,43 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use itertools::Itertools;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{
-    Chosen, Evaluator, Outcome, WorldId,
+    Chosen, ChosenCopies, Evaluator, Outcome, Step, World, WorldId,
+    changes::HistoryPart,
     graph::{Answer, Key, Question},
     world::mark,
 };
 use crate::{
-    program::{DefinitionId, EntryId, KindId, Owner, PickId},
+    program::{DefinitionId, EntryId, Group, Owner, PickId},
     source::Span,
 };
 
 /// A pick that is taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Holding {
+    pub entry: EntryId,
     pub pick: PickId,
     pub canonical: PickId,
     pub copies: i64,
 }
 
 /// Taken picks, in declared order.
-pub(crate) struct Held(Option<Arc<Vec<Holding>>>);
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Held(Option<Arc<[Holding]>>);
 
 impl std::ops::Deref for Held {
     type Target = [Holding];
 
     fn deref(&self) -> &[Holding] {
-        self.0.as_ref().map_or(&[], |holdings| holdings)
+        self.0.as_deref().unwrap_or_default()
+    }
+}
+
+impl From<Vec<Holding>> for Held {
+    fn from(holdings: Vec<Holding>) -> Self {
+        Self((!holdings.is_empty()).then(|| holdings.into()))
     }
 }
 
@@ -39,13 +47,29 @@ impl Evaluator<'_> {
     /// The taken picks of an entry, or of a kind.
     pub fn held(&mut self, world: WorldId, owner: Owner, span: Span) -> Outcome<Held> {
         self.demand_character(world, span)?;
-        let question = match owner {
-            Owner::Entry(entry) => Question::Held(entry),
-            Owner::Kind(kind) => Question::HeldOfKind(kind),
-            Owner::Sheet | Owner::EveryKind => return Ok(Held(None)),
-        };
-        let held =
-            Held(if let Answer::Held(holdings) = self.read(Key(world, question), span)? { holdings } else { None });
+        match owner {
+            Owner::Entry(entry) => self.held_in(world, Group::Entry(entry), span),
+            Owner::Kind(kind) => self.held_in(world, Group::Kind(kind), span),
+            Owner::Sheet | Owner::EveryKind => Ok(Held::default()),
+        }
+    }
+
+    /// The taken picks of a group of entries.
+    pub(super) fn held_in(&mut self, world: WorldId, group: Group, span: Span) -> Outcome<Held> {
+        if self.program.is_grantable(group) && self.situation(world).round != Some(0) {
+            self.read_held(Key(world, Question::Held(group)), span)
+        } else {
+            self.ungranted(world, group, span)
+        }
+    }
+
+    /// The picks of a group of entries that are taken without a grant.
+    pub(super) fn ungranted(&mut self, world: WorldId, group: Group, span: Span) -> Outcome<Held> {
+        self.read_held(Key(self.graph.worlds.summary(world).same_chosen, Question::Ungranted(group)), span)
+    }
+
+    fn read_held(&mut self, key: Key, span: Span) -> Outcome<Held> {
+        let held = if let Answer::Held(held) = self.read(key, span)? { held } else { Held::default() };
         self.spend(held.len() / 8, span)?;
         Ok(held)
     }
@@ -53,8 +77,8 @@ impl Evaluator<'_> {
     /// How many times a pick is taken; for a bare entry, all of its picks together.
     pub fn copies(&mut self, world: WorldId, pick: PickId, span: Span) -> Outcome<i64> {
         if self.is_printed(world)
-            && let Some((_, copies)) =
-                self.world(world).printed_copies.filter(|(entry, _)| *entry == self.entry_of(pick))
+            && let World::Printed { copies: Some((entry, copies)), .. } = *self.world(world)
+            && entry == self.entry_of(pick)
         {
             return Ok(copies);
         }
@@ -67,112 +91,117 @@ impl Evaluator<'_> {
             .sum())
     }
 
-    pub(super) fn compute_held(&mut self, world: WorldId, entry: EntryId, span: Span) -> Outcome<Vec<Holding>> {
-        let mut holdings = self.ungranted(world, entry, span)?;
-        if self.program[entry].grantable {
-            for granted in self.granted(world, span)?.iter().flat_map(|grants| grants.of_entry(entry)) {
-                self.spend(1, span)?;
-                holdings.entry(granted.canonical).or_insert(Holding { copies: 0, ..granted }).copies += granted.copies;
+    pub(super) fn compute_held(&mut self, world: WorldId, group: Group, span: Span) -> Outcome<Held> {
+        let (program, ungranted) = (self.program, self.ungranted(world, group, span)?);
+        let Some(grants) = self.granted(world, span)? else { return Ok(ungranted) };
+        let granted = if let Group::Entry(entry) = group { grants.of_entry(entry) } else { grants.all() };
+        self.spend(granted.len() / 2, span)?;
+        let mut granted = granted.iter().filter(|holding| program.is_in_group(holding.entry, group)).peekable();
+        if granted.peek().is_none() {
+            return Ok(ungranted);
+        }
+        let positions: FxHashMap<_, _> = ungranted.iter().map(|holding| holding.canonical).zip(0..).collect();
+        let mut holdings = ungranted.to_vec();
+        for holding in granted {
+            match positions.get(&holding.canonical) {
+                Some::<&usize>(position) => holdings[*position].copies += holding.copies,
+                None => holdings.push(*holding),
             }
         }
-        Ok(holdings.into_values().collect())
+        holdings.sort_by_key(|holding| holding.entry);
+        Ok(holdings.into())
     }
 
-    /// The picks of an entry that are taken without a grant, by their canonical forms.
-    pub(super) fn ungranted(
-        &mut self,
-        world: WorldId,
-        entry: EntryId,
-        span: Span,
-    ) -> Outcome<IndexMap<PickId, Holding, FxBuildHasher>> {
-        let mut holdings = IndexMap::default();
-        if self.program[entry].removed.is_some() {
-            return Ok(holdings);
+    pub(super) fn compute_ungranted(&mut self, world: WorldId, group: Group, span: Span) -> Outcome<Held> {
+        self.consult(HistoryPart::Copies(group));
+        let (program, history) = (self.program, self.history);
+        let mut entries = match group {
+            Group::Entry(entry) => vec![entry],
+            _ => history.by_group.get(&group).cloned().unwrap_or_default(),
+        };
+        if let ChosenCopies::With(_, pick) = self.situation(world).trial.chosen
+            && program.is_in_group(self.entry_of(pick), group)
+            && let Err(position) = entries.binary_search(&self.entry_of(pick))
+        {
+            entries.insert(position, self.entry_of(pick));
         }
-        if self.program.descends(self.program[entry].kind, self.program.built_in.rule) {
-            let (pick, canonical) = (self.concrete(entry.into())?, self.canonical(entry.into())?);
-            holdings.insert(canonical, Holding { pick, canonical, copies: 1 });
-        }
-        let positions = self.history.by_entry.get(&entry).map_or(&[][..], Vec::as_slice);
-        for Chosen { pick, canonical, .. } in self.chosen_among(world, positions, |_, added| added == entry, span)? {
-            holdings.entry(canonical).or_insert(Holding { pick, canonical, copies: 0 }).copies += 1;
-        }
-        Ok(holdings)
-    }
-
-    pub(super) fn compute_held_of_kind(&mut self, world: WorldId, kind: KindId, span: Span) -> Outcome<Vec<Holding>> {
-        let program = self.program;
-        let mut entries = self.maybe_held(world, program[kind].grantable, span)?;
-        entries.retain(|entry| program.descends(program[*entry].kind, kind));
-        let mut holdings = Vec::new();
-        for entry in entries {
-            holdings.extend(self.held(world, Owner::Entry(entry), span)?.iter());
-        }
-        Ok(holdings)
-    }
-
-    /// Every entry that may be taken in this world, in declared order.
-    pub(super) fn maybe_held(&mut self, world: WorldId, with_grants: bool, span: Span) -> Outcome<Vec<EntryId>> {
-        self.consult_character();
-        let granted = if with_grants { self.granted(world, span)? } else { None };
-        let added = self.world(world).trial.added.map(|(_, pick)| self.entry_of(pick));
-        let rules = &self.program[self.program.built_in.rule].entries;
-        let entries = self.history.by_entry.keys().chain(rules).copied().chain(added);
-        let entries =
-            entries.chain(granted.iter().flat_map(|grants| grants.entries())).sorted_unstable().dedup().collect_vec();
         self.spend(entries.len() / 4, span)?;
-        Ok(entries)
+        let mut holdings = IndexMap::<_, _, FxBuildHasher>::default();
+        for entry in entries.into_iter().filter(|entry| program[*entry].removed.is_none()) {
+            if program.descends(program[entry].kind, program.built_in.rule) {
+                let (pick, canonical) = (self.concrete(entry.into())?, self.canonical(entry.into())?);
+                holdings.insert(canonical, Holding { entry, pick, canonical, copies: 1 });
+            }
+            let positions = history.by_entry.get(&entry).map_or(&[][..], Vec::as_slice);
+            let mut count = |&Chosen { pick, canonical, .. }: &Chosen| match holdings.last_mut() {
+                Some((last, holding)) if *last == canonical => holding.copies += 1,
+                _ => holdings.entry(canonical).or_insert(Holding { entry, pick, canonical, copies: 0 }).copies += 1,
+            };
+            self.for_each_chosen(world, positions, |_, added| added == entry, span, &mut count)?;
+        }
+        Ok(holdings.into_values().collect::<Vec<_>>().into())
     }
 
-    /// The copies at these positions of the history that a world has, and its added one if `wants` that.
-    pub(super) fn chosen_among(
+    /// Calls `each` with the copies at these positions of the history that a world has, and with its added one if
+    /// `wants` that.
+    pub(super) fn for_each_chosen(
         &mut self,
         world: WorldId,
         positions: &[usize],
         wants: impl Fn(DefinitionId, EntryId) -> bool,
         span: Span,
-    ) -> Outcome<Vec<Chosen>> {
-        self.consult_character();
-        self.spend(positions.len() / 4, span)?;
-        let (history, program, world_id, world) = (self.history, self.program, world, self.world(world));
-        let (step, trial) = (world.step, &world.trial);
-        let gives_way = |copy: &Chosen| {
-            let choice = &program[copy.choice];
-            let shares_its_place =
-                choice.ty().item().is_none() && (!choice.each_level || copy.from == history.level_at(step));
-            shares_its_place && trial.added.is_some_and(|(added_to, _)| added_to == copy.choice)
-        };
-        let is_there = |copy: &&Chosen| {
-            let is_given_up_at = |step| matches!(copy.until, Some((until, Some(_))) if until == step);
-            let is_kept = trial.keeps_given_up && is_given_up_at(step);
-            (copy.is_held_at(step) || is_kept)
-                && !(copy.step() == step && trial.absent.contains(&copy.canonical))
-                && !trial.forgets_given_up.is_some_and(is_given_up_at)
-                && !gives_way(copy)
-        };
-        let mut chosen =
-            positions.iter().map(|position| &history.chosen[*position]).filter(is_there).copied().collect_vec();
-        let added = trial.added.filter(|(choice, pick)| wants(*choice, self.entry_of(*pick)));
-        self.depend_on_marks(
-            chosen.iter().filter(|copy| copy.step() == step).fold(0, |marks, copy| marks | mark(copy.entry)),
-        );
-        if let Some((choice, pick)) = added {
-            chosen.push(self.added_copy(self.step_of(world_id), choice, pick)?);
+        mut each: impl FnMut(&Chosen),
+    ) -> Outcome<()> {
+        let (history, step) = (self.history, self.step_of(world));
+        let positions = &positions[..positions.partition_point(|position| history.chosen[*position].from <= step)];
+        self.spend(positions.len() / 8, span)?;
+        let (supposed, mut marks) = (&self.situation(world).trial.chosen, 0);
+        let is_given_up_at = |copy: &Chosen, step| matches!(copy.until, Some((until, Some(_))) if until == step);
+        for copy in positions.iter().map(|position| &history.chosen[*position]) {
+            let is_held = copy.is_held_at(step);
+            let is_there = match supposed {
+                ChosenCopies::AsWritten => is_held,
+                ChosenCopies::With(choice, _) => is_held && !self.gives_way(copy, *choice, step),
+                ChosenCopies::Without { absent, kept } => {
+                    is_held
+                        && !(copy.step() == step && absent.contains(copy.canonical) && Some(copy.canonical) != *kept)
+                }
+                ChosenCopies::KeepingGivenUp => is_held || is_given_up_at(copy, step),
+                ChosenCopies::ForgettingGivenUp { at, absent } => {
+                    is_held && !is_given_up_at(copy, *at) && !absent.contains(copy.canonical)
+                }
+            };
+            if is_there {
+                marks |= if copy.step() == step { mark(copy.entry) } else { 0 };
+                each(copy);
+            }
         }
-        Ok(chosen)
+        if let ChosenCopies::With(choice, pick) = *supposed
+            && wants(choice, self.entry_of(pick))
+        {
+            each(&self.added_copy(step, choice, pick)?);
+        }
+        self.depend_on_marks(marks);
+        Ok(())
+    }
+
+    /// Whether a copy loses its place if a choice takes another pick at a step, as it does in a choice of one pick.
+    pub fn gives_way(&self, copy: &Chosen, choice: DefinitionId, step: Step) -> bool {
+        let definition = &self.program[choice];
+        copy.choice == choice
+            && definition.ty().item().is_none()
+            && (!definition.each_level || copy.from == self.history.level_at(step))
     }
 
     /// The copy that a choice would take if it took this pick at this step.
-    pub fn added_copy(&mut self, step: super::Step, choice: DefinitionId, pick: PickId) -> Outcome<Chosen> {
+    pub fn added_copy(&mut self, step: Step, choice: DefinitionId, pick: PickId) -> Outcome<Chosen> {
         let (entry, pick, canonical) = (self.entry_of(pick), self.concrete(pick)?, self.canonical(pick)?);
         let history = self.history;
         let earlier = history.by_entry.get(&entry).into_iter().flatten().map(|position| &history.chosen[*position]);
-        let definition = &self.program[choice];
-        let from = if definition.each_level { history.level_at(step) } else { step };
-        let gives_way = |copy: &Chosen| {
-            copy.choice == choice && definition.ty().item().is_none() && (!definition.each_level || copy.from == from)
+        let from = if self.program[choice].each_level { history.level_at(step) } else { step };
+        let stays = |copy: &&Chosen| {
+            copy.canonical == canonical && copy.is_held_at(step) && !self.gives_way(copy, choice, step)
         };
-        let stays = |copy: &&Chosen| copy.canonical == canonical && copy.is_held_at(step) && !gives_way(copy);
         let nth = 1 + earlier.filter(stays).count() as i64;
         Ok(Chosen { choice, entry, pick, canonical, nth, from, until: None, span: self.program[entry].about.span })
     }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Fault, LineMistake, Outcome};
 use crate::{
-    program::{DefinitionId, EntryId, PickId},
+    program::{DefinitionId, EntryId, Group, PickId, Program},
     source::Span,
 };
 
@@ -28,8 +28,12 @@ pub(crate) struct History {
     /// Every copy that was ever chosen, in the order of the steps.
     pub chosen: Vec<Chosen>,
     /// Positions in `chosen`.
-    pub by_entry: BTreeMap<EntryId, Vec<usize>>,
+    pub by_entry: FxHashMap<EntryId, Vec<usize>>,
     pub by_choice: FxHashMap<DefinitionId, Vec<usize>>,
+    /// The positions of the copies that are given up or replaced.
+    pub ending: Vec<usize>,
+    /// The entries of each group of several that are ever chosen or are rules, in declared order.
+    pub by_group: FxHashMap<Group, Vec<EntryId>>,
     /// The choices that have a line without a value, from that line's step on.
     pub failed_choices: FxHashMap<DefinitionId, (Step, Fault)>,
     /// The head of the first block that names each level.
@@ -79,6 +83,19 @@ impl Chosen {
 }
 
 impl History {
+    /// Fills in what follows from the chosen copies.
+    pub(super) fn index(&mut self, program: &Program) {
+        self.ending = (0..self.chosen.len()).filter(|position| self.chosen[*position].until.is_some()).collect();
+        let mut entries: Vec<_> = self.by_entry.keys().chain(&program[program.built_in.rule].entries).collect();
+        entries.sort_unstable();
+        entries.dedup();
+        for &entry in entries {
+            for group in program.groups_of(entry).filter(|group| !matches!(group, Group::Entry(_))) {
+                self.by_group.entry(group).or_default().push(entry);
+            }
+        }
+    }
+
     /// The level that a step belongs to.
     pub fn level_at(&self, step: Step) -> Step {
         if step == NOW { self.level } else { step }

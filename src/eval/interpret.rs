@@ -6,7 +6,8 @@ use crate::{
     dice::Dice,
     limit::Limit,
     program::{
-        Datum, Domain, Generator, Infix, KeyRange, Layer, MISTYPED, Owner, Step, Term, TermKind, arithmetic, weight,
+        Datum, Domain, Generator, Infix, KeyRange, Layer, MISTYPED, Owner, Step, Term, TermKind, Text, arithmetic,
+        weight,
     },
     source::Span,
 };
@@ -124,8 +125,12 @@ impl Evaluator<'_> {
                     pick.is_some_and(|pick| self.program.descends(self.program[self.entry_of(pick)].kind, *kind)),
                 ))
             }
-            TermKind::RollOn(table) => Ok(self.roll_on(*table)),
-            TermKind::Text(pieces) => self.terms(pieces, frame).and_then(|pieces| self.joined(&pieces, "", span)),
+            TermKind::RollOn(table) => {
+                Ok(Datum::Text(Text::roll_on(*table, self.program[*table].about.label()).into()))
+            }
+            TermKind::Text(pieces) => {
+                self.terms(pieces, frame).and_then(|pieces| self.joined(&pieces, &Text::default(), span))
+            }
             TermKind::Dice(count, sides, keep, explodes) => {
                 Dice::pool(self.whole(count, frame)?, *sides, *keep, *explodes).map(Datum::from).map_err(math)
             }
@@ -216,6 +221,11 @@ impl Evaluator<'_> {
                     self.term(&step.operand, frame)
                 }
                 (Infix::Otherwise, _) => return Ok(left),
+                (Infix::In, Datum::Pick(pick))
+                    if let (TermKind::All(kind), None) = (&step.operand.kind, &self.recorder) =>
+                {
+                    Ok(Datum::Bool(self.program.is_listed(self.entry_of(*pick), *kind)))
+                }
                 _ => self.term(&step.operand, frame).and_then(|right| self.apply(step, &left, &right, span)),
             };
         }

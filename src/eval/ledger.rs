@@ -1,25 +1,40 @@
 //! A value is computed from a ledger: where it starts, and each effect on it, applied or not. An explanation shows
 //! that same ledger.
 
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
 use super::{
-    Evaluator, Fault, Frame, Outcome, Provenance, WorldId,
+    Evaluator, Fault, Frame, Holding, Outcome, Provenance, WorldId,
+    changes::HistoryPart,
     fault::Waiting,
     graph::{Key, Question},
+    held::Held,
 };
 use crate::{
-    program::{Datum, DefinitionId, Effect, EffectId, Generator, Operation, Owner, PickId, Role, TermKind},
+    program::{Datum, DefinitionId, Effect, EffectId, Generator, Group, Operation, Owner, PickId, Role, TermKind},
     source::Span,
 };
 
 /// How a value came about.
 #[derive(Default)]
 pub(crate) struct Ledger {
-    /// Whether to list what a value does not need to know: the effects that a house rule removed.
+    /// Whether to list what a value does not need to know: each pick's own line, and the effects that a house rule
+    /// removed.
     complete: bool,
     /// Where it starts, and with what; nothing if an effect replaces that.
     pub start: Option<(Start, Outcome)>,
     /// The effects on it, stage by stage.
     pub lines: Vec<LedgerLine>,
+}
+
+/// The effects that taken picks may have on one value.
+#[derive(Default)]
+struct TakenEffects {
+    groups: SmallVec<[Held; 2]>,
+    /// Each effect with the picks that have it, as a part of one of those groups. They are in declared order.
+    effects: SmallVec<[(EffectId, usize, Range<usize>); 4]>,
 }
 
 /// Where a value starts.
@@ -133,7 +148,8 @@ impl Evaluator<'_> {
         ledger: &mut Ledger,
     ) -> Outcome {
         let mut waiting = Waiting::default();
-        self.gather(world, id, pick, Operation::Replace..=Operation::Replace, ledger, &mut waiting)?;
+        let effects = self.taken_effects(world, id, pick, ledger.complete)?;
+        self.gather(world, &effects, pick, Operation::Replace..=Operation::Replace, ledger, &mut waiting)?;
         let start = match self.replacement(id, &mut ledger.lines)? {
             Some(replacement) => Some(replacement),
             None => {
@@ -143,7 +159,7 @@ impl Evaluator<'_> {
             }
         };
         let last = if base { Operation::RaiseBase } else { Operation::Cap };
-        self.gather(world, id, pick, Operation::RaiseBase..=last, ledger, &mut waiting)?;
+        self.gather(world, &effects, pick, Operation::RaiseBase..=last, ledger, &mut waiting)?;
         waiting.finish()?;
         self.apply_stages(world, id, start.ok_or(Fault::Broken)?, &mut ledger.lines)
     }
@@ -155,10 +171,11 @@ impl Evaluator<'_> {
         match definition.role {
             Role::Input => {
                 let (entry, step) = (pick.map(|pick| self.entry_of(pick)), self.step_of(world));
-                if let Some((_, value)) = self.world(world).givens.iter().find(|(target, _)| *target == (id, entry)) {
+                if let Some((_, value)) = self.situation(world).givens.iter().find(|(target, _)| *target == (id, entry))
+                {
                     return (Start::Given, Ok(value.clone()));
                 }
-                self.consult_character();
+                self.consult(HistoryPart::Lines(id));
                 if let Some(set) = self.history.input(id, entry, step, definition.each_level) {
                     return (Start::Set(set.span), set.value.clone());
                 }
@@ -171,58 +188,118 @@ impl Evaluator<'_> {
         (Start::Formula, self.formula_value(Frame { this: pick, ..Frame::of_sheet(world) }, id, &[], span))
     }
 
-    /// Lists the effects of these stages. For each it asks: is it taken, what is its target, does `when` hold, how
-    /// much. Any other order would find loops that are not there.
-    fn gather(
+    /// The effects that taken picks may have on a value, in declared order, each with its picks.
+    fn taken_effects(
         &mut self,
         world: WorldId,
         id: DefinitionId,
+        pick: Option<PickId>,
+        with_removed: bool,
+    ) -> Outcome<TakenEffects> {
+        let (program, span, mut taken) = (self.program, self.program[id].about.span, TakenEffects::default());
+        let Some(extras) = program[id].extras.as_ref().filter(|_| self.has_character(world)) else { return Ok(taken) };
+        let (index, counts) =
+            (&extras.effect_index, |effect: &EffectId| with_removed || program[*effect].clause.removed.get().is_none());
+        let targets = std::iter::once(None).chain(pick.map(|pick| Some(self.entry_of(pick))));
+        for &sources in targets.filter_map(|target| index.of_entries.get(&target)) {
+            let (held, mut end) = (self.held_in(world, Group::EffectSources(sources), span)?, 0);
+            while let Some(first) = held.get(end) {
+                let picks = end..end + held[end..].partition_point(|holding| holding.entry == first.entry);
+                let effects = program[sources].effects[&first.entry].iter().copied().filter(counts);
+                let effects = effects.filter(|effect| self.possible_sources(&program[*effect], pick).is_some());
+                taken.effects.extend(effects.map(|effect| (effect, taken.groups.len(), picks.clone())));
+                end = picks.end;
+            }
+            taken.groups.push(held);
+        }
+        self.spend(index.of_kinds.len() / 8, span)?;
+        for effect in index.of_kinds.iter().copied().filter(counts) {
+            if let Some(owner) = self.possible_sources(&program[effect], pick) {
+                let held = self.held(world, owner, program[effect].clause.span)?;
+                taken.effects.push((effect, taken.groups.len(), 0..held.len()));
+                taken.groups.push(held);
+            }
+        }
+        taken.effects.sort_unstable_by_key(|(effect, ..)| *effect);
+        Ok(taken)
+    }
+
+    /// Lists the taken effects of these stages. For each it asks: what is its target, does `when` hold, how much. Any
+    /// other order would find loops that are not there.
+    fn gather(
+        &mut self,
+        world: WorldId,
+        taken: &TakenEffects,
         pick: Option<PickId>,
         stages: std::ops::RangeInclusive<Operation>,
         ledger: &mut Ledger,
         waiting: &mut Waiting,
     ) -> Outcome<()> {
         let program = self.program;
-        if self.demand_character(world, Span::default()).is_err() {
-            return Ok(());
-        }
-        self.spend(program[id].effects().len() / 8, program[id].about.span)?;
-        for &effect_id in program[id].effects() {
-            let effect = &program[effect_id];
-            let (span, is_removed) = (effect.clause.span, effect.clause.removed.get().is_some());
-            let Some(owner) = self
-                .possible_sources(effect, pick)
-                .filter(|_| stages.contains(&effect.operation) && (ledger.complete || !is_removed))
-            else {
-                continue;
-            };
-            for holding in self.held(world, owner, span)?.iter() {
-                let Some(world) = self.acting_world(world, holding, span)? else { continue };
-                let frame = Frame { this: Some(holding.pick), base: self.locals.len(), ..Frame::of_sheet(world) };
-                let bound_to_target =
-                    pick.zip(effect.target.as_ref()).and_then(|(pick, (target, _))| match target.kind {
-                        TermKind::Local(position) => Some((position, pick)),
-                        _ => None,
-                    });
-                let listed = ledger.lines.len();
-                let outcome = self.generate(&effect.clause.generators, frame, bound_to_target, &mut |this| {
-                    this.ledger_line(effect_id, frame, pick, &mut ledger.lines)
-                });
-                if let Err(fault) = &outcome
-                    && !ledger.lines[listed..].iter().any(|line| matches!(line.status, Status::Failed(_)))
-                {
-                    ledger.lines.push(LedgerLine {
-                        effect: effect_id,
-                        frame,
-                        locals: Vec::new(),
-                        amount: None,
-                        status: Status::Failed(fault.clone()),
-                    });
-                }
-                waiting.known(if is_removed { Ok(()) } else { outcome })?;
+        for (id, group, picks) in taken.effects.iter().filter(|(id, ..)| stages.contains(&program[*id].operation)) {
+            let mut sources = &taken.groups[*group][picks.clone()];
+            if !ledger.complete && sources.len() > 1 {
+                sources = self.gather_alike(world, *id, sources, &mut ledger.lines)?;
+            }
+            for source in sources {
+                let outcome = self.gather_one(world, *id, source, pick, &mut ledger.lines)?;
+                waiting.known(if program[*id].clause.removed.get().is_some() { Ok(()) } else { outcome })?;
             }
         }
         Ok(())
+    }
+
+    /// Lists the turns of one pick's effect. The inner outcome is that of the effect's own formulas.
+    fn gather_one(
+        &mut self,
+        world: WorldId,
+        id: EffectId,
+        source: &Holding,
+        pick: Option<PickId>,
+        lines: &mut Vec<LedgerLine>,
+    ) -> Outcome<Outcome<()>> {
+        let effect = &self.program[id];
+        let Some(world) = self.acting_world(world, source, effect.clause.span)? else { return Ok(Ok(())) };
+        let frame = Frame { this: Some(source.pick), base: self.locals.len(), ..Frame::of_sheet(world) };
+        let bound_to_target = pick.zip(effect.target.as_ref()).and_then(|(pick, (target, _))| match target.kind {
+            TermKind::Local(position) => Some((position, pick)),
+            _ => None,
+        });
+        let listed = lines.len();
+        let outcome = self.generate(&effect.clause.generators, frame, bound_to_target, &mut |this| {
+            this.ledger_line(id, frame, pick, lines)
+        });
+        if let Err(fault) = &outcome
+            && !lines[listed..].iter().any(|line| matches!(line.status, Status::Failed(_)))
+        {
+            let status = Status::Failed(fault.clone());
+            lines.push(LedgerLine { effect: id, frame, locals: Vec::new(), amount: None, status });
+        }
+        Ok(outcome)
+    }
+
+    /// Where many picks add the same plain number to a value of the sheet, lists one line for all of them. Gives the
+    /// picks that still need lines of their own.
+    fn gather_alike<'h>(
+        &mut self,
+        world: WorldId,
+        id: EffectId,
+        sources: &'h [Holding],
+        lines: &mut Vec<LedgerLine>,
+    ) -> Outcome<&'h [Holding]> {
+        let effect = &self.program[id];
+        let is_plain = matches!(effect.operation, Operation::Add | Operation::Subtract)
+            && effect.clause.generators.is_empty()
+            && matches!((&effect.target, &effect.when, effect.bonus), (None, None, None));
+        let (TermKind::Constant(Datum::Int(each)), true) = (&effect.amount.kind, is_plain) else { return Ok(sources) };
+        let held_back = self.situation(world).trial.held_back;
+        let apart = held_back.and_then(|(pick, _)| sources.iter().position(|source| source.canonical == pick));
+        let apart = apart.map_or(&[][..], |position| &sources[position..=position]);
+        let Some(total) = each.checked_mul((sources.len() - apart.len()) as i64) else { return Ok(sources) };
+        self.spend(4, effect.clause.span)?;
+        let (frame, amount) = (Frame::of_sheet(world), Some(Datum::Int(total)));
+        lines.push(LedgerLine { effect: id, frame, locals: Vec::new(), amount, status: Status::Applied });
+        Ok(apart)
     }
 
     /// Whose picks an effect on this pick could come from, judging by its text alone.
@@ -258,7 +335,7 @@ impl Evaluator<'_> {
                 return Ok(());
             }
         }
-        self.spend(4, effect.clause.span)?;
+        self.spend(3, effect.clause.span)?;
         let (amount, status) = match effect.clause.removed.get() {
             Some(removal) => (None, Status::Removed(*removal)),
             None => match holds(self).and_then(|holds| holds.then(|| self.term(&effect.amount, frame)).transpose()) {
@@ -292,8 +369,14 @@ impl Evaluator<'_> {
             }
             [Generator::For(list), rest @ ..] => (list, rest),
         };
-        let (items, position) = (self.term(list, frame)?, self.locals.len());
+        let position = self.locals.len();
         let wanted = only.filter(|(local, _)| frame.base + local == position).map(|(_, pick)| pick);
+        let items = match (&list.kind, wanted.map(|wanted| self.entry_of(wanted))) {
+            // Of a whole catalogue, only the entry of the wanted pick can stand for it.
+            (TermKind::All(kind), Some(entry)) if self.program.is_listed(entry, *kind) => entry.into(),
+            (TermKind::All(_), Some(_)) => Datum::None,
+            _ => self.term(list, frame)?,
+        };
         self.spend(items.items().len() / if wanted.is_some() { 8 } else { 1 }, list.span)?;
         let mut waiting = Waiting::default();
         crate::stack::deeper(|| {

@@ -2,6 +2,7 @@
 
 mod built_in;
 mod chance;
+mod changes;
 mod choices;
 mod compare;
 mod fault;
@@ -13,9 +14,9 @@ mod history;
 mod interpret;
 mod ledger;
 mod line_mistake;
+mod pick_set;
 mod picks;
 mod refresh;
-mod rolling;
 mod show;
 mod stacking;
 mod timeline;
@@ -25,16 +26,16 @@ mod world;
 
 pub(crate) use fault::{Awaited, Fault, Outcome};
 pub(crate) use formulas::Frame;
-pub(crate) use graph::{Footprint, Graph};
+pub(crate) use graph::{Check, Footprint, Graph};
 pub(crate) use held::Holding;
 pub(crate) use history::{Chosen, History, NOW, Step};
 pub(crate) use ledger::{Ledger, LedgerLine, Start, Status};
 pub(crate) use line_mistake::LineMistake;
-pub(crate) use rolling::{Piece, pieces_of};
+pub(crate) use pick_set::PickSet;
 pub(crate) use show::{Style, signed};
 pub(crate) use timeline::{ScriptLayer, at_step};
 pub(crate) use trace::{Provenance, Trace};
-pub(crate) use world::{Trial, World, WorldId};
+pub(crate) use world::{ChosenCopies, Situation, Trial, World, WorldId};
 
 use crate::{
     limit::Work,
@@ -58,25 +59,12 @@ pub(crate) struct Evaluator<'a> {
     /// The results of the calls that the value being computed has made.
     calls: formulas::Calls,
     recorder: Option<trace::Recorder>,
-    /// Whether `roll_on` gives a mark, and not its table's label.
-    is_rolling: bool,
 }
 
 impl<'a> Evaluator<'a> {
     /// An evaluator for the character with this history.
     pub fn new(program: &'a Program, sources: &'a Sources, history: &'a History, graph: &'a mut Graph) -> Self {
         let (locals, total_work, calls, recorder) = Default::default();
-        Self {
-            program,
-            sources,
-            history,
-            graph,
-            locals,
-            work: Work::new(),
-            total_work,
-            calls,
-            recorder,
-            is_rolling: false,
-        }
+        Self { program, sources, history, graph, locals, work: Work::new(), total_work, calls, recorder }
     }
 }

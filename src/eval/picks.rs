@@ -89,7 +89,7 @@ impl Evaluator<'_> {
                 let items = list.items.iter().map(|item| self.canonical_datum(item)).try_collect()?;
                 Datum::list(items).map_err(|_| Fault::Broken)
             }
-            other => Ok(other.clone()),
+            other => Ok(other.clone().without_rolls()),
         }
     }
 

@@ -6,12 +6,14 @@ use smallvec::SmallVec;
 
 use super::{
     Evaluator, Fault, Outcome, WorldId,
-    graph::{Active, Answer, Facts, Key, Node, Question},
+    changes::HistoryPart,
+    graph::{Active, Answer, Facts, Key, Node, Question, Read},
+    world::{Lender, Summary},
 };
 use crate::{
     diagnostic::{Code, Problem},
     limit::{Limit, Work},
-    program::{Datum, DefinitionId, LoopStep, PickId},
+    program::{Datum, DefinitionId, Group, LoopStep, PickId},
     source::Span,
 };
 
@@ -61,16 +63,19 @@ impl Evaluator<'_> {
             latest_read: None,
         });
         let outcome = self.with_own_work(span, question);
-        if let Some(watched) = &mut self.graph.footprints.watched {
-            watched.extend(self.graph.reads[reads..].iter().map(|(id, _)| id));
+        let facts = self.graph.active.pop().map(|active| active.facts).unwrap_or_default();
+        if let Some(watched) = &mut self.graph.watched {
+            watched.reads.extend_from_slice(&self.graph.reads[reads..]);
+            watched.consulted = facts.consulted.map(|part| part.with(watched.consulted)).or(watched.consulted);
+            watched.marks |= facts.marks;
         }
         self.graph.reads.truncate(reads);
-        (outcome, self.graph.active.pop().map_or(0, |active| active.facts.marks))
+        (outcome, facts.marks)
     }
 
     fn with_own_work<T>(&mut self, span: Span, compute: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
         if let Err(limit) = Limit::CharacterWork.check(self.total_work) {
-            self.consult_character();
+            self.hold_until_next_change();
             return Err(Fault::math(limit, span));
         }
         let (work, calls, locals) =
@@ -111,11 +116,17 @@ impl Evaluator<'_> {
         self.work.spend(steps).map_err(|limit| Fault::math(limit, span))
     }
 
-    /// Notes that the node being computed looks at the character's history.
-    pub(super) fn consult_character(&mut self) {
+    /// Notes that the node being computed looks at a part of the character's history.
+    pub(super) fn consult(&mut self, part: HistoryPart) {
         if let Some(active) = self.graph.active.last_mut() {
-            active.facts.volatile = true;
+            active.facts.consulted = Some(part.with(active.facts.consulted));
         }
+    }
+
+    /// Notes that the node being computed fails for a reason that lies in how it was asked.
+    fn hold_until_next_change(&mut self) {
+        self.graph.has_passing_answers = true;
+        self.consult(HistoryPart::Any);
     }
 
     /// Notes that the node being computed depends on entries that are chosen in its step.
@@ -138,13 +149,18 @@ impl Evaluator<'_> {
     /// that other world's answer.
     #[inline]
     pub(super) fn read(&mut self, key: Key, span: Span) -> Outcome<Answer> {
-        if let (_, Some((base, marks))) = self.graph.worlds.summary(key.0) {
-            if self.world(key.0).trial.added.is_some() {
-                return self.borrowed(key, base, span).unwrap_or_else(|| self.read_node(key, span).0);
+        match self.graph.worlds.summary(key.0).lender {
+            Lender::None => {}
+            Lender::WithMore(lender, marks) => {
+                let (answer, depends_on) = self.read_node(Key(lender, key.1), span);
+                if depends_on & marks == 0 && !matches!(answer, Err(Fault::Error(_))) {
+                    return answer;
+                }
             }
-            let (answer, depends_on) = self.read_node(Key(base, key.1), span);
-            if depends_on & marks == 0 && !matches!(answer, Err(Fault::Error(_))) {
-                return answer;
+            Lender::WithLess(lender, choice, pick) => {
+                if let Some(answer) = self.borrowed(Key(lender, key.1), choice, self.entry_of(pick), span) {
+                    return answer;
+                }
             }
         }
         self.read_node(key, span).0
@@ -155,7 +171,7 @@ impl Evaluator<'_> {
         if self.graph.nodes[id as usize].verified <= self.graph.revision
             && let Err(fault) = self.refresh(id, span)
         {
-            self.consult_character();
+            self.hold_until_next_change();
             return (Err(fault), u64::MAX);
         }
         self.graph.note_read(id, span);
@@ -175,9 +191,23 @@ impl Evaluator<'_> {
         if graph.active.len() > MOST_ACTIVE {
             return Err(Fault::math(Limit::Chain, span));
         }
+        let node = &graph.nodes[id as usize];
+        let (Summary { step, last_step_seen, .. }, since) = (*graph.worlds.summary(node.key.0), node.verified);
+        let is_as_it_was = |(read, _): &Read| {
+            let read = &graph.nodes[*read as usize];
+            read.verified > graph.revision && read.changed <= since
+        };
+        // Most nodes are known to hold without bringing any other up to date.
+        let holds = since != 0
+            && (!graph.changes.reach(last_step_seen, since)
+                || (node.reads.iter().all(is_as_it_was)
+                    && !node.facts.consulted.is_some_and(|part| graph.changes.touch(part, since))));
         let node = &mut graph.nodes[id as usize];
+        if holds {
+            node.verified = graph.revision + 1;
+            return Ok(());
+        }
         node.is_active = true;
-        let step = graph.worlds.summary(node.key.0).0;
         graph.active.push(Active {
             node: Some(id),
             step,
@@ -202,13 +232,16 @@ impl Evaluator<'_> {
         let node = &self.graph.nodes[id as usize];
         let (verified, count) = (node.verified, node.reads.len());
         verified != 0
-            && !node.facts.volatile
-            && (0..count).all(|position| {
-                let (read, span) = self.graph.nodes[id as usize].reads[position];
-                let Node { verified: fresh, is_active, .. } = self.graph.nodes[read as usize];
-                let is_current = fresh > self.graph.revision || (!is_active && self.refresh(read, span).is_ok());
-                is_current && self.graph.nodes[read as usize].changed <= verified
-            })
+            && !node.facts.consulted.is_some_and(|part| self.graph.changes.touch(part, verified))
+            && (0..count).all(|position| self.is_unchanged(self.graph.nodes[id as usize].reads[position], verified))
+    }
+
+    /// Brings a node that was read up to date, and says whether it is as it was in the revision `since`.
+    #[inline]
+    pub(super) fn is_unchanged(&mut self, (id, span): Read, since: u32) -> bool {
+        let Node { verified, is_active, .. } = self.graph.nodes[id as usize];
+        let is_current = verified > self.graph.revision || (!is_active && self.refresh(id, span).is_ok());
+        is_current && self.graph.nodes[id as usize].changed <= since
     }
 
     fn recompute(&mut self, id: u32, span: Span) {
@@ -283,8 +316,8 @@ impl Evaluator<'_> {
             Question::Value(id, pick) => self.compute_value(world, id, pick, false).map(Answer::Value),
             Question::Base(id, pick) => self.compute_value(world, id, pick, true).map(Answer::Value),
             Question::Formula(environment) => self.compute_formula(world, environment).map(Answer::Value),
-            Question::Held(entry) => self.compute_held(world, entry, span).map(Answer::held),
-            Question::HeldOfKind(kind) => self.compute_held_of_kind(world, kind, span).map(Answer::held),
+            Question::Held(group) => self.compute_held(world, group, span).map(Answer::Held),
+            Question::Ungranted(group) => self.compute_ungranted(world, group, span).map(Answer::Held),
             Question::Round => self.compute_round(world, span).map(|grants| Answer::Grants(Arc::new(grants))),
             Question::Granted => self.compute_granted(world, span).map(Answer::Grants),
         }
@@ -295,8 +328,11 @@ impl Evaluator<'_> {
     fn place_of(&self, Key(_, question): Key) -> Option<Span> {
         match question {
             Question::Value(id, _) | Question::Base(id, _) => Some(self.program[id].about.span),
-            Question::Held(entry) => Some(self.program[entry].about.span),
-            Question::HeldOfKind(kind) => Some(self.program[kind].about.span),
+            Question::Held(group) | Question::Ungranted(group) => match group {
+                Group::Entry(entry) => Some(self.program[entry].about.span),
+                Group::Kind(kind) => Some(self.program[kind].about.span),
+                Group::Granters | Group::EffectSources(_) => None,
+            },
             Question::Formula(environment) => Some(self.graph.environments[environment as usize].span(self.program)),
             Question::Round | Question::Granted => self.program.grants.first().map(|grant| grant.clause.span),
         }

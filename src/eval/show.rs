@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{Awaited, Evaluator, Fault};
 use crate::{
-    program::{Datum, PickId},
+    program::{Datum, PickId, Text},
     suggest::enumeration,
     text::shorten,
 };
@@ -28,21 +28,21 @@ pub(crate) fn signed(number: String) -> String {
 impl Evaluator<'_> {
     /// A value as text.
     pub fn show(&mut self, datum: &Datum, style: Style) -> String {
-        let mut text = String::new();
+        let mut text = Text::default();
         self.write(datum, style, crate::limit::Limit::FileBytes.maximum(), &mut text);
-        text
+        text.into()
     }
 
     /// A value as text, short enough for a message.
     pub fn brief(&mut self, datum: &Datum, style: Style) -> String {
-        let mut text = String::new();
+        let mut text = Text::default();
         self.write(datum, style, 1000, &mut text);
         shorten(&text, 120).into_owned()
     }
 
     /// Appends a value to a text, and stops soon after that has `most` bytes.
-    pub(super) fn write(&mut self, datum: &Datum, style: Style, most: usize, text: &mut String) {
-        // Writing to a `String` cannot fail.
+    pub(super) fn write(&mut self, datum: &Datum, style: Style, most: usize, text: &mut Text) {
+        // Writing to a text cannot fail.
         _ = match datum {
             _ if text.len() > most => Ok(()),
             Datum::None => write!(text, "none"),
@@ -50,7 +50,7 @@ impl Evaluator<'_> {
             Datum::Int(whole) => write!(text, "{whole}"),
             Datum::Number(number) => write!(text, "{number}"),
             Datum::Dice(dice) => write!(text, "{dice}"),
-            Datum::Text(words) if style == Style::Words => write!(text, "{words}"),
+            Datum::Text(words) if style == Style::Words => return text.append(words),
             Datum::Text(words) => {
                 let escaped = words
                     .replace('\\', "\\\\")
@@ -62,14 +62,14 @@ impl Evaluator<'_> {
             }
             Datum::Pick(pick) => return self.write_pick(*pick, style, most, text),
             Datum::List(list) => {
-                text.push('[');
+                text.push_str("[");
                 self.write_items(&list.items, style, most, text);
                 write!(text, "]")
             }
         };
     }
 
-    fn write_items(&mut self, items: &[Datum], style: Style, most: usize, text: &mut String) {
+    fn write_items(&mut self, items: &[Datum], style: Style, most: usize, text: &mut Text) {
         for (position, item) in items.iter().enumerate() {
             if text.len() > most {
                 return;
@@ -81,7 +81,7 @@ impl Evaluator<'_> {
 
     /// Writes the arguments that differ from their defaults. The leading ones go without their names, except in code
     /// where they have a default.
-    fn write_pick(&mut self, pick: PickId, style: Style, most: usize, text: &mut String) {
+    fn write_pick(&mut self, pick: PickId, style: Style, most: usize, text: &mut Text) {
         let entry = &self.program[self.entry_of(pick)];
         text.push_str(&if style == Style::Code { entry.about.name.to_string() } else { entry.about.label() });
         let arguments = self.arguments_of(pick).to_vec();

@@ -77,6 +77,7 @@ impl Evaluator<'_> {
         }
         of_choices.sort_by_key(|event| (event.step, event.line.change == Change::Remove, event.layer, event.line.span));
         self.choose_all(&of_choices, &mut history);
+        history.index(self.program);
         history
     }
 

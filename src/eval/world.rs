@@ -3,63 +3,115 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::{Evaluator, Step};
+use super::{Evaluator, NOW, PickSet, Step};
 use crate::program::{Datum, DefinitionId, EffectId, EntryId, Owner, PickId, Role};
 
 /// A world, by its number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct WorldId(u32);
 
+/// What a value is computed for.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum World {
+    /// The character.
+    Character(Situation),
+    /// Nobody, as a character's own lines and the defaults of options are. The sheet cannot be read.
+    NoCharacter,
+    /// A book's reader: values are as the book prints them, without a character and before any effect.
+    #[cfg_attr(not(feature = "web"), allow(dead_code))]
+    Printed {
+        /// The one entry whose copies are known.
+        copies: Option<(EntryId, i64)>,
+        /// Whether a value of the sheet that only single entries change counts as it is without them.
+        before_bonuses: bool,
+    },
+}
+
 /// A step of the character's history, and whatever is supposed to be different there.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct World {
+pub(crate) struct Situation {
     pub step: Step,
-    /// Whether there is no character at all, as for a character's own lines.
-    pub constant: bool,
     /// The inputs that `given` sets, by input and entry.
     pub givens: Vec<((DefinitionId, Option<EntryId>), Datum)>,
     pub given_depth: usize,
     /// While grants are being found: the round whose picks are taken.
     pub round: Option<usize>,
     pub trial: Trial,
-    /// Whether values are as a book prints them: without a character, and before any effect.
-    pub printed: bool,
-    /// Where they are, the one entry whose copies are known.
-    pub printed_copies: Option<(EntryId, i64)>,
-    /// Where they are, whether a value of the sheet that only single entries change counts as it is without them.
-    pub before_bonuses: bool,
 }
 
-/// A difference in what is chosen, for which a requirement is asked. Picks are in their canonical form.
+/// What is supposed so that a requirement can be asked. Picks are in their canonical form.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Trial {
-    /// The pick whose effects and grants are as they were one step earlier.
-    pub held_back: Option<PickId>,
-    /// The step at which that pick's latest copy was chosen, if it is an earlier one.
-    pub held_back_since: Option<Step>,
-    /// The picks whose copies of this step are not chosen.
-    pub absent: Vec<PickId>,
-    /// Whether the copies that this step gives up are still there.
-    pub keeps_given_up: bool,
-    /// The step whose given-up copies were never there, at earlier levels either.
-    pub forgets_given_up: Option<Step>,
-    /// One more copy, and the choice that takes it.
-    pub added: Option<(DefinitionId, PickId)>,
+    /// The pick whose effects and grants are as they were before a step, and that step.
+    pub held_back: Option<(PickId, Step)>,
+    pub chosen: ChosenCopies,
+}
+
+/// Which copies are chosen in a [`Trial`].
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum ChosenCopies {
+    /// Those that the character's lines choose.
+    #[default]
+    AsWritten,
+    /// One more, with the choice that takes it.
+    With(DefinitionId, PickId),
+    /// None of this step's copies of the `absent` picks, except those of `kept`.
+    Without { absent: PickSet, kept: Option<PickId> },
+    /// Also those that this step gives up.
+    KeepingGivenUp,
+    /// None of those that the step `at` gives up, at earlier levels either, and no copy of the `absent` picks.
+    ForgettingGivenUp { at: Step, absent: PickSet },
 }
 
 /// All worlds met so far.
 #[derive(Clone, Default)]
 pub(super) struct Worlds {
     all: IndexSet<World, FxBuildHasher>,
-    /// For each world: its step and, if it differs from another only in some entries, that one and their marks.
-    pub summaries: Vec<(Step, Option<(WorldId, u64)>)>,
+    summaries: Vec<Summary>,
     /// The world that was last asked for by its step alone.
     latest: Option<(Step, WorldId)>,
 }
 
+/// What nearly every read needs to know of a world, worked out once.
+#[derive(Clone, Copy)]
+pub(super) struct Summary {
+    /// Its step; 0 without a character.
+    pub step: Step,
+    /// The last step of the history that it can see.
+    pub last_step_seen: Step,
+    /// The simplest world that has the same copies chosen.
+    pub same_chosen: WorldId,
+    /// In a round of grants after the first: the round before.
+    pub previous_round: Option<WorldId>,
+    pub lender: Lender,
+}
+
+/// The world whose answers a trial's world takes, where the trial cannot change them.
+#[derive(Clone, Copy)]
+pub(super) enum Lender {
+    None,
+    /// The trial only takes away from that world, and only of the entries with these marks.
+    WithMore(WorldId, u64),
+    /// The trial adds this pick to that world, with this choice.
+    WithLess(WorldId, DefinitionId, PickId),
+}
+
 impl Worlds {
-    pub fn summary(&self, world: WorldId) -> (Step, Option<(WorldId, u64)>) {
-        self.summaries[world.0 as usize]
+    #[inline]
+    pub fn summary(&self, world: WorldId) -> &Summary {
+        &self.summaries[world.0 as usize]
+    }
+}
+
+impl Trial {
+    /// The trial of one more copy.
+    pub fn adding(choice: DefinitionId, pick: PickId) -> Self {
+        Self::of(ChosenCopies::With(choice, pick))
+    }
+
+    /// The trial in which these copies are chosen, and none is held back.
+    pub fn of(chosen: ChosenCopies) -> Self {
+        Self { held_back: None, chosen }
     }
 }
 
@@ -74,29 +126,67 @@ impl Evaluator<'_> {
         &self.graph.worlds.all[id.0 as usize]
     }
 
+    /// The situation of a world's character. Without a character it is step 0, with nothing supposed.
+    #[inline]
+    pub fn situation(&self, id: WorldId) -> &Situation {
+        static OF_NOBODY: Situation = Situation {
+            step: 0,
+            givens: Vec::new(),
+            given_depth: 0,
+            round: None,
+            trial: Trial { held_back: None, chosen: ChosenCopies::AsWritten },
+        };
+        if let World::Character(situation) = self.world(id) { situation } else { &OF_NOBODY }
+    }
+
+    /// The number of the world in which the character is in this situation.
+    pub fn in_situation(&mut self, situation: Situation) -> WorldId {
+        self.intern_world(World::Character(situation))
+    }
+
     /// The number of a world.
     pub fn intern_world(&mut self, world: World) -> WorldId {
         if let Some(known) = self.graph.worlds.all.get_index_of(&world) {
             return WorldId(known as u32);
         }
-        let trial = &world.trial;
-        let only_takes_away = *trial != Trial::default()
-            && !trial.keeps_given_up
-            && trial.added.is_none()
-            && trial.held_back_since.is_none()
-            && trial.forgets_given_up.is_none();
-        let marks = trial.held_back.iter().chain(&trial.absent).fold(0, |marks, pick| marks | self.mark_of(*pick));
-        let base =
-            only_takes_away.then(|| (self.intern_world(World { trial: Trial::default(), ..world.clone() }), marks));
-        let base = base.or_else(|| {
-            let added = self.entry_of(trial.added?.1);
-            let held_back = trial.held_back.filter(|pick| self.entry_of(*pick) != added);
-            let trial = Trial { added: None, held_back, ..trial.clone() };
-            Some((self.intern_world(World { trial, ..world.clone() }), marks))
-        });
+        let (step, last_step_seen, same_chosen, previous_round, lender) = match &world {
+            World::Character(situation) => {
+                let Situation { step, round, ref trial, .. } = *situation;
+                let simplest = Situation { step, trial: Trial::of(trial.chosen.clone()), ..Situation::default() };
+                let earlier_round = round.and_then(|round| round.checked_sub(1));
+                (
+                    step,
+                    if matches!(trial.chosen, ChosenCopies::ForgettingGivenUp { .. }) { NOW } else { step },
+                    (simplest != *situation).then(|| self.in_situation(simplest)),
+                    earlier_round.map(|round| self.in_situation(Situation { round: Some(round), ..situation.clone() })),
+                    self.lender_for(situation),
+                )
+            }
+            World::NoCharacter | World::Printed { .. } => (0, 0, None, None, Lender::None),
+        };
         let worlds = &mut self.graph.worlds;
-        worlds.summaries.push((world.step, base));
-        WorldId(worlds.all.insert_full(world).0 as u32)
+        let id = WorldId(worlds.all.insert_full(world).0 as u32);
+        let same_chosen = same_chosen.unwrap_or(id);
+        worlds.summaries.push(Summary { step, last_step_seen, same_chosen, previous_round, lender });
+        id
+    }
+
+    fn lender_for(&mut self, situation: &Situation) -> Lender {
+        let Trial { held_back, chosen } = &situation.trial;
+        let absent = match chosen {
+            ChosenCopies::With(choice, pick) => {
+                let held_back = held_back.filter(|(held_back, _)| self.entry_of(*held_back) != self.entry_of(*pick));
+                let trial = Trial { held_back, ..Trial::default() };
+                return Lender::WithLess(self.in_situation(Situation { trial, ..situation.clone() }), *choice, *pick);
+            }
+            _ if held_back.is_some_and(|(_, since)| since != situation.step) => return Lender::None,
+            ChosenCopies::AsWritten if held_back.is_some() => None,
+            ChosenCopies::Without { absent, .. } => Some(absent),
+            _ => return Lender::None,
+        };
+        let taken_away = held_back.iter().map(|(pick, _)| *pick).chain(absent.into_iter().flat_map(PickSet::iter));
+        let marks = taken_away.fold(0, |marks, pick| marks | self.mark_of(pick));
+        Lender::WithMore(self.in_situation(Situation { trial: Trial::default(), ..situation.clone() }), marks)
     }
 
     /// The mark of a pick's entry.
@@ -109,7 +199,7 @@ impl Evaluator<'_> {
         match self.graph.worlds.latest {
             Some((latest, world)) if latest == step => world,
             _ => {
-                let world = self.intern_world(World { step, ..World::default() });
+                let world = self.in_situation(Situation { step, ..Situation::default() });
                 self.graph.worlds.latest = Some((step, world));
                 world
             }
@@ -118,52 +208,62 @@ impl Evaluator<'_> {
 
     /// A step with a difference in what is chosen.
     pub fn on_trial(&mut self, step: Step, trial: Trial) -> WorldId {
-        self.intern_world(World { step, trial, ..World::default() })
+        if trial == Trial::default() {
+            return self.at_step(step);
+        }
+        self.in_situation(Situation { step, trial, ..Situation::default() })
     }
 
     /// An earlier level, as a world remembers it.
     pub(super) fn earlier(&mut self, world: WorldId, level: Step) -> WorldId {
-        match self.world(world).trial.forgets_given_up {
-            None => self.at_step(level),
-            forgets_given_up => self.on_trial(level, Trial { forgets_given_up, ..Trial::default() }),
+        match &self.situation(world).trial.chosen {
+            chosen @ ChosenCopies::ForgettingGivenUp { .. } => self.on_trial(level, Trial::of(chosen.clone())),
+            _ => self.at_step(level),
         }
     }
 
     /// The world without a character.
     pub(super) fn without_character(&mut self) -> WorldId {
-        self.intern_world(World { constant: true, ..World::default() })
+        self.intern_world(World::NoCharacter)
     }
 
     /// The world in which values are as a book prints them, perhaps for so many copies of one entry. What needs a
     /// character has no value there.
     #[cfg(feature = "web")]
-    pub fn as_printed(&mut self, printed_copies: Option<(EntryId, i64)>, before_bonuses: bool) -> WorldId {
-        self.intern_world(World { constant: true, printed: true, printed_copies, before_bonuses, ..World::default() })
+    pub fn as_printed(&mut self, copies: Option<(EntryId, i64)>, before_bonuses: bool) -> WorldId {
+        self.intern_world(World::Printed { copies, before_bonuses })
+    }
+
+    /// Whether a world has a character.
+    #[inline]
+    pub(super) fn has_character(&self, world: WorldId) -> bool {
+        self.step_of(world) != 0 || matches!(self.world(world), World::Character(_))
     }
 
     /// Whether values are as a book prints them in this world.
     #[inline]
     pub(super) fn is_printed(&self, world: WorldId) -> bool {
-        self.step_of(world) == 0 && self.world(world).printed
+        self.step_of(world) == 0 && matches!(self.world(world), World::Printed { .. })
     }
 
     /// Whether a book can print a value of the sheet in this world.
     pub(super) fn can_print(&self, world: WorldId, id: DefinitionId) -> bool {
-        let program = self.program;
+        let (program, World::Printed { before_bonuses, .. }) = (self.program, self.world(world)) else { return false };
         let may_be_left_out = |effect: &EffectId| match program[*effect].clause.owner {
-            Owner::Entry(entry) => self.world(world).before_bonuses && program[entry].kind != program.built_in.rule,
+            Owner::Entry(entry) => *before_bonuses && program[entry].kind != program.built_in.rule,
             _ => false,
         };
         matches!(program[id].role, Role::Value) && program[id].effects().iter().all(may_be_left_out)
     }
 
     /// The step of a world.
+    #[inline]
     pub fn step_of(&self, world: WorldId) -> Step {
-        self.graph.worlds.summary(world).0
+        self.graph.worlds.summary(world).step
     }
 
     /// Whether `given` sets inputs in this world.
     pub fn has_givens(&self, world: WorldId) -> bool {
-        !self.world(world).givens.is_empty()
+        !self.situation(world).givens.is_empty()
     }
 }

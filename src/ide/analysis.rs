@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::names::{Occurrence, occurrences};
 use crate::{
     Diagnostic, Files, Loader, Rulebook,
+    api::LoadCache,
     load::{BookFiles, book_folder, characters_in},
     program::Program,
     source::{FileId, Origin, Span},
@@ -23,8 +24,8 @@ pub(super) struct Analysis {
 
 impl Analysis {
     /// Checks the unit that starts with this file.
-    pub fn new(files: &dyn Files, unit: &Origin, example: Option<&str>) -> Option<Self> {
-        let mut loader = example.into_iter().fold(Loader::new(files), Loader::example);
+    pub fn new(files: &dyn Files, cache: &LoadCache, unit: &Origin, example: Option<&str>) -> Option<Self> {
+        let mut loader = example.into_iter().fold(Loader::new(files).reusing(cache), Loader::example);
         loader.references = true;
         let rulebook = loader.load_unit(book_folder(unit).unwrap_or_else(|| unit.clone()), unit).ok()?;
         let (occurrences, diagnostics, characters) = Default::default();

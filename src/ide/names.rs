@@ -33,12 +33,12 @@ impl Occurrence {
 /// The names of a program, by place, each once.
 pub(super) fn occurrences(program: &Program) -> Vec<Occurrence> {
     let declared = declarations(program).map(|symbol| (program.about(symbol).span, symbol));
-    let symbols = declared.chain(program.references.iter().copied()).map(|(span, symbol)| Occurrence {
+    let symbols = declared.chain(program.references()).map(|(span, symbol)| Occurrence {
         span,
         meaning: Meaning::Symbol(symbol),
         declared_at: program.about(symbol).span,
     });
-    let locals = program.editing.locals.iter().map(|local| Occurrence {
+    let locals = program.editing.iter().flat_map(|notes| &notes.locals).map(|local| Occurrence {
         span: local.span,
         meaning: Meaning::Local(local.ty.clone()),
         declared_at: local.bound_at,

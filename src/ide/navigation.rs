@@ -62,7 +62,7 @@ impl Workspace {
         };
         let mut places = Vec::new();
         for unit in self.units_that_may_use(file, &wanted, &[]) {
-            let Some(analysis) = Analysis::new(&self.files, &unit, None) else { continue };
+            let Some(analysis) = Analysis::new(&self.files, &self.cache, &unit, None) else { continue };
             let uses = wanted.uses(&analysis).into_iter().filter(|name| with_declaration || !name.is_declaration());
             places.extend(uses.map(|name| analysis.program().sources.place(name.span)));
         }

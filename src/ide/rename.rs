@@ -40,7 +40,7 @@ impl Workspace {
         }
         let (mut edits, mut touched) = (BTreeMap::new(), Vec::new());
         for unit in self.units_that_may_use(file, &wanted, &[new_name]) {
-            let analysis = Analysis::new(&self.files, &unit, None);
+            let analysis = Analysis::new(&self.files, &self.cache, &unit, None);
             let Some(analysis) = analysis.filter(|analysis| analysis.file(&wanted.file).is_some()) else { continue };
             refuse_unread_mentions(&analysis, &wanted.name)?;
             for name in wanted.uses(&analysis) {
@@ -57,7 +57,7 @@ impl Workspace {
             renamed.buffers.insert(origin.path().to_owned(), text.into());
         }
         for (unit, before) in touched {
-            let after = Analysis::new(&renamed, &unit, None);
+            let after = Analysis::new(&renamed, &self.cache, &unit, None);
             if let Some(harm) = after.and_then(|after| before.harm_in(&after)) {
                 return Err(format!("`{}` cannot become `{new_name}`: {harm}", wanted.name));
             }

@@ -12,7 +12,7 @@ use super::{
     analysis::{Analysis, Document},
     overlay::Overlay,
 };
-use crate::{Files, load::BookFiles, source::Origin, syntax::unit_header};
+use crate::{Files, api::LoadCache, load::BookFiles, source::Origin, syntax::unit_header};
 
 /// Everything that an editor has told.
 pub(crate) struct Workspace {
@@ -20,6 +20,7 @@ pub(crate) struct Workspace {
     /// For each unit, the picked character and the file in which it was picked.
     pub(super) picks: FxHashMap<Origin, (String, Origin)>,
     analyses: RefCell<FxHashMap<Load, Rc<Analysis>>>,
+    pub(super) cache: LoadCache,
 }
 
 /// A unit, and the example character that is loaded with it.
@@ -28,8 +29,8 @@ type Load = (Origin, Option<String>);
 impl Workspace {
     /// A workspace without open files.
     pub fn new(saved: Rc<dyn Files>, roots: Vec<PathBuf>) -> Self {
-        let (buffers, picks, analyses) = Default::default();
-        Self { files: Overlay { saved, buffers, roots }, picks, analyses }
+        let (buffers, picks, analyses, cache) = Default::default();
+        Self { files: Overlay { saved, buffers, roots }, picks, analyses, cache }
     }
 
     /// The one path by which a file is known, saved or not.
@@ -87,7 +88,7 @@ impl Workspace {
         if let Some(known) = self.analyses.borrow().get(&load) {
             return Some(known.clone());
         }
-        let analysis = Rc::new(Analysis::new(&self.files, &load.0, example)?);
+        let analysis = Rc::new(Analysis::new(&self.files, &self.cache, &load.0, example)?);
         self.analyses.borrow_mut().insert(load, analysis.clone());
         Some(analysis)
     }

@@ -1,11 +1,12 @@
 //! `in`, bans and `max_copies`.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::{Finding, Judge, Restriction};
 use crate::{
     diagnostic::Code,
-    eval::{Awaited, Chosen, Frame, WorldId},
+    eval::{Awaited, Chosen, Fault, Frame, WorldId},
     program::{Datum, DefinitionId, PickId},
     source::Span,
 };
@@ -31,14 +32,14 @@ impl Judge<'_, '_> {
         for (&option, argument) in self.evaluator.program[entry].options.iter().zip(arguments) {
             match argument {
                 Some(argument) => self.judge_value(world, option, Some(pick), &argument, span),
-                None => drop(self.awaited.insert(Awaited::Value(option, Some(entry.into()), None))),
+                None => self.note_fault(&Fault::awaiting(Awaited::Value(option, Some(entry.into()), None))),
             }
         }
     }
 
     /// Reports each input that is set to something outside its `in`, or to a banned entry.
     pub(super) fn judge_inputs(&mut self) {
-        let inputs = self.evaluator.history.inputs.iter().sorted_by_key(|(target, _)| **target);
+        let inputs = self.evaluator.history.inputs.iter().sorted_unstable_by_key(|(target, _)| **target);
         for (&(input, entry), sets) in inputs {
             // A line outside any block that gives way to one of level 1 is judged where it holds.
             let gives_way = sets.get(1).is_some_and(|next| next.step == 1);
@@ -54,7 +55,9 @@ impl Judge<'_, '_> {
 
     fn judge_value(&mut self, world: WorldId, id: DefinitionId, whose: Option<PickId>, value: &Datum, span: Span) {
         let program = self.evaluator.program;
-        for item in value.items().iter().filter(|item| **item != Datum::None).unique() {
+        let mut seen = FxHashSet::default();
+        let is_new = |item: &&Datum| value.items().len() == 1 || seen.insert((*item).clone());
+        for item in value.items().iter().filter(|item| **item != Datum::None).filter(is_new) {
             let ban = item.pick().and_then(|pick| program[self.evaluator.entry_of(pick)].removed);
             let ban = ban.map(|ban| (Restriction::Ban(ban), ban));
             if let Some((restriction, cause)) = ban.or_else(|| self.outside(world, id, whose, item)) {

@@ -2,7 +2,7 @@
 
 use super::{Balance, Finding, Judge};
 use crate::{
-    eval::{Evaluator, Fault, NOW, Step, WorldId},
+    eval::{Check, Evaluator, Fault, NOW, Step, WorldId},
     program::{DefinitionId, Owner},
 };
 
@@ -37,28 +37,33 @@ fn balance_in(
 impl Judge<'_, '_> {
     /// Reports a budget when it is first overspent, and warns of one that is not used up in the end.
     pub(super) fn judge_budgets(&mut self) {
+        for choice in self.evaluator.program.choices() {
+            self.unless_passed(Check::Budget(choice), |judge| {
+                judge.judge_budget(choice);
+                // What is left to spend is not told while a line has an error.
+                (!judge.evaluator.history.broken).then_some(0)
+            });
+        }
+    }
+
+    fn judge_budget(&mut self, choice: DefinitionId) {
         let (program, history) = (self.evaluator.program, self.evaluator.history);
-        for choice in program.choices() {
-            let (mut was_over, declared) = (false, program[choice].about.span);
-            for step in history.steps().filter(|step| *step != NOW || !program[choice].each_level) {
-                let world = self.evaluator.at_step(step);
-                let Some(balance) = self.balance(world, choice) else { continue };
-                let is_repeated =
-                    std::mem::replace(&mut was_over, balance.is_overspent()) && !program[choice].each_level;
-                if balance.is_overspent() && !is_repeated {
-                    let copies = self.evaluator.ask(world, declared, |this| this.chosen_in(world, choice, declared)).0;
-                    let last_chosen = copies.ok().and_then(|copies| Some(copies.last()?.span));
-                    let place = last_chosen.or(self.subject.span).unwrap_or(declared);
-                    self.report(Finding::OverBudget { choice, step, balance, place }, None);
-                }
+        let (mut was_over, declared) = (false, program[choice].about.span);
+        for step in history.steps().filter(|step| *step != NOW || !program[choice].each_level) {
+            let world = self.evaluator.at_step(step);
+            let Some(balance) = self.balance(world, choice) else { continue };
+            let is_repeated = std::mem::replace(&mut was_over, balance.is_overspent()) && !program[choice].each_level;
+            if balance.is_overspent() && !is_repeated {
+                let copies = self.evaluator.ask(world, declared, |this| this.chosen_in(world, choice, declared)).0;
+                let last_chosen = copies.ok().and_then(|copies| Some(copies.last()?.span));
+                let place = last_chosen.or(self.subject.span).unwrap_or(declared);
+                self.report(Finding::OverBudget { choice, step, balance, place }, None);
             }
-            let world = self.evaluator.now();
-            if let Some(balance) =
-                self.balance(world, choice).filter(|last| last.spent < last.budget && !history.broken)
-            {
-                let place = self.subject.span.unwrap_or(declared);
-                self.report(Finding::Unspent { choice, balance, place }, Some(declared));
-            }
+        }
+        let world = self.evaluator.now();
+        if let Some(balance) = self.balance(world, choice).filter(|last| last.spent < last.budget && !history.broken) {
+            let place = self.subject.span.unwrap_or(declared);
+            self.report(Finding::Unspent { choice, balance, place }, Some(declared));
         }
     }
 

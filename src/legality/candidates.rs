@@ -76,11 +76,8 @@ impl<'e, 'a> CandidateTrials<'e, 'a> {
         messages: Messages,
     ) -> Self {
         let (program, history) = (evaluator.program, evaluator.history);
-        let gives_way = |copy: &&Chosen| {
-            let is_single = program[choice].ty().item().is_none();
-            copy.choice == choice && is_single && (!program[choice].each_level || copy.from == step)
-        };
-        let staying = history.chosen.iter().filter(|copy| copy.is_held_at(step) && !gives_way(copy)).collect_vec();
+        let stays = |copy: &&Chosen| copy.is_held_at(step) && !evaluator.gives_way(copy, choice, step);
+        let staying = history.chosen.iter().filter(stays).collect_vec();
         let judge = Judge::new(evaluator, subject, messages);
         let mut all = program.choices().filter(|other| *other != choice).map(OtherRule::Budget).collect_vec();
         let later = history.chosen.iter().filter(|copy| copy.step() > step && copy.is_held_at(NOW));
@@ -121,9 +118,7 @@ impl<'e, 'a> CandidateTrials<'e, 'a> {
         let mut meets_it = |entry: &EntryId| {
             let (world, span) = (self.evaluator.at_step(self.step), program[*entry].about.span);
             let pick = self.evaluator.ask(world, span, |evaluator| evaluator.concrete((*entry).into())).0;
-            pick.is_ok_and(|pick| {
-                self.ask_bystander(rule, &Trial { added: Some((choice, pick)), ..Trial::default() }).is_none()
-            })
+            pick.is_ok_and(|pick| self.ask_bystander(rule, &Trial::adding(choice, pick)).is_none())
         };
         program[choice].each_level && program[*kind].entries.iter().any(&mut meets_it)
     }
@@ -141,7 +136,7 @@ impl<'e, 'a> CandidateTrials<'e, 'a> {
                 return Verdict { obstacles: found_by(&mut judge), ..Verdict::default() };
             }
         };
-        let trial = Trial { added: Some((choice, copy.pick)), ..Trial::default() };
+        let trial = Trial::adding(choice, copy.pick);
         let world = judge.evaluator.on_trial(step, trial.clone());
         judge.judge_choosing(world, &copy);
         judge.judge_copies(world, &copy);
@@ -154,7 +149,7 @@ impl<'e, 'a> CandidateTrials<'e, 'a> {
         let mut obstacles = found_by(&mut judge);
         for each_level in [false, true].into_iter().filter(|each_level| !each_level || step != NOW) {
             for asked in judge.requirements_of(copy.pick, Some(choice), each_level) {
-                let world = if each_level { world } else { judge.world_for(step, &copy, &trial) };
+                let world = if each_level { world } else { judge.world_for(step, &copy, trial.chosen.clone()) };
                 obstacles.extend(judge.ask_requirement(asked, world).err().map(Obstacle::Unmet));
             }
         }
@@ -186,7 +181,7 @@ impl<'e, 'a> CandidateTrials<'e, 'a> {
     fn ask_bystander(&mut self, bystander: OtherRule, trial: &Trial) -> Option<Obstacle> {
         let mut judge = Judge::new(self.evaluator, self.subject, Messages::Skipped);
         let (asked, world) = match bystander {
-            OtherRule::Neighbour(asked, copy) => (asked, judge.world_for(copy.step(), &copy, trial)),
+            OtherRule::Neighbour(asked, copy) => (asked, judge.world_for(copy.step(), &copy, trial.chosen.clone())),
             OtherRule::Standing(asked, step) => (asked, judge.evaluator.on_trial(step, trial.clone())),
             OtherRule::Budget(choice) => {
                 let world = judge.evaluator.on_trial(self.step, trial.clone());

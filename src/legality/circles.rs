@@ -1,14 +1,20 @@
 //! Picks of one step may qualify each other, but not in a circle.
 
-use itertools::Itertools;
-
 use super::{Judge, Occasion};
-use crate::eval::{Chosen, Step, Trial};
+use crate::eval::{Check, Chosen, ChosenCopies, PickSet, Step, WorldId};
+
+/// Among more picks than this, the marks no longer tell which depend on each other.
+const MOST_TOLD_BY_MARKS: usize = 64;
 
 impl Judge<'_, '_> {
     /// Looks for an order in which the picks that passed could have been taken one after the other. Each comes with
     /// the marks of the step's picks that its requirements depend on.
     pub(super) fn judge_circles(&mut self, step: Step, mut waiting: Vec<(Chosen, u64)>) {
+        if waiting.len() > MOST_TOLD_BY_MARKS {
+            // A pick that qualifies without any of the others is in no circle, and that is quick to ask.
+            let all = picks_of(waiting.iter().map(|(copy, _)| copy));
+            waiting.retain(|(copy, marks)| *marks != 0 && self.fails_among(step, copy, all.clone()));
+        }
         loop {
             let before = waiting.len();
             let mut position = 0;
@@ -29,8 +35,7 @@ impl Judge<'_, '_> {
         let circle = self.without_dependents(step, waiting.into_iter().map(|(copy, _)| copy).collect());
         for copy in &circle {
             let others = || circle.iter().filter(|other| other.canonical != copy.canonical);
-            let absent = others().map(|other| other.canonical).collect();
-            let world = self.world_for(step, copy, &Trial { absent, ..Trial::default() });
+            let world = self.world_for(step, copy, ChosenCopies::Without { absent: picks_of(others()), kept: None });
             for asked in self.requirements_of(copy.pick, Some(copy.choice), false) {
                 if let Err(failure) = self.ask_requirement(asked, world) {
                     let others = others().map(|other| other.pick).collect();
@@ -60,10 +65,26 @@ impl Judge<'_, '_> {
 
     /// Whether a copy fails a requirement if these others are not chosen at this step.
     fn fails_without<'c>(&mut self, step: Step, copy: &Chosen, others: impl Iterator<Item = &'c Chosen>) -> bool {
-        let absent = others.map(|other| other.canonical).filter(|other| *other != copy.canonical).sorted().collect();
-        let world = self.world_for(step, copy, &Trial { absent, ..Trial::default() });
-        self.requirements_of(copy.pick, Some(copy.choice), false)
-            .into_iter()
-            .any(|asked| asked.fails(self.evaluator, world))
+        self.fails_among(step, copy, picks_of(others))
     }
+
+    /// Whether a copy fails a requirement if, of these picks, this step chooses none but its own.
+    fn fails_among(&mut self, step: Step, copy: &Chosen, absent: PickSet) -> bool {
+        let world = self.world_for(step, copy, ChosenCopies::Without { absent, kept: Some(copy.canonical) });
+        self.fails_in(world, copy)
+    }
+
+    /// Whether a copy is known to fail a requirement in a world.
+    pub(super) fn fails_in(&mut self, world: WorldId, copy: &Chosen) -> bool {
+        let requirements = self.requirements_of(copy.pick, Some(copy.choice), false);
+        let met = self.unless_passed(Check::Requirements(world, copy.choice, copy.pick), |judge| {
+            (!requirements.iter().any(|asked| asked.fails(judge.evaluator, world))).then_some(0)
+        });
+        met.is_none()
+    }
+}
+
+/// The picks of these copies.
+fn picks_of<'c>(copies: impl Iterator<Item = &'c Chosen>) -> PickSet {
+    copies.map(|copy| copy.canonical).collect()
 }

@@ -15,7 +15,6 @@ mod wording;
 pub(crate) use budgets::balance;
 pub(crate) use candidates::{CandidateTrials, Obstacle};
 pub(crate) use finding::{Balance, FailedRequirement, Finding, MissingLevels, Occasion, Restriction};
-use itertools::Itertools;
 pub(crate) use requirements::PickRequirement;
 use rustc_hash::FxHashSet;
 pub(crate) use wording::Wording;
@@ -23,7 +22,7 @@ pub use wording::{Comparison, Refusal};
 
 use crate::{
     diagnostic::Code,
-    eval::{Awaited, Chosen, Evaluator, Fault, Step},
+    eval::{Awaited, Check, Chosen, Evaluator, Fault, Step},
     limit::Limit,
     source::Span,
 };
@@ -54,6 +53,8 @@ struct Judge<'e, 'a> {
     findings: Vec<Finding>,
     /// What unknown values and requirements wait for.
     awaited: indexmap::IndexSet<Awaited>,
+    /// How many faults and findings it has met, repeated ones included.
+    objections: usize,
     /// The places that have been reported, each with what it was reported for, so that a line that stands for many
     /// levels, or a formula of many entries, is reported once.
     reported: FxHashSet<(Code, Span, Option<Span>)>,
@@ -69,10 +70,12 @@ pub(crate) fn findings(
     let history = evaluator.history;
     let mut judge = Judge::new(evaluator, subject, messages);
     history.mistakes.iter().for_each(|mistake| judge.report(Finding::Line(mistake.clone()), None));
-    let by_step =
-        history.chosen.iter().filter(|copy| copy.is_held_at(copy.step())).into_group_map_by(|copy| copy.step());
+    let (mut later, asked_at_each_level) = (history.chosen.as_slice(), judge.asked_at_each_level(&history.chosen));
     for step in history.steps() {
-        judge.judge_step(step, by_step.get(&step).map_or(&[], Vec::as_slice));
+        let copies;
+        (copies, later) = later.split_at(later.partition_point(|copy| copy.step() <= step));
+        judge.judge_step(step, copies.iter().filter(|copy| copy.step() == step && copy.is_held_at(step)));
+        judge.judge_each_level(step, &asked_at_each_level);
     }
     judge.judge_inputs();
     judge.judge_rules();
@@ -85,11 +88,11 @@ pub(crate) fn findings(
 impl<'e, 'a> Judge<'e, 'a> {
     /// A judge that has found nothing yet.
     fn new(evaluator: &'e mut Evaluator<'a>, subject: &'e Subject, messages: Messages) -> Self {
-        let (findings, awaited, reported) = Default::default();
-        Self { evaluator, subject, messages, findings, awaited, reported }
+        let (findings, awaited, objections, reported) = Default::default();
+        Self { evaluator, subject, messages, findings, awaited, objections, reported }
     }
 
-    fn judge_step(&mut self, step: Step, copies: &[&Chosen]) {
+    fn judge_step<'c>(&mut self, step: Step, copies: impl Iterator<Item = &'c Chosen> + Clone) {
         let world = self.evaluator.at_step(step);
         let span = self.subject.span.unwrap_or_default();
         match self.evaluator.ask(world, span, |evaluator| evaluator.granted(world, span)).0 {
@@ -99,16 +102,27 @@ impl<'e, 'a> Judge<'e, 'a> {
                 .for_each(|(place, fault)| self.note_grant(step, *place, fault)),
             Err(fault) => self.note_fault(&fault),
         }
-        let mut passed = Vec::new();
-        for copy in copies.iter().unique_by(|copy| (copy.choice, copy.canonical)) {
-            if self.judge_choosing(world, copy) {
-                passed.extend(self.judge_requirements(step, copy).map(|marks| (**copy, marks)));
+        let (mut seen, mut passed) = (FxHashSet::default(), Vec::new());
+        for copy in copies.clone().filter(|copy| seen.insert((copy.choice, copy.canonical))) {
+            let allowed = Check::Allowed(step, copy.choice, copy.pick);
+            if self.unless_passed(allowed, |judge| judge.judge_choosing(world, copy).then_some(0)).is_some() {
+                passed.extend(self.judge_requirements(step, copy).map(|marks| (*copy, marks)));
             }
         }
-        copies.iter().for_each(|copy| self.judge_copies(world, copy));
+        copies.for_each(|copy| self.judge_copies(world, copy));
         self.judge_circles(step, passed);
         self.judge_giving_up(step);
-        self.judge_each_level(step);
+    }
+
+    /// Makes a check, unless it has passed before and nothing that it read has changed. It passes if it objects to
+    /// nothing, and gives the marks that it depends on.
+    fn unless_passed(&mut self, check: Check, judge: impl FnOnce(&mut Self) -> Option<u64>) -> Option<u64> {
+        self.evaluator.has_passed(check).or_else(|| {
+            let objections = self.objections;
+            let marks = judge(self);
+            self.evaluator.end_check(check, marks.is_some() && self.objections == objections);
+            marks
+        })
     }
 
     fn note_grant(&mut self, step: Step, place: Span, fault: &Fault) {
@@ -120,6 +134,7 @@ impl<'e, 'a> Judge<'e, 'a> {
 
     /// Reports an error, or remembers what an unknown waits for.
     fn note_fault(&mut self, fault: &Fault) {
+        self.objections += 1;
         self.awaited.extend(fault.awaited());
         let Some(problem) = fault.problem() else { return };
         // Past these limits every further value fails too.
@@ -135,6 +150,7 @@ impl<'e, 'a> Judge<'e, 'a> {
 
     /// Adds a finding, unless its place has been reported for the same `cause`.
     fn report(&mut self, finding: Finding, cause: Option<Span>) {
+        self.objections += 1;
         if self.reported.insert((finding.code(), finding.place(), cause)) {
             self.findings.push(finding);
         }

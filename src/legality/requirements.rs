@@ -1,11 +1,14 @@
 //! `require`, wherever it stands.
 
 use itertools::Itertools;
+use smallvec::SmallVec;
 
 use super::{FailedRequirement, Finding, Judge, Messages, Occasion};
 use crate::{
     diagnostic::Code,
-    eval::{Chosen, Evaluator, Frame, NOW, Outcome, Provenance, Step, Trace, Trial, WorldId},
+    eval::{
+        Check, Chosen, ChosenCopies, Evaluator, Frame, NOW, Outcome, PickSet, Provenance, Step, Trace, Trial, WorldId,
+    },
     program::{Datum, DefinitionId, Owner, PickId, Requirement, RequirementId},
     source::Span,
 };
@@ -63,7 +66,7 @@ impl Judge<'_, '_> {
         pick: PickId,
         choice: Option<DefinitionId>,
         each_level: bool,
-    ) -> Vec<PickRequirement> {
+    ) -> SmallVec<[PickRequirement; 4]> {
         let program = self.evaluator.program;
         let of_choice =
             choice.and_then(|choice| program[choice].choice()).into_iter().flat_map(|choice| &choice.requirements);
@@ -74,27 +77,30 @@ impl Judge<'_, '_> {
     }
 
     /// The world in which a copy's requirements are asked, so that it does not qualify for itself.
-    pub(super) fn world_for(&mut self, step: Step, copy: &Chosen, trial: &Trial) -> WorldId {
+    pub(super) fn world_for(&mut self, step: Step, copy: &Chosen, chosen: ChosenCopies) -> WorldId {
         let entry = &self.evaluator.program[copy.entry];
         let acts = !entry.effects.is_empty() || !entry.grants.is_empty();
-        self.evaluator.on_trial(step, Trial { held_back: acts.then_some(copy.canonical), ..trial.clone() })
+        self.evaluator.on_trial(step, Trial { held_back: acts.then_some((copy.canonical, copy.step())), chosen })
     }
 
     /// Reports each requirement that a new copy fails. If it has some and fails none, gives the marks they depend on.
     pub(super) fn judge_requirements(&mut self, step: Step, copy: &Chosen) -> Option<u64> {
         let requirements = self.requirements_of(copy.pick, Some(copy.choice), false);
         requirements.first()?;
-        let (world, mut marks) = (self.world_for(step, copy, &Trial::default()), Some(0));
-        for asked in requirements {
-            match self.ask_requirement(asked, world) {
-                Ok(more) => marks = marks.zip(more).map(|(marks, more)| marks | more),
-                Err(failure) => {
-                    marks = None;
-                    self.report_unmet(failure, Occasion::Taking(*copy), copy.span);
+        let world = self.world_for(step, copy, ChosenCopies::AsWritten);
+        self.unless_passed(Check::Requirements(world, copy.choice, copy.pick), |judge| {
+            let mut marks = Some(0);
+            for asked in requirements {
+                match judge.ask_requirement(asked, world) {
+                    Ok(more) => marks = marks.zip(more).map(|(marks, more)| marks | more),
+                    Err(failure) => {
+                        marks = None;
+                        judge.report_unmet(failure, Occasion::Taking(*copy), copy.span);
+                    }
                 }
             }
-        }
-        marks
+            marks
+        })
     }
 
     /// Asks one requirement. If it holds or is unknown, gives the marks that it depends on; if it may fail only
@@ -171,16 +177,26 @@ impl Judge<'_, '_> {
         }
     }
 
-    /// Asks each `require each level` of all that is taken at a level.
-    pub(super) fn judge_each_level(&mut self, step: Step) {
+    /// The copies that have a `require each level`.
+    pub(super) fn asked_at_each_level<'h>(&self, copies: &'h [Chosen]) -> Vec<&'h Chosen> {
+        let is_asked = |copy: &&Chosen| !self.requirements_of(copy.pick, Some(copy.choice), true).is_empty();
+        if self.evaluator.program.has_each_level_requirements {
+            copies.iter().filter(is_asked).collect()
+        } else {
+            Vec::new()
+        }
+    }
+
+    /// Asks each `require each level` of the rules, and of those of these copies that are taken at a level.
+    pub(super) fn judge_each_level(&mut self, step: Step, asked_copies: &[&Chosen]) {
         let (program, history) = (self.evaluator.program, self.evaluator.history);
-        if step == NOW || !program.requirements.iter().any(|requirement| requirement.each_level) {
+        if step == NOW || !program.has_each_level_requirements {
             return;
         }
         let world = self.evaluator.at_step(step);
         let rules = program[program.built_in.rule].entries.iter().map(|rule| (PickId::from(*rule), None));
-        let chosen =
-            history.chosen.iter().filter(|copy| copy.is_held_at(step)).unique_by(|copy| (copy.choice, copy.canonical));
+        let chosen = asked_copies.iter().copied().filter(|copy| copy.is_held_at(step));
+        let chosen = chosen.unique_by(|copy| (copy.choice, copy.canonical));
         for (pick, copy) in rules.chain(chosen.map(|copy| (copy.pick, Some(copy)))) {
             for asked in self.requirements_of(pick, copy.map(|copy| copy.choice), true) {
                 let cause = (
@@ -191,14 +207,17 @@ impl Judge<'_, '_> {
                 if self.reported.contains(&cause) {
                     continue;
                 }
-                let answer = self.ask_requirement(asked, world);
-                if !matches!(answer, Ok(Some(_))) {
+                let met = self.unless_passed(Check::EachLevel(step, asked.requirement, pick), |judge| {
+                    judge.ask_requirement(asked, world).unwrap_or_else(|failure| {
+                        let place =
+                            copy.map(|copy| copy.span).or(history.heads.get(&step).copied()).or(judge.subject.span);
+                        let place = place.unwrap_or(program[judge.evaluator.entry_of(pick)].about.span);
+                        judge.report_unmet(failure, Occasion::EachLevel(step), place);
+                        None
+                    })
+                });
+                if met.is_none() {
                     self.reported.insert(cause);
-                }
-                if let Err(failure) = answer {
-                    let place = copy.map(|copy| copy.span).or(history.heads.get(&step).copied()).or(self.subject.span);
-                    let place = place.unwrap_or(program[self.evaluator.entry_of(pick)].about.span);
-                    self.report_unmet(failure, Occasion::EachLevel(step), place);
                 }
             }
         }
@@ -207,16 +226,19 @@ impl Judge<'_, '_> {
     /// Reports picks that met a requirement only through what this step gives up.
     pub(super) fn judge_giving_up(&mut self, step: Step) {
         let history = self.evaluator.history;
-        let given_up =
-            history.chosen.iter().filter_map(|copy| Some((copy, copy.until.filter(|(until, _)| *until == step)?.1?)));
+        let ending = history.ending.iter().map(|position| &history.chosen[*position]);
+        let given_up = ending.filter_map(|copy| Some((copy, copy.until.filter(|(until, _)| *until == step)?.1?)));
         let Some((gone, place)) = given_up.clone().next() else { return };
         let given_up = given_up.map(|(copy, _)| copy.pick).unique().collect_vec();
         let remaining = history.chosen.iter().filter(|copy| copy.is_held_at(step) && copy.step() < step);
         for copy in remaining.rev().unique_by(|copy| (copy.choice, copy.canonical)) {
             for asked in self.requirements_of(copy.pick, Some(copy.choice), false) {
-                let trial = Trial { held_back_since: Some(copy.step()), ..Trial::default() };
-                let without = self.world_for(step, copy, &Trial { forgets_given_up: Some(step), ..trial.clone() });
-                let with = self.world_for(step, copy, &Trial { keeps_given_up: true, ..trial });
+                let without = self.world_for(
+                    step,
+                    copy,
+                    ChosenCopies::ForgettingGivenUp { at: step, absent: PickSet::default() },
+                );
+                let with = self.world_for(step, copy, ChosenCopies::KeepingGivenUp);
                 if asked.fails(self.evaluator, without)
                     && !asked.fails(self.evaluator, with)
                     && let Err(failure) = self.ask_requirement(asked, without)

@@ -73,7 +73,11 @@ impl BookFiles<'_> {
 
     /// How a file starts. One that cannot be read is reported when it is loaded.
     pub fn header(&self, origin: &Origin) -> UnitHeader {
-        unit_header(&String::from_utf8_lossy(&self.read(origin).unwrap_or_default()))
+        // Nearly every file is UTF-8, which is far quicker to confirm than to mend.
+        match String::from_utf8(self.read(origin).unwrap_or_default()) {
+            Ok(text) => unit_header(&text),
+            Err(error) => unit_header(&String::from_utf8_lossy(error.as_bytes())),
+        }
     }
 
     /// What lies directly in a folder, by path, without hidden files.

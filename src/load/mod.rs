@@ -2,6 +2,7 @@
 
 mod book_files;
 mod bundled;
+mod cache;
 mod catalogue;
 mod files;
 mod lookup;
@@ -11,6 +12,7 @@ use std::{path::Path, sync::Arc};
 
 pub(crate) use book_files::{BOOK_FILE, BookFiles, book_folder};
 pub(crate) use bundled::{Bundled, STD};
+pub(crate) use cache::{ParseCache, Parsed};
 pub(crate) use catalogue::{bundled_book_declaring, characters_in, parse_alone};
 pub use files::{Files, MemoryFiles};
 #[cfg(feature = "lsp")]
@@ -24,7 +26,7 @@ use crate::{
     diagnostic::{Code, Problem},
     limit::Limit,
     source::{FileId, Origin, SourceFile, Sources, Span},
-    syntax::{File, ItemKind, parse_file},
+    syntax::{Item, ItemKind},
 };
 
 /// Books, read and parsed. The built-in book is the first, and each book comes after those it uses.
@@ -44,7 +46,7 @@ pub(crate) struct LoadedBook {
     /// Its first file.
     pub origin: Origin,
     pub name: Option<SmolStr>,
-    pub files: Vec<(FileId, File)>,
+    pub files: Vec<(FileId, Arc<Parsed>)>,
     /// The books it names in `use`, by their positions.
     pub uses: Vec<usize>,
     /// Whether one of its files or books could not be read, so that any name may be missing.
@@ -57,6 +59,8 @@ pub(crate) struct LoadedBook {
 pub(crate) struct Loading<'a> {
     book_files: BookFiles<'a>,
     loaded: Loaded,
+    /// The files that earlier loads have parsed.
+    pub cache: ParseCache,
     /// The books whose `use` lines are being followed, outermost first, each with the line that is being followed.
     open: Vec<(Origin, Span)>,
 }
@@ -68,14 +72,14 @@ impl<'a> Loading<'a> {
         let origin = Origin::Bundled("built_in.rules".into());
         let text = include_str!("built_in.rules");
         let id = loaded.sources.add(Arc::new(SourceFile::new("built_in.rules".into(), origin.clone(), text.into())));
-        let files_of_book = vec![(id, parse_file(id, text).0)];
+        let files_of_book = vec![(id, Arc::new(Parsed::new(id, text)))];
         loaded.books.push(LoadedBook::new(origin, files_of_book));
-        Self { book_files: BookFiles(files), loaded, open: Vec::new() }
+        Self { book_files: BookFiles(files), loaded, cache: ParseCache::default(), open: Vec::new() }
     }
 
-    /// What has been loaded.
-    pub fn finish(self) -> Loaded {
-        self.loaded
+    /// What has been loaded, and the cache for the next load.
+    pub fn finish(self) -> (Loaded, ParseCache) {
+        (self.loaded, self.cache)
     }
 
     /// The files in the `examples/` of the books loaded so far.
@@ -157,25 +161,32 @@ impl<'a> Loading<'a> {
         result
     }
 
-    fn parse(&mut self, ids: &[FileId]) -> Vec<(FileId, File)> {
-        #[cfg(feature = "parallel")]
-        use rayon::prelude::*;
-        let sources = &self.loaded.sources;
-        let parse = |&id: &FileId| (id, parse_file(id, &sources.file(id).text));
-        #[cfg(feature = "parallel")]
-        let parsed: Vec<_> = ids.par_iter().map(parse).collect();
-        #[cfg(not(feature = "parallel"))]
-        let parsed: Vec<_> = ids.iter().map(parse).collect();
-        let keep_problems = |(id, (file, problems))| {
-            self.loaded.problems.extend(problems);
-            (id, file)
+    fn parse(&mut self, ids: &[FileId]) -> Vec<(FileId, Arc<Parsed>)> {
+        let files: Vec<_> = ids.iter().map(|id| (*id, self.loaded.sources.file(*id))).collect();
+        let parsed = self.cache.parse(&files);
+        self.loaded.problems.extend(parsed.iter().flat_map(|parsed| &parsed.problems).cloned());
+        ids.iter().copied().zip(parsed).collect()
+    }
+}
+
+impl Loaded {
+    /// Whether the unit at this position is a file that declares nothing for a book to read: it has only characters
+    /// and tests, and a statement with a syntax error only if no book uses it.
+    pub fn has_only_characters(&self, position: usize) -> bool {
+        let [(_, file)] = self.books[position].files.as_slice() else { return false };
+        let is_used = self.books.iter().any(|book| book.uses.contains(&position));
+        let declares_nothing = |(number, item): (usize, &Item)| match &item.kind {
+            ItemKind::UseBook(_) | ItemKind::UsePath(_) | ItemKind::Character { .. } | ItemKind::Test { .. } => true,
+            ItemKind::Book { .. } => number == 0 && !is_used,
+            ItemKind::Broken(broken) => !broken.may_be_use && !is_used,
+            _ => false,
         };
-        parsed.into_iter().map(keep_problems).collect()
+        file.items.iter().enumerate().all(declares_nothing)
     }
 }
 
 impl LoadedBook {
-    fn new(origin: Origin, files: Vec<(FileId, File)>) -> Self {
+    fn new(origin: Origin, files: Vec<(FileId, Arc<Parsed>)>) -> Self {
         let name = files.first().and_then(|(_, file)| match &file.items.first()?.kind {
             ItemKind::Book { name, .. } => Some(name.text.clone()),
             _ => None,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::EntryId;
+use super::{EntryId, Text};
 use crate::{dice::Dice, limit::Limit, number::Number};
 
 /// A value. A whole `Number` and constant `Dice` are held as `Int`, so nothing ever needs converting.
@@ -12,7 +12,7 @@ pub(crate) enum Datum {
     Bool(bool),
     Int(i64),
     Number(Number),
-    Text(Arc<String>),
+    Text(Arc<Text>),
     Dice(Dice),
     Pick(PickId),
     List(Arc<List>),
@@ -50,7 +50,15 @@ impl Datum {
 
     /// A text.
     pub fn text(text: impl Into<String>) -> Self {
-        Self::Text(Arc::new(text.into()))
+        Self::Text(Arc::new(text.into().into()))
+    }
+
+    /// The value without what a text remembers of `roll_on`, as keys and picks are compared.
+    pub fn without_rolls(self) -> Self {
+        match self {
+            Self::Text(text) if text.roll_count() > 0 => Self::text(text.as_str()),
+            other => other,
+        }
     }
 
     /// How many single values this is made of; at least 1.
@@ -63,7 +71,7 @@ impl Datum {
         64 + match self {
             Self::None | Self::Bool(_) | Self::Int(_) => 0,
             Self::Number(number) => 8 * number.weight(),
-            Self::Text(text) => text.len(),
+            Self::Text(text) => text.len() + 24 * text.roll_count(),
             Self::Dice(dice) => 8 * dice.size(),
             Self::Pick(_) => 64,
             Self::List(list) => list.bytes,

@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 
 use super::{
-    About, BookId, DefinitionId, EffectId, EntryId, FormulaId, KeyRange, KindId, Program, RequirementId, TableId, Term,
-    Type,
+    About, BookId, DefinitionId, EffectId, EffectIndex, EntryId, FormulaId, KeyRange, KindId, Program, RequirementId,
+    TableId, Term, Type,
 };
 use crate::source::Span;
 
@@ -38,6 +38,7 @@ pub(crate) struct Extras {
     pub allowed: Vec<(Owner, FormulaId)>,
     /// The effects that have it as their target, in declared order.
     pub effects: Vec<EffectId>,
+    pub effect_index: EffectIndex,
 }
 
 /// Whom a definition, an effect or a requirement belongs to.

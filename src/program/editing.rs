@@ -1,17 +1,19 @@
-//! What the checker notes for editors, besides the uses of declared names.
+//! What the checker notes for editors.
 #![cfg_attr(not(feature = "lsp"), allow(dead_code))]
 
 use smol_str::SmolStr;
 
-use super::{KindId, Owner, Symbol, Type};
+use super::{KindId, Owner, Program, Symbol, Type};
 use crate::source::Span;
 
 /// The name that stands in for what is about to be typed. The checker notes a [`CursorContext`] wherever it looks this up.
 pub(crate) const CURSOR: &str = "TheCursorStandsHere";
 
-/// The notes of one program.
+/// The notes on a part of a program.
 #[derive(Debug, Default)]
 pub(crate) struct EditingNotes {
+    /// Each use of a declared name.
+    pub references: Vec<(Span, Symbol)>,
     pub locals: Vec<LocalUse>,
     pub cursor_contexts: Vec<CursorContext>,
 }
@@ -40,4 +42,16 @@ pub(crate) enum CursorContext {
     Symbols(Vec<Symbol>),
     /// Names that may have no declaration, such as `Int` and the fields of dice.
     Words(Vec<SmolStr>),
+}
+
+impl Program {
+    /// Each use of a declared name, if the notes were asked for.
+    pub fn references(&self) -> impl Iterator<Item = (Span, Symbol)> {
+        self.editing.iter().flat_map(|notes| &notes.references).copied()
+    }
+
+    /// What could stand in the place of the cursor, each time that the checker met it.
+    pub fn cursor_contexts(&self) -> Vec<&CursorContext> {
+        self.editing.iter().flat_map(|notes| &notes.cursor_contexts).collect()
+    }
 }

@@ -4,11 +4,14 @@ mod circle;
 mod datum;
 mod definition;
 mod editing;
+mod groups;
 mod names;
 mod operate;
 mod rules;
 mod script;
+mod shared;
 mod term;
+mod text;
 mod types;
 mod walk;
 
@@ -18,13 +21,16 @@ pub(crate) use circle::{Circle, LoopStep, SelfReading};
 pub(crate) use datum::*;
 pub(crate) use definition::*;
 pub(crate) use editing::*;
+pub(crate) use groups::*;
 pub(crate) use names::*;
 pub(crate) use operate::*;
 pub(crate) use rules::*;
 use rustc_hash::FxHashSet;
 pub(crate) use script::*;
+pub(crate) use shared::Shared;
 use smol_str::SmolStr;
 pub(crate) use term::*;
+pub(crate) use text::{Piece, Text};
 pub(crate) use types::Type;
 
 // The operators are the same before and after checking.
@@ -80,30 +86,38 @@ arenas! {
     FormulaId in formulas: Formula,
     TableId in tables: Table,
     EffectId in effects: Effect,
+    EffectSourcesId in effect_sources: EffectSources,
     GrantId in grants: Grant,
     RequirementId in requirements: Requirement,
     SectionId in sections: Section,
     CharacterId in characters: CharacterDecl,
 }
 
-/// All loaded books as one.
-#[derive(Debug, Default)]
+/// All loaded books as one. A clone shares what the books declare, and has its own files, characters and tests.
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Program {
     pub sources: Sources,
     /// The first is the built-in book. The last has no files and uses all: typed formulas stand in it.
     pub books: Vec<Book>,
-    pub kinds: Vec<Kind>,
-    pub entries: Vec<Entry>,
-    pub definitions: Vec<Definition>,
-    pub formulas: Vec<Formula>,
-    pub tables: Vec<Table>,
-    pub effects: Vec<Effect>,
-    pub grants: Vec<Grant>,
-    pub requirements: Vec<Requirement>,
-    pub sections: Vec<Section>,
+    pub kinds: Shared<Vec<Kind>>,
+    pub entries: Shared<Vec<Entry>>,
+    pub definitions: Shared<Vec<Definition>>,
+    pub formulas: Shared<Vec<Formula>>,
+    pub tables: Shared<Vec<Table>>,
+    pub effects: Shared<Vec<Effect>>,
+    pub effect_sources: Shared<Vec<EffectSources>>,
+    pub grants: Shared<Vec<Grant>>,
+    pub requirements: Shared<Vec<Requirement>>,
+    pub sections: Shared<Vec<Section>>,
     pub characters: Vec<CharacterDecl>,
     pub tests: Vec<Test>,
-    pub names: Names,
+    pub names: Shared<Names>,
+    pub character_names: Namespace<CharacterId>,
+    /// The values, inputs and choices of the sheet that no nearer book hides, in declared order.
+    pub sheet_values: Shared<Vec<DefinitionId>>,
+    /// Those of them that are choices.
+    pub choices: Vec<DefinitionId>,
+    pub has_each_level_requirements: bool,
     pub levels: Option<Levels>,
     pub built_in: BuiltIn,
     /// The definitions in loops that the checker has reported.
@@ -116,10 +130,8 @@ pub(crate) struct Program {
     pub orphans: FxHashSet<KindId>,
     /// Whether the rows of some `entries` could not be read, so that any entry may be missing.
     pub lacks_entries: bool,
-    /// Each use of a name, if they were asked for.
-    pub references: Vec<(Span, Symbol)>,
-    /// What else editors need, if the references were asked for.
-    pub editing: EditingNotes,
+    /// What editors need, if it was asked for: the notes on the books, and those on characters and tests.
+    pub editing: Vec<Shared<EditingNotes>>,
 }
 
 /// What every declaration has.
@@ -134,7 +146,7 @@ pub(crate) struct About {
 }
 
 /// One loaded unit.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Book {
     pub about: About,
     #[cfg_attr(not(feature = "web"), allow(dead_code))]
@@ -168,6 +180,8 @@ pub(crate) struct Entry {
     pub kind: KindId,
     pub options: Vec<DefinitionId>,
     pub effects: Vec<EffectId>,
+    /// The groups of sources that its own effects put it in.
+    pub effect_sources: Vec<EffectSourcesId>,
     pub grants: Vec<GrantId>,
     pub requirements: Vec<RequirementId>,
     /// Whether a grant may take it.
@@ -195,7 +209,7 @@ pub(crate) struct Table {
 }
 
 /// The `levels` of the books.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Levels {
     pub last: Option<i64>,
     pub span: Span,
@@ -203,7 +217,7 @@ pub(crate) struct Levels {
 }
 
 /// The built-in declarations that the evaluator knows.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct BuiltIn {
     pub rule: KindId,
     pub bonus: KindId,
@@ -252,18 +266,27 @@ impl Program {
         Type::Entry(self[entry].kind, Some(entry))
     }
 
+    /// Works out what is looked up often, once all that the books declare is stored.
+    pub fn index(&mut self) {
+        self.index_effects();
+        let is_on_the_sheet = |id: &DefinitionId| {
+            let definition = &self[*id];
+            let unhidden = || self.nearest(self.top(), self.names.values.get(&definition.about.name));
+            definition.owner == Owner::Sheet && !definition.private && unhidden().iter().any(|(_, found)| found == id)
+        };
+        self.sheet_values = self.ids().filter(is_on_the_sheet).collect::<Vec<_>>().into();
+        self.choices = self.sheet_values().filter(|id| self[*id].choice().is_some()).collect();
+        self.has_each_level_requirements = self.requirements.iter().any(|requirement| requirement.each_level);
+    }
+
     /// The values, inputs and choices of the sheet that no nearer book hides, in declared order.
     pub fn sheet_values(&self) -> impl Iterator<Item = DefinitionId> {
-        self.ids().filter(|&id: &DefinitionId| {
-            let definition = &self[id];
-            let unhidden = || self.nearest(self.top(), self.names.values.get(&definition.about.name));
-            definition.owner == Owner::Sheet && !definition.private && unhidden().iter().any(|(_, found)| *found == id)
-        })
+        self.sheet_values.iter().copied()
     }
 
     /// The choices of the sheet, in declared order.
     pub fn choices(&self) -> impl Iterator<Item = DefinitionId> {
-        self.sheet_values().filter(|id| self[*id].choice().is_some())
+        self.choices.iter().copied()
     }
 
     /// The name, label and place of a declaration.

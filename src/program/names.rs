@@ -6,7 +6,7 @@ use smol_str::SmolStr;
 
 use super::{BookId, CharacterId, DefinitionId, EntryId, KindId, Owner, Program, SectionId, TableId};
 
-/// The namespaces of a program.
+/// The namespaces of what books declare.
 #[derive(Debug, Default)]
 pub(crate) struct Names {
     pub kinds: Namespace<KindId>,
@@ -17,14 +17,13 @@ pub(crate) struct Names {
     pub functions: Namespace<DefinitionId>,
     pub tables: Namespace<TableId>,
     pub sections: Namespace<SectionId>,
-    pub characters: Namespace<CharacterId>,
 }
 
 /// Declarations, each with its book.
 pub(crate) type Candidates<T> = SmallVec<[(BookId, T); 2]>;
 
 /// The declarations of each name, in all books.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Namespace<T>(FxHashMap<SmolStr, Candidates<T>>);
 
 impl<T> Default for Namespace<T> {

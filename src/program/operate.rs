@@ -32,7 +32,7 @@ pub(crate) fn weight(datum: &Datum) -> usize {
     match datum {
         Datum::None | Datum::Bool(_) | Datum::Int(_) | Datum::Pick(_) => 0,
         Datum::Number(number) => 2 + number.weight(),
-        Datum::Text(text) => text.len() / 16,
+        Datum::Text(text) => text.len() / 16 + text.roll_count(),
         Datum::Dice(dice) => dice.size(),
         Datum::List(_) => datum.size(),
     }
@@ -43,7 +43,7 @@ pub(crate) fn weight(datum: &Datum) -> usize {
 pub(crate) fn order(left: &Datum, right: &Datum) -> Option<Ordering> {
     match (left, right) {
         (Datum::Int(left), Datum::Int(right)) => Some(left.cmp(right)),
-        (Datum::Text(left), Datum::Text(right)) => Some(left.cmp(right)),
+        (Datum::Text(left), Datum::Text(right)) => Some(left.as_str().cmp(right.as_str())),
         _ => Some(left.number()?.cmp(&right.number()?)),
     }
 }

@@ -8,7 +8,7 @@ use super::{About, BookId, CharacterId, DefinitionId, Setting, Term, Type};
 use crate::{source::Span, syntax::Change};
 
 /// A declared character.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct CharacterDecl {
     pub about: About,
     pub script: Arc<Script>,
@@ -50,14 +50,14 @@ pub(crate) enum When {
 }
 
 /// A `test`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Test {
     pub title: SmolStr,
     pub span: Span,
     pub book: BookId,
     pub character: Option<CharacterId>,
     pub script: Arc<Script>,
-    pub expectations: Vec<(Span, Expectation)>,
+    pub expectations: Arc<[(Span, Expectation)]>,
     /// Whether the checker found an error in it.
     pub broken: bool,
 }

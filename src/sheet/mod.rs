@@ -1,17 +1,20 @@
 //! Computes a character's sheet by the book's sections.
 
 mod data;
+mod faults;
 #[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) mod wording;
 
 pub use data::{Cell, Part, Row, Section, Sheet};
+pub(crate) use faults::faults;
 use indexmap::IndexMap;
 use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
 
 use crate::{
     eval::{Evaluator, Fault, Frame, Outcome},
     explain::{Depths, Explanation, explain_with_reasons},
-    program::{self, Datum, DefinitionId, SectionId, Shown, Term, TermKind, Type},
+    program::{self, Datum, DefinitionId, Program, SectionId, Shown, Term, TermKind, Type},
     source::Span,
     value::Value,
     words::{label_of, one_line},
@@ -42,18 +45,20 @@ pub(crate) fn contents(evaluator: &mut Evaluator) -> Contents {
     let cells =
         program.sheet_values().map(|id| (program[id].about.name.to_string(), layout.sheet_value(id))).collect_vec();
     let values = cells.iter().map(|(name, cell)| (name.clone(), cell.value.clone())).collect();
-    let is_seen = |id: &SectionId| {
-        program
-            .nearest(program.top(), program.names.sections.get(&program[*id].about.name))
-            .iter()
-            .any(|(_, seen)| seen == id)
-    };
-    let mut sections = program.ids().filter(is_seen).map(|id| layout.section(id)).collect_vec();
+    let mut sections = visible_sections(program).map(|id| layout.section(id)).collect_vec();
     if sections.is_empty() {
         let parts = vec![Part::Values { values: cells.into_iter().map(|(_, cell)| cell).collect() }];
         sections.push(Section { name: "Values".into(), label: "Values".into(), parts });
     }
     Contents { values, sections, faults: layout.faults }
+}
+
+/// The sections that no nearer book hides.
+pub(crate) fn visible_sections(program: &Program) -> impl Iterator<Item = SectionId> {
+    program.ids().filter(|id: &SectionId| {
+        let seen = program.nearest(program.top(), program.names.sections.get(&program[*id].about.name));
+        seen.iter().any(|(_, seen)| seen == id)
+    })
 }
 
 /// Explains the value at a position of the sheet.
@@ -81,6 +86,26 @@ pub(crate) fn explain_position(evaluator: &mut Evaluator, position: &Position, d
         explanation.label.clone_from(&shown.label);
     }
     Some(explanation)
+}
+
+/// The different items of a table's list, each with how often it is there.
+fn rows_of(evaluator: &mut Evaluator, list: &Shown) -> Outcome<Vec<(Datum, usize)>> {
+    let world = evaluator.now();
+    let count = |evaluator: &mut Evaluator| {
+        let mut counted = IndexMap::<_, (Datum, usize), FxBuildHasher>::default();
+        for item in evaluator.run(&list.term, Frame::of_sheet(world), &[])?.items() {
+            counted.entry(evaluator.canonical_datum(item)?).or_insert((item.clone(), 0)).1 += 1;
+        }
+        Ok(counted.into_values().collect())
+    };
+    evaluator.ask(world, list.term.span, count).0
+}
+
+/// A value of a section, or a column's for the item of a row.
+fn value_shown(evaluator: &mut Evaluator, shown: &Shown, item: Option<&Datum>) -> Outcome {
+    let frame = Frame { this: item.and_then(Datum::pick), ..Frame::of_sheet(evaluator.now()) };
+    let locals = item.map_or(&[][..], std::slice::from_ref);
+    evaluator.ask(frame.world, shown.term.span, |evaluator| evaluator.run(&shown.term, frame, locals)).0
 }
 
 struct Layout<'e, 'a> {
@@ -114,15 +139,8 @@ impl Layout<'_, '_> {
     }
 
     fn table(&mut self, list: &Shown, columns: &[Shown], section: SectionId, part: usize) -> Option<Part> {
-        let (world, span, program) = (self.evaluator.now(), list.term.span, self.evaluator.program);
-        let (counted, _) = self.evaluator.ask(world, span, |evaluator| {
-            let mut counted = IndexMap::<_, (Datum, usize)>::new();
-            for item in evaluator.run(&list.term, Frame::of_sheet(world), &[])?.items() {
-                counted.entry(evaluator.canonical_datum(item)?).or_insert((item.clone(), 0)).1 += 1;
-            }
-            Ok(counted)
-        });
-        let counted = match counted {
+        let program = self.evaluator.program;
+        let counted = match rows_of(self.evaluator, list) {
             Ok(counted) => counted,
             Err(fault) => {
                 return Some(Part::Values {
@@ -130,7 +148,7 @@ impl Layout<'_, '_> {
                 });
             }
         };
-        let rows = counted.into_values().map(|(item, count)| {
+        let rows = counted.into_iter().map(|(item, count)| {
             let value = self.evaluator.export(&item, list.ty.item().unwrap_or(&list.ty));
             Row {
                 label: value.to_words(false),
@@ -158,11 +176,8 @@ impl Layout<'_, '_> {
     }
 
     fn cells(&mut self, all: &[Shown], section: SectionId, part: usize, item: Option<&Datum>) -> Vec<Cell> {
-        let frame = Frame { this: item.and_then(Datum::pick), ..Frame::of_sheet(self.evaluator.now()) };
         let cell = |(column, shown): (usize, &Shown)| {
-            let locals = item.map_or(&[][..], std::slice::from_ref);
-            let (outcome, _) =
-                self.evaluator.ask(frame.world, shown.term.span, |evaluator| evaluator.run(&shown.term, frame, locals));
+            let outcome = value_shown(self.evaluator, shown, item);
             self.shown(shown, outcome, Position::Shown(section, part, column, item.cloned()))
         };
         all.iter().enumerate().map(cell).collect()

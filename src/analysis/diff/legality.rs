@@ -232,6 +232,6 @@ impl Blame<'_> {
         let program = evaluator.program;
         let id = program.choices().find(|id| program[*id].about.name == choice.name)?;
         let step = if choice.now { NOW } else { choice.level.unwrap_or(1) };
-        Some((id, evaluator.on_trial(step, Trial { added: Some((id, pick)), ..Trial::default() })))
+        Some((id, evaluator.on_trial(step, Trial::adding(id, pick))))
     }
 }

@@ -63,7 +63,7 @@ impl Character {
 /// Who a character is, its errors, and what it can choose.
 fn judge(character: &mut Character) -> (Compared, Vec<Problem>, Vec<ChoiceOptions>) {
     let rulebook = character.rulebook().clone();
-    let errors = character.judged().1.into_iter().filter(Problem::is_error).unique();
+    let errors = character.problems().into_iter().filter(Problem::is_error).unique();
     let mut errors = errors.sorted_by_key(|error| error.span).collect_vec();
     let compared = Compared {
         character: character.name().map(Into::into),

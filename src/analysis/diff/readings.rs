@@ -8,6 +8,7 @@ use smol_str::SmolStr;
 use crate::{
     eval::{Evaluator, Frame, Outcome, Style},
     program::{Datum, DefinitionId, Owner, Part, PickId, Role, SectionId, Shown, Term, TermKind, Type},
+    sheet::visible_sections,
     words::one_line,
 };
 
@@ -33,11 +34,8 @@ pub(super) struct Reading<'p> {
 pub(super) fn of<'p>(evaluator: &mut Evaluator<'p>, whole_catalogue: bool) -> Readings<'p> {
     let (program, world) = (evaluator.program, evaluator.now());
     let mut reader = Reader { evaluator, readings: Readings::default() };
-    for id in program.ids::<SectionId>() {
-        let seen = program.nearest(program.top(), program.names.sections.get(&program[id].about.name));
-        if seen.iter().any(|(_, seen)| *seen == id) {
-            program[id].parts.iter().for_each(|part| reader.part(id, part));
-        }
+    for id in visible_sections(program) {
+        program[id].parts.iter().for_each(|part| reader.part(id, part));
     }
     let budgeted = program.choices().filter_map(|choice| program[choice].choice());
     let budgeted = budgeted.filter(|choice| program.formula_for(choice.budget, Owner::Sheet).is_some());

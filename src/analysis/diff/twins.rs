@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Side;
 use crate::{
-    eval::{Evaluator, Trial, World, WorldId},
+    eval::{ChosenCopies, Evaluator, Situation, Trial, World, WorldId},
     program::{Datum, DefinitionId, EntryId, Id, KindId, Owner, PickId, Program, Role},
     source::Span,
 };
@@ -86,21 +86,25 @@ impl Twins {
 
     /// The same circumstances on the other side.
     pub fn world(&self, evaluators: &mut [Evaluator; 2], side: Side, world: WorldId) -> Option<WorldId> {
-        let own = evaluators[side].world(world).clone();
+        let own = match evaluators[side].world(world).clone() {
+            World::Character(situation) => situation,
+            without_character => return Some(evaluators[1 - side].intern_world(without_character)),
+        };
         let mut givens = Vec::new();
         for ((input, entry), value) in &own.givens {
             let entry = entry.map_or(Some(None), |entry| self.entry(side, entry).map(Some))?;
             givens.push(((self.definition(side, *input)?, entry), self.datum(evaluators, side, value)?));
         }
         givens.sort_by_key(|(target, _)| *target);
-        let added = match own.trial.added {
-            Some((choice, pick)) => Some((self.definition(side, choice)?, self.pick(evaluators, side, pick)?)),
-            None => None,
+        let chosen = match own.trial.chosen {
+            ChosenCopies::With(choice, pick) => {
+                ChosenCopies::With(self.definition(side, choice)?, self.pick(evaluators, side, pick)?)
+            }
+            _ => ChosenCopies::AsWritten,
         };
-        let held_back = own.trial.held_back.and_then(|pick| self.pick(evaluators, side, pick));
         let step = if own.step == evaluators[side].history.now { evaluators[1 - side].history.now } else { own.step };
-        let trial = Trial { added, held_back, ..Trial::default() };
-        Some(evaluators[1 - side].intern_world(World { step, givens, trial, ..own }))
+        let held_back = own.trial.held_back.and_then(|(pick, _)| Some((self.pick(evaluators, side, pick)?, step)));
+        Some(evaluators[1 - side].in_situation(Situation { step, givens, trial: Trial { held_back, chosen }, ..own }))
     }
 }
 

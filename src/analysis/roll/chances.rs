@@ -2,12 +2,12 @@
 
 use serde::Serialize;
 
-use super::{cells_at, nothing_to_roll, row_in_words};
+use super::{Rollable, cells_at, nothing_to_roll, row_in_words};
 use crate::{
     Character, Dice, Error, Number, Odds, Value,
-    eval::{Evaluator, Fault, Outcome, Piece, pieces_of},
+    eval::{Evaluator, Fault, Outcome},
     limit::Limit,
-    program::{Program, TableId},
+    program::TableId,
     source::Span,
 };
 
@@ -71,14 +71,14 @@ impl Character {
     pub fn odds(&mut self, formula: &str) -> Result<Chances, Error> {
         self.with_rollable(formula, |evaluator, value, span| {
             let of_dice = |roll: Dice| Ok(Chances::Dice { odds: odds_of(&roll, span)?, roll });
-            match value {
+            if let Some(table) = value.table() {
+                return table_odds(evaluator, table, span).map(Chances::Table);
+            }
+            match value.unrolled(evaluator.program) {
                 Value::Dice(roll) => of_dice(roll),
                 Value::Int(whole) => of_dice(Dice::constant(whole)),
                 Value::Number(chance) if (Number::from(0)..=1.into()).contains(&chance) => {
                     Ok(Chances::Probability { chance })
-                }
-                Value::Text(text) if let [Piece::RollOn(table)] = pieces_of(evaluator.program, &text)[..] => {
-                    table_odds(evaluator, table, span).map(Chances::Table)
                 }
                 other => Err(nothing_to_roll(
                     &other,
@@ -100,7 +100,9 @@ fn table_odds(evaluator: &mut Evaluator, id: TableId, span: Span) -> Outcome<Tab
     // Each row first has the chance of itself or any later row.
     let (mut rows, mut bytes) = (Vec::<RowOdds>::new(), 0);
     for outcome in odds_of(&roll, span)?.at_least {
-        let result = with_tables_named(program, &row_in_words(&cells_at(evaluator, id, outcome.value)?));
+        let unrolled = |(label, cell): (String, Rollable)| (label, cell.unrolled(program));
+        let result =
+            row_in_words(&cells_at(evaluator, id, outcome.value)?.into_iter().map(unrolled).collect::<Vec<_>>());
         bytes += result.len();
         Limit::ResultBytes.check(bytes).map_err(|limit| Fault::math(limit, span))?;
         match rows.last_mut().filter(|last| last.result == result) {
@@ -113,12 +115,4 @@ fn table_odds(evaluator: &mut Evaluator, id: TableId, span: Span) -> Outcome<Tab
         rows[later - 1].chance = own.map_err(|error| Fault::math(error, span))?;
     }
     Ok(TableOdds { table: about.name.to_string(), label: about.label(), roll, rows })
-}
-
-fn with_tables_named(program: &Program, text: &str) -> String {
-    let written = |piece| match piece {
-        Piece::Words(words) => words.to_owned(),
-        Piece::RollOn(table) => format!("[roll on {}]", program[table].about.label()),
-    };
-    pieces_of(program, text).into_iter().map(written).collect()
 }

@@ -3,6 +3,8 @@
 mod chances;
 mod throw;
 
+use std::sync::Arc;
+
 pub use chances::{Chances, RowOdds, TableOdds};
 use itertools::Itertools;
 pub use throw::{Roll, RollStep};
@@ -11,16 +13,55 @@ use crate::{
     Character, Error, Value,
     diagnostic::{Code, Problem},
     eval::{Evaluator, Fault, Frame, Outcome},
-    program::{Datum, TableId},
+    program::{Datum, Piece, Program, TableId, Text, Type},
     source::Span,
 };
 
+/// A value whose texts still know the tables that they lead to.
+enum Rollable {
+    Text(Arc<Text>),
+    List(Vec<Rollable>),
+    Other(Value),
+}
+
+impl Rollable {
+    fn new(evaluator: &mut Evaluator, datum: &Datum, ty: &Type) -> Self {
+        match datum {
+            Datum::Text(text) => Self::Text(text.clone()),
+            Datum::List(list) => {
+                let item_type = ty.required().item().unwrap_or(ty);
+                Self::List(list.items.iter().map(|item| Self::new(evaluator, item, item_type)).collect())
+            }
+            _ => Self::Other(evaluator.export(datum, ty)),
+        }
+    }
+
+    /// The table that it does nothing but lead to.
+    fn table(&self) -> Option<TableId> {
+        let Self::Text(text) = self else { return None };
+        if let [Piece::RollOn(table)] = text.pieces()[..] { Some(table) } else { None }
+    }
+
+    /// The value before any roll. A table that it leads to stands as `[roll on Potions]`.
+    fn unrolled(&self, program: &Program) -> Value {
+        let written = |piece| match piece {
+            Piece::Words(words) => words.to_owned(),
+            Piece::RollOn(table) => format!("[roll on {}]", program[table].about.label()),
+        };
+        match self {
+            Self::Text(text) => Value::Text(text.pieces().into_iter().map(written).collect()),
+            Self::List(items) => Value::List(items.iter().map(|item| item.unrolled(program)).collect()),
+            Self::Other(value) => value.clone(),
+        }
+    }
+}
+
 impl Character {
-    /// Computes a formula or a table's name, with each `roll_on` marked, and gives the value and its place to `then`.
+    /// Computes a formula or a table's name, and gives the value and its place to `then`.
     fn with_rollable<T>(
         &mut self,
         formula: &str,
-        then: impl FnOnce(&mut Evaluator, Value, Span) -> Outcome<T>,
+        then: impl FnOnce(&mut Evaluator, Rollable, Span) -> Outcome<T>,
     ) -> Result<T, Error> {
         let (names, name) = (&self.rulebook().program().names, formula.trim());
         let tables = names.tables.get(name);
@@ -28,24 +69,25 @@ impl Character {
             || (!tables.is_empty() && names.values.get(name).is_empty());
         let checked = if is_table { self.formula(&format!("roll_on({name})"))? } else { self.formula(formula)? };
         let (term, ty) = &*checked;
-        let result = self.evaluator().while_rolling(|evaluator| {
-            let world = evaluator.now();
-            let datum = evaluator.ask(world, term.span, |this| this.run(term, Frame::of_sheet(world), &[])).0?;
-            let value = evaluator.export(&datum, ty);
-            then(evaluator, value, term.span)
+        let mut evaluator = self.evaluator();
+        let world = evaluator.now();
+        let result = evaluator.ask(world, term.span, |this| this.run(term, Frame::of_sheet(world), &[])).0;
+        let result = result.and_then(|datum| {
+            let value = Rollable::new(&mut evaluator, &datum, ty);
+            then(&mut evaluator, value, term.span)
         });
         result.map_err(|fault| self.failure(&fault, term.span))
     }
 }
 
 /// The cells of the row that a random table has for this result, each with its column's label.
-fn cells_at(evaluator: &mut Evaluator, table: TableId, result: i64) -> Outcome<Vec<(String, Value)>> {
+fn cells_at(evaluator: &mut Evaluator, table: TableId, result: i64) -> Outcome<Vec<(String, Rollable)>> {
     let (program, world) = (evaluator.program, evaluator.now());
     let span = program[table].about.span;
     let cell = |&column| {
         let look_up = |this: &mut Evaluator| this.look_up(world, column, vec![Datum::Int(result)], usize::MAX, span);
         let datum = evaluator.ask(world, span, look_up).0?;
-        Ok((program[column].about.label(), evaluator.export(&datum, program[column].ty())))
+        Ok((program[column].about.label(), Rollable::new(evaluator, &datum, program[column].ty())))
     };
     program[table].columns.iter().map(cell).collect()
 }

@@ -3,13 +3,13 @@
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::{cells_at, nothing_to_roll, row_in_words};
+use super::{Rollable, cells_at, nothing_to_roll, row_in_words};
 use crate::{
     Character, Dice, Error, Rolled, Roller, Value,
     diagnostic::{Code, Problem},
-    eval::{Evaluator, Fault, Outcome, Piece, pieces_of},
+    eval::{Evaluator, Fault, Outcome},
     limit::Limit,
-    program::TableId,
+    program::{Piece, TableId},
     source::Span,
 };
 
@@ -48,8 +48,12 @@ impl Character {
     /// The formula or a cell has an error or no value, there is nothing to roll, or the rolls are past a limit.
     pub fn roll(&mut self, formula: &str, times: usize, roller: &mut Roller) -> Result<Vec<Roll>, Error> {
         self.with_rollable(formula, |evaluator, value, span| {
-            if !is_rollable(evaluator, &value) {
-                return Err(nothing_to_roll(&value, span, "Roll dice such as `3d6`, or a random table by its name."));
+            if !is_rollable(&value) {
+                return Err(nothing_to_roll(
+                    &value.unrolled(evaluator.program),
+                    span,
+                    "Roll dice such as `3d6`, or a random table by its name.",
+                ));
             }
             let mut throws = Throws { evaluator, roller, span, steps: Vec::new(), tables: 0, dice: 0, bytes: 0 };
             throws.within(Limit::Times, times)?;
@@ -59,20 +63,19 @@ impl Character {
     }
 }
 
-fn is_rollable(evaluator: &Evaluator, value: &Value) -> bool {
+fn is_rollable(value: &Rollable) -> bool {
     match value {
-        Value::Dice(_) | Value::Int(_) => true,
-        Value::Text(text) => pieces_of(evaluator.program, text).iter().any(|piece| matches!(piece, Piece::RollOn(_))),
-        Value::List(items) => items.iter().any(|item| is_rollable(evaluator, item)),
-        _ => false,
+        Rollable::Text(text) => text.roll_count() > 0,
+        Rollable::List(items) => items.iter().any(is_rollable),
+        Rollable::Other(value) => matches!(value, Value::Dice(_) | Value::Int(_)),
     }
 }
 
 /// How many dice a value throws before any table is followed.
-fn dice_in(value: &Value) -> usize {
+fn dice_in(value: &Rollable) -> usize {
     match value {
-        Value::Dice(dice) => dice.thrown(),
-        Value::List(items) => items.iter().map(dice_in).sum(),
+        Rollable::Other(Value::Dice(dice)) => dice.thrown(),
+        Rollable::List(items) => items.iter().map(dice_in).sum(),
         _ => 0,
     }
 }
@@ -91,24 +94,24 @@ struct Throws<'r, 'a> {
 }
 
 impl Throws<'_, '_> {
-    fn once(&mut self, value: &Value) -> Outcome<Roll> {
+    fn once(&mut self, value: &Rollable) -> Outcome<Roll> {
         self.tables = 0;
         let (value, text) = self.resolve(value, None, 0)?;
         Ok(Roll { value, text, steps: std::mem::take(&mut self.steps) })
     }
 
     /// A value with all its dice thrown and all its tables followed, and that in words.
-    fn resolve(&mut self, value: &Value, label: Option<&str>, depth: usize) -> Outcome<(Value, String)> {
+    fn resolve(&mut self, value: &Rollable, label: Option<&str>, depth: usize) -> Outcome<(Value, String)> {
         let value = match value {
-            Value::Dice(dice) => Value::Int(self.throw(dice, None, label, depth)?),
-            Value::List(items) => Value::List(
+            _ if let Some(table) = value.table() => return self.follow(table, depth),
+            Rollable::Text(text) => {
+                Value::Text(text.pieces().iter().map(|piece| self.piece(piece, depth)).try_collect()?)
+            }
+            Rollable::List(items) => Value::List(
                 items.iter().map(|item| self.resolve(item, label, depth).map(|rolled| rolled.0)).try_collect()?,
             ),
-            Value::Text(text) => match &pieces_of(self.evaluator.program, text)[..] {
-                [Piece::RollOn(table)] => return self.follow(*table, depth),
-                pieces => Value::Text(pieces.iter().map(|piece| self.piece(piece, depth)).try_collect()?),
-            },
-            plain => plain.clone(),
+            Rollable::Other(Value::Dice(dice)) => Value::Int(self.throw(dice, None, label, depth)?),
+            Rollable::Other(plain) => plain.clone(),
         };
         let text = value.to_words(false);
         self.count_text(&text)?;
@@ -132,15 +135,15 @@ impl Throws<'_, '_> {
         }
         let dice = table.dice.as_ref().ok_or(Fault::Broken)?;
         let result = self.throw(dice, Some(&table.about.name), Some(&table.about.label()), depth)?;
-        let mut cells = cells_at(self.evaluator, id, result)?;
-        let is_alone = cells.len() == 1;
-        for (label, cell) in &mut cells {
-            let (value, text) = crate::stack::deeper(|| self.resolve(cell, Some(label), depth + 1))?;
+        let unrolled = cells_at(self.evaluator, id, result)?;
+        let (is_alone, mut cells) = (unrolled.len() == 1, Vec::new());
+        for (label, cell) in unrolled {
+            let (value, text) = crate::stack::deeper(|| self.resolve(&cell, Some(&label), depth + 1))?;
             if is_alone {
                 return Ok((value, text));
             }
             // Inside a wider row, another table's row keeps its labels by being a text.
-            *cell = if matches!(cell, Value::Text(_)) { Value::Text(text) } else { value };
+            cells.push((label, if matches!(cell, Rollable::Text(_)) { Value::Text(text) } else { value }));
         }
         let text = row_in_words(&cells);
         Ok((Value::List(cells.into_iter().map(|(_, value)| value).collect()), text))

@@ -10,7 +10,7 @@ use crate::{
     load::{LoadedBook, STD, book_folder},
     program::{About, Book, BookId, Id, Levels, Owner, Role, Type},
     source::{Origin, Span},
-    syntax::{Item, ItemKind, Name},
+    syntax::{Broken, Item, ItemKind, Name},
 };
 
 impl Declarer<'_> {
@@ -21,18 +21,22 @@ impl Declarer<'_> {
             let used = || loaded.uses.iter().map(|used| &self.program.books[*used]);
             let sees = |other| other == 0 || other == position || used().any(|book| book.sees[other]);
             let is_game = |book: &Book| !book.about.name.starts_with(&format!("{STD}."));
-            let mut book = Book {
-                about: About::default(),
+            let book = Book {
+                about: about_book(loaded, BookId::at(position)),
                 origin: loaded.origin.clone(),
                 files: loaded.files.iter().map(|(file, _)| *file).collect(),
                 sees: (0..count).map(sees).collect(),
                 is_house_rule: loaded.on_top || used().any(is_game),
                 is_on_top: loaded.on_top,
-                incomplete: loaded.incomplete || used().any(|book| book.incomplete),
+                incomplete: loaded.incomplete
+                    || broken_items(loaded).any(|broken| broken.may_be_use)
+                    || used().any(|book| book.incomplete),
             };
-            self.book = BookId::at(position);
-            self.describe_book(loaded, &mut book);
             self.program.books.push(book);
+            if !self.loaded.has_only_characters(position) {
+                broken_items(loaded).for_each(|broken| self.excuse(broken));
+                self.report_misplaced_book_lines(loaded);
+            }
         }
         let incomplete = self.program.books.iter().any(|book| book.incomplete);
         let (about, files) = Default::default();
@@ -41,25 +45,14 @@ impl Declarer<'_> {
         self.program.books.push(top);
     }
 
-    fn describe_book(&mut self, loaded: &LoadedBook, book: &mut Book) {
-        let place = book_folder(&loaded.origin).unwrap_or_else(|| loaded.origin.clone());
-        let name = place.path().file_stem().unwrap_or_default().to_string_lossy().into();
-        let span = book.files.first().map(|file| Span::new(*file, 0..0)).unwrap_or_default();
-        book.about = About { name, span, book: self.book, ..About::default() };
+    fn report_misplaced_book_lines(&mut self, loaded: &LoadedBook) {
         for (number, (_, file)) in loaded.files.iter().enumerate() {
             for (position, item) in file.items.iter().enumerate() {
-                match &item.kind {
-                    ItemKind::Book { name, label } if number == 0 && position == 0 => {
-                        book.about = self.about(name, label.as_ref(), &item.doc);
-                    }
-                    ItemKind::Book { .. } if !matches!(file.items[0].kind, ItemKind::Broken(_)) => {
-                        self.report.add(DeclarationFinding::BookLineNotFirst.at(item.span));
-                    }
-                    ItemKind::Broken(broken) => {
-                        self.excuse(broken);
-                        book.incomplete |= broken.may_be_use;
-                    }
-                    _ => {}
+                if matches!(item.kind, ItemKind::Book { .. })
+                    && (number, position) != (0, 0)
+                    && !matches!(file.items[0].kind, ItemKind::Broken(_))
+                {
+                    self.report.add(DeclarationFinding::BookLineNotFirst.at(item.span));
                 }
             }
         }
@@ -109,6 +102,25 @@ impl Declarer<'_> {
             self.report.add(finding);
         }
     }
+}
+
+/// A book's name, title and description: those of its `book` line, or else the name of its file or folder.
+pub(super) fn about_book(loaded: &LoadedBook, book: BookId) -> About {
+    let first = loaded.files.first();
+    if let Some(Item { kind: ItemKind::Book { name, label }, doc, .. }) = first.and_then(|(_, file)| file.items.first())
+    {
+        let label = label.as_ref().map(|label| label.text.clone());
+        return About { name: name.text.clone(), label, doc: doc.clone(), span: name.span, book };
+    }
+    let place = book_folder(&loaded.origin).unwrap_or_else(|| loaded.origin.clone());
+    let name = place.path().file_stem().unwrap_or_default().to_string_lossy().into();
+    About { name, span: first.map(|(file, _)| Span::new(*file, 0..0)).unwrap_or_default(), book, ..About::default() }
+}
+
+/// The statements at the top level of a book that have a syntax error.
+pub(super) fn broken_items(loaded: &LoadedBook) -> impl Iterator<Item = &Broken> {
+    let items = loaded.files.iter().flat_map(|(_, file)| &file.items);
+    items.filter_map(|item| if let ItemKind::Broken(broken) = &item.kind { Some(broken) } else { None })
 }
 
 /// The error for something that needs levels, unless the books have them or may have meant to.

@@ -1,6 +1,7 @@
 //! Enters every declaration and amendment of the books into a program, and leaves their formulas for later.
 
 mod books;
+mod characters;
 mod choices;
 mod entries;
 mod fields;
@@ -12,25 +13,23 @@ mod values;
 use std::sync::OnceLock;
 
 pub(super) use books::needs_levels;
+pub(super) use characters::declare_characters_and_tests;
 
 use smol_str::SmolStr;
 
 use super::{
     Pending, Report,
-    pending::{PendingFormula, PendingTest, Source},
+    pending::{PendingFormula, Source},
     resolve::Resolver,
 };
 use crate::{
     check::finding::{HowToAmend, Sought},
     load::Loaded,
-    program::{
-        About, BookId, CharacterDecl, Definition, DefinitionId, Formula, FormulaId, Owner, Program, Role, Section,
-        Symbol,
-    },
+    program::{About, BookId, Definition, DefinitionId, Formula, FormulaId, Owner, Program, Role, Section, Symbol},
     syntax::{Broken, Item, ItemKind, Mode, Name, SectionDecl, Text},
 };
 
-/// Declares all names. Kinds and entries come first, since a `replace` decides which body an older entry has.
+/// Declares all names but those of characters. Kinds and entries come first, since a `replace` decides which body an older entry has.
 pub(super) fn declare(loaded: &Loaded, report: Report) -> (Program, Pending<'_>, Report) {
     let program = Program { sources: loaded.sources.clone(), ..Program::default() };
     let (pending, bodies, book) = Default::default();
@@ -81,20 +80,6 @@ impl<'a> Declarer<'a> {
             ItemKind::Columns(rows) => self.declare_columns(Owner::Sheet, false, rows),
             ItemKind::Choice(Mode::Declare, choice) => self.declare_choice(item, choice),
             ItemKind::Section(Mode::Declare, section) => self.declare_section(item, section),
-            ItemKind::Character { name, label, body } => {
-                let earlier =
-                    self.program.names.characters.get(&name.text).iter().map(|(_, id)| Symbol::Character(*id));
-                if self.is_free(name, earlier.collect(), HowToAmend::Character) {
-                    let about = self.about(name, label.as_ref(), &item.doc);
-                    let id = self.program.add(CharacterDecl { about, script: Default::default() });
-                    self.program.names.characters.declare(&name.text, self.book, id);
-                    self.pending.characters.push(body);
-                }
-            }
-            ItemKind::Test { title, character, body } => {
-                let (book, character) = (self.book, character.as_ref());
-                self.pending.tests.push(PendingTest { title, book, character, body });
-            }
             _ => {}
         }
     }

@@ -1,18 +1,21 @@
 //! Lets a world with one more copy borrow the answers that this copy cannot change.
 
-use rustc_hash::FxHashMap;
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Answer, Key, Question};
 use crate::{
-    eval::{Evaluator, Fault, Outcome, WorldId},
-    program::{DefinitionId, EntryId, Role},
+    eval::{Evaluator, Fault, Outcome, world::Lender},
+    program::{DefinitionId, EntryId, Group, Role},
     source::Span,
 };
 
 /// How many answers are kept while picks are tried one after the other.
 const MOST_KEPT: usize = 100_000;
 
-/// The entries that may change an answer if one choice takes them in the answer's own step. Entries may share a bit.
+/// The groups whose entries may change an answer if one choice takes them in the answer's own step. Groups may share
+/// a bit.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Footprint(u128);
 
@@ -21,17 +24,18 @@ pub(crate) struct Footprint(u128);
 pub(in crate::eval) struct Footprints {
     holds_for: (DefinitionId, u32),
     of_nodes: FxHashMap<u32, Footprint>,
-    /// The nodes that questions from outside have read, while someone wants to know.
-    pub watched: Option<Vec<u32>>,
 }
 
 impl Footprint {
     /// The footprint of what any entry may change.
     pub const EVERY_ENTRY: Self = Self(u128::MAX);
-    const THOSE_THAT_GRANT: Self = Self(1 << 127);
 
-    fn of(entries: impl IntoIterator<Item = EntryId>) -> Self {
-        Self(entries.into_iter().fold(0, |bits, entry| bits | 1 << (entry.0 % 127)))
+    fn of(group: Group) -> Self {
+        // Single entries are many, so they are kept off the bits of the wider groups.
+        Self(match group {
+            Group::Entry(entry) => 1 << (entry.0 % 64),
+            _ => 1 << (64 + FxBuildHasher.hash_one(group) % 64),
+        })
     }
 
     fn with(self, other: Self) -> Self {
@@ -40,18 +44,25 @@ impl Footprint {
 }
 
 impl Evaluator<'_> {
-    /// The answer that `base` has, if that is also the answer with the copy that the key's world adds.
-    pub(in crate::eval) fn borrowed(&mut self, key: Key, base: WorldId, span: Span) -> Option<Outcome<Answer>> {
-        let (choice, pick) = self.world(key.0).trial.added?;
-        let entry = self.entry_of(pick);
+    /// The answer to a question, if it stays the same when the choice takes one more copy of the entry.
+    pub(in crate::eval) fn borrowed(
+        &mut self,
+        key: Key,
+        choice: DefinitionId,
+        entry: EntryId,
+        span: Span,
+    ) -> Option<Outcome<Answer>> {
         if self.is_touched(self.own_footprint(key.1, choice), choice, entry) {
             return None;
         }
-        let answer = self.read(Key(base, key.1), span);
+        let answer = self.read(key, span);
         // That world may itself have borrowed the answer.
-        let lenders = [Some(base), self.graph.worlds.summary(base).1.map(|(lender, _)| lender)];
+        let lender = match self.graph.worlds.summary(key.0).lender {
+            Lender::WithMore(lender, _) | Lender::WithLess(lender, ..) => Some(lender),
+            Lender::None => None,
+        };
         let mut footprint = None;
-        for world in lenders.into_iter().flatten() {
+        for world in std::iter::once(key.0).chain(lender) {
             let id = self.graph.known_node(Key(world, key.1));
             if let Some(id) = id.filter(|id| self.graph.nodes[*id as usize].verified > self.graph.revision) {
                 footprint = Some(self.footprint_of(id, choice).with(footprint.unwrap_or_default()));
@@ -62,10 +73,10 @@ impl Evaluator<'_> {
 
     /// Whether the answers with this footprint may change if the choice takes this entry.
     pub fn is_touched(&self, footprint: Footprint, choice: DefinitionId, entry: EntryId) -> bool {
-        let grants = if self.program[entry].grants.is_empty() { 0 } else { Footprint::THOSE_THAT_GRANT.0 };
         // A choice of one pick also lets another go.
         let takes_a_place = self.program[choice].ty().item().is_none();
-        footprint.0 & if takes_a_place { u128::MAX } else { Footprint::of([entry]).0 | grants } != 0
+        footprint.0 != 0
+            && (takes_a_place || self.program.groups_of(entry).any(|group| footprint.0 & Footprint::of(group).0 != 0))
     }
 
     /// The footprint of what a question looks up in the character's history itself.
@@ -73,12 +84,14 @@ impl Evaluator<'_> {
         let program = self.program;
         let Some(offered) = program[choice].ty().kind() else { return Footprint::EVERY_ENTRY };
         match question {
-            Question::Held(entry) if program.descends(program[entry].kind, offered) => Footprint::of([entry]),
-            Question::HeldOfKind(kind) if program.descends(offered, kind) => Footprint::EVERY_ENTRY,
-            Question::HeldOfKind(kind) if program.descends(kind, offered) => {
-                Footprint::of(program[kind].entries.iter().copied())
+            Question::Ungranted(group) | Question::Held(group) => {
+                let is_offered = match group {
+                    Group::Entry(entry) => program.descends(program[entry].kind, offered),
+                    Group::Kind(kind) => program.descends(offered, kind) || program.descends(kind, offered),
+                    Group::Granters | Group::EffectSources(_) => true,
+                };
+                if is_offered { Footprint::of(group) } else { Footprint::default() }
             }
-            Question::Round => Footprint::THOSE_THAT_GRANT,
             Question::Value(id, _) | Question::Base(id, _)
                 if id == choice || matches!(program[id].role, Role::Spent(spender) if spender == choice) =>
             {
@@ -100,13 +113,6 @@ impl Evaluator<'_> {
         footprints.of_nodes.insert(id, Footprint::EVERY_ENTRY);
         let node = &self.graph.nodes[id as usize];
         let (step, mut footprint) = (self.step_of(node.key.0), self.own_footprint(node.key.1, choice));
-        if let Ok(Answer::Grants(grants)) = &node.answer {
-            // A chosen copy leaves less room for granted ones.
-            let granted_copies =
-                grants.granted_copies.iter().map(|granted_copy| Question::Held(self.entry_of(granted_copy.pick)));
-            footprint =
-                granted_copies.fold(footprint, |all, granted_copy| all.with(self.own_footprint(granted_copy, choice)));
-        }
         for position in 0..node.reads.len() {
             let read = self.graph.nodes[id as usize].reads[position].0;
             if self.step_of(self.graph.nodes[read as usize].key.0) == step {
@@ -117,15 +123,10 @@ impl Evaluator<'_> {
         footprint
     }
 
-    /// Starts to note what questions read.
-    pub fn watch_reads(&mut self) {
-        self.graph.footprints.watched = Some(Vec::new());
-    }
-
     /// The footprint of the questions since [`Self::watch_reads`], for a choice.
     pub fn watched_footprint(&mut self, choice: DefinitionId) -> Footprint {
-        let watched = self.graph.footprints.watched.take().unwrap_or_default();
-        watched.into_iter().fold(Footprint::default(), |all, id| all.with(self.footprint_of(id, choice)))
+        let watched = self.graph.watched.take().unwrap_or_default().reads;
+        watched.into_iter().fold(Footprint::default(), |all, (id, _)| all.with(self.footprint_of(id, choice)))
     }
 
     /// Drops all answers if there are many more than `useful`. No question may be running.
@@ -139,6 +140,7 @@ impl Evaluator<'_> {
     pub fn forget_answers(&mut self) {
         self.graph.nodes.clear();
         self.graph.ids.clear();
+        self.graph.passed.clear();
         self.graph.sheet.1.fill(None);
         self.graph.footprints.of_nodes.clear();
     }

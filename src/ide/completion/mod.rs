@@ -53,7 +53,7 @@ impl Workspace {
         let (Origin::Disk(path), Some(site)) = (file, Site::find(&text, offset)) else { return None };
         let mut files = self.files.clone();
         files.buffers.insert(path.clone(), site.finished_text().into());
-        let analysis = Analysis::new(&files, &self.unit_of(file), None)?;
+        let analysis = Analysis::new(&files, &self.cache, &self.unit_of(file), None)?;
         let completions = Offers::gather(analysis.program(), analysis.rulebook.0.root, &site);
         Some((site.word.start..offset, completions))
     }

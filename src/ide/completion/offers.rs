@@ -60,14 +60,14 @@ impl<'a> Offers<'a> {
             (Context::Members, ["remove"]) => offers.keywords(Rank::Fitting, &["require", "effect"]),
             (Context::Shows, []) => offers.keywords(Rank::Fitting, Context::Shows.keywords()),
             (Context::Reading, []) => {
-                program.editing.cursor_contexts.iter().for_each(|cursor| offers.at_cursor(cursor, &[]));
+                program.cursor_contexts().iter().for_each(|cursor| offers.at_cursor(cursor, &[]));
                 offers.keywords(Rank::Near, Context::Reading.keywords());
             }
             (Context::Reading, ["decimal"]) => offers.keywords(Rank::Fitting, &["\",\"", "\".\""]),
             (Context::Reading, [first, ..]) if site.follows_operand() || site.words_before().last() == Some(&"?") => {
                 let is_open = !Context::Reading.keywords().contains(first) && !site.words_before().contains(&"from");
                 match site.awaits_header() {
-                    true => program.editing.cursor_contexts.iter().for_each(|cursor| offers.at_cursor(cursor, &[])),
+                    true => program.cursor_contexts().iter().for_each(|cursor| offers.at_cursor(cursor, &[])),
                     false => offers.keywords(Rank::Fitting, if is_open { &["from"] } else { &[] }),
                 }
             }
@@ -83,7 +83,8 @@ impl<'a> Offers<'a> {
     }
 
     fn within_statement(&mut self, words: &[&str]) {
-        let (cursor_contexts, context) = (&self.program.editing.cursor_contexts, self.site.context);
+        let cursor_contexts = self.program.cursor_contexts();
+        let context = self.site.context;
         cursor_contexts.iter().for_each(|cursor| self.at_cursor(cursor, words));
         match words {
             [] if context == Context::Members => {

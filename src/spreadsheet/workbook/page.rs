@@ -18,14 +18,14 @@ use crate::{
 const SEPARATOR: &str = " | ";
 
 /// One page of a workbook. Its text has a line for each row, so that a line's number is that of the row.
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Page {
     pub name: String,
     /// Each row that has something in it, up to its last filled cell.
     cells: Vec<PageCell>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct PageCell {
     row: usize,
     column: usize,

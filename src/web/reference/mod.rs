@@ -51,7 +51,7 @@ pub(crate) fn files(rulebook: &Rulebook) -> Vec<File> {
         addresses: Addresses::new(program),
         mentions: Mentions::new(program),
         clauses: clauses::by_owner(program),
-        names: program.references.iter().copied().sorted_by_key(|(span, _)| *span).collect(),
+        names: program.references().sorted_by_key(|(span, _)| *span).collect(),
         evaluator: RefCell::new(blank.evaluator()),
     };
     let navigation = reference.navigation();

@@ -85,6 +85,56 @@ fn an_incremental_result_equals_a_cold_one() {
 }
 
 #[test]
+fn judging_again_finds_what_a_new_sheet_finds() {
+    for_sound_books(250, |rulebook, tape| {
+        let (changes, mut warm) = ([tape.changes(), tape.changes()].concat(), rulebook.default_character().unwrap());
+        warm.diagnostics();
+        for (made, latest) in changes.iter().enumerate() {
+            change(&mut warm, latest);
+            let mut cold = rulebook.default_character().unwrap();
+            changes[..=made].iter().for_each(|each| change(&mut cold, each));
+            let own = cold.sheet().diagnostics.split_off(rulebook.diagnostics().len());
+            prop_assert_eq!(warm.diagnostics(), own, "after {}", latest);
+        }
+        Ok(())
+    });
+}
+
+/// Plain whole-number formulas take a short cut, and one inside a `let` does not.
+#[test]
+fn the_short_cut_for_whole_numbers_agrees_with_the_interpreter() {
+    let leaves = ["0", "1", "7", "9223372036854775807", "a", "b", "below", "open", "maybe_big"];
+    let formula = prop::sample::select(leaves.to_vec()).prop_map(String::from).prop_recursive(4, 24, 4, |part| {
+        let operator = prop::sample::select(vec!["+", "-", "*", "//", "^"]);
+        let comparison = prop::sample::select(vec!["<", "<=", ">", ">=", "==", "!="]);
+        prop_oneof![
+            4 => (operator, [part.clone(), part.clone()]).prop_map(|(sign, [a, b])| format!("({a} {sign} {b})")),
+            1 => [part.clone(), part.clone(), part.clone()].prop_map(|[a, b, c]| format!("max({a}, min({b}, {c}))")),
+            2 => (comparison, [part.clone(), part.clone(), part.clone(), part])
+                .prop_map(|(sign, [a, b, c, d])| format!("(if {a} {sign} {b} then {c} else {d})")),
+        ]
+    });
+    let with_values = Cell::new(0);
+    let outcome = runner(300).run(&(formula, -3..4, -3..4), |(formula, a, b)| {
+        let mut character = rulebook(&format!(
+            "input a: Int = 2\ninput b: Int = 3\ninput open: Int\nbelow = a - 5\nmaybe_big = b * 4611686018427387904\n\
+             quick = {formula}\nslow = let unused = 0 then {formula}"
+        ))
+        .blank_character();
+        for line in ["a = 2".to_owned(), format!("a = {a}"), format!("b = {b}"), "open = 4".into()] {
+            character.set(&line).unwrap();
+            let [quick, slow] = ["quick", "slow"]
+                .map(|name| character.get(name).map_err(|error| (error.kind, error.diagnostics[0].code)));
+            with_values.set(with_values.get() + usize::from(quick.is_ok()));
+            prop_assert_eq!(quick, slow, "after {}", line);
+        }
+        Ok(())
+    });
+    outcome.unwrap_or_else(|error| panic!("{error}"));
+    assert!(with_values.get() > 300, "only {with_values:?} formulas had a value");
+}
+
+#[test]
 fn a_value_does_not_depend_on_what_was_asked_before() {
     for_sound_books(150, |rulebook, _| {
         for (name, value) in rulebook.default_character().unwrap().sheet().values {
@@ -177,4 +227,21 @@ fn the_bundled_examples_are_explained_and_changed_alike() {
             assert_eq!(everything(&mut warm, 1), everything(&mut cold, 1), "{example}");
         }
     }
+}
+
+#[test]
+#[ignore]
+fn dump() {
+    let n = Cell::new(0);
+    std::fs::create_dir_all("/tmp/random").unwrap();
+    runner(1500)
+        .run(&tapes(), |mut tape| {
+            let book = tape.book();
+            n.set(n.get() + 1);
+            if !rulebook(&book).diagnostics().iter().any(|d| d.is_error()) {
+                std::fs::write(format!("/tmp/random/{}.rules", n.get()), book).unwrap();
+            }
+            Ok(())
+        })
+        .unwrap();
 }

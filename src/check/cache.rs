@@ -1,0 +1,86 @@
+//! Remembers checked books, so that characters and tests can change or follow each other without a new check.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::CheckedBooks;
+use crate::{
+    load::Loaded,
+    source::{FileId, Origin, SourceFile, Span},
+    spreadsheet::Page,
+};
+
+/// How many sets of books are remembered.
+const MOST_KEPT: usize = 8;
+
+/// The books of recent loads, the latest last.
+#[derive(Default)]
+pub(crate) struct BookCache(Vec<(BookInputs, CheckedBooks)>);
+
+/// All that checking books reads. Of a file with only characters and tests, that is its place and what it uses.
+struct BookInputs {
+    layout: Layout,
+    sources: Vec<Option<Arc<SourceFile>>>,
+    spreadsheets: FxHashMap<Span, FileId>,
+    pages: FxHashMap<FileId, Page>,
+}
+
+/// Which files are loaded, in which roles.
+#[derive(PartialEq)]
+struct Layout {
+    references: bool,
+    books: Vec<BookLayout>,
+}
+
+#[derive(PartialEq)]
+struct BookLayout {
+    origin: Option<Origin>,
+    files: Vec<FileId>,
+    uses: Vec<usize>,
+    incomplete: bool,
+    on_top: bool,
+}
+
+impl BookCache {
+    /// The checked books of a load. `check` is called unless they are those of a recent one.
+    pub(super) fn books_of(
+        &mut self,
+        loaded: &Loaded,
+        references: bool,
+        check: impl FnOnce() -> CheckedBooks,
+    ) -> &CheckedBooks {
+        let inputs = BookInputs::of(loaded, references);
+        // Books with the same layout and another text are outdated.
+        let earlier = self.0.iter().position(|(known, _)| known.layout == inputs.layout).map(|at| self.0.remove(at));
+        let books = earlier.filter(|(known, _)| known.has_the_texts_of(&inputs));
+        let books = books.unwrap_or_else(|| (inputs, check()));
+        if self.0.len() == MOST_KEPT {
+            self.0.remove(0);
+        }
+        &self.0.push_mut(books).1
+    }
+}
+
+impl BookInputs {
+    fn of(loaded: &Loaded, references: bool) -> Self {
+        let mut sources: Vec<_> = loaded.sources.iter().map(|(_, source)| Some(source.clone())).collect();
+        let mut books = Vec::new();
+        for (position, book) in loaded.books.iter().enumerate() {
+            let files: Vec<_> = book.files.iter().map(|(id, _)| *id).collect();
+            let has_rules = !loaded.has_only_characters(position);
+            files.iter().filter(|_| !has_rules).for_each(|id| sources[id.0 as usize] = None);
+            let (origin, uses) = (has_rules.then(|| book.origin.clone()), book.uses.clone());
+            books.push(BookLayout { origin, files, uses, incomplete: book.incomplete, on_top: book.on_top });
+        }
+        let (spreadsheets, pages) = (loaded.spreadsheets.clone(), loaded.pages.clone());
+        Self { layout: Layout { references, books }, sources, spreadsheets, pages }
+    }
+
+    fn has_the_texts_of(&self, other: &Self) -> bool {
+        fn texts(inputs: &BookInputs) -> impl Iterator<Item = Option<(&Origin, &str, &str)>> {
+            inputs.sources.iter().map(|source| source.as_ref().map(|one| (&one.origin, &*one.name, &*one.text)))
+        }
+        self.spreadsheets == other.spreadsheets && self.pages == other.pages && texts(self).eq(texts(other))
+    }
+}
