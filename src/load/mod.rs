@@ -178,7 +178,7 @@ impl Loaded {
         let declares_nothing = |(number, item): (usize, &Item)| match &item.kind {
             ItemKind::UseBook(_) | ItemKind::UsePath(_) | ItemKind::Character { .. } | ItemKind::Test { .. } => true,
             ItemKind::Book { .. } => number == 0 && !is_used,
-            ItemKind::Broken(broken) => !broken.may_be_use && !is_used,
+            ItemKind::Broken(_) => !is_used,
             _ => false,
         };
         file.items.iter().enumerate().all(declares_nothing)

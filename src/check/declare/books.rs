@@ -21,6 +21,7 @@ impl Declarer<'_> {
             let used = || loaded.uses.iter().map(|used| &self.program.books[*used]);
             let sees = |other| other == 0 || other == position || used().any(|book| book.sees[other]);
             let is_game = |book: &Book| !book.about.name.starts_with(&format!("{STD}."));
+            let has_rules = !self.loaded.has_only_characters(position);
             let book = Book {
                 about: about_book(loaded, BookId::at(position)),
                 origin: loaded.origin.clone(),
@@ -29,11 +30,11 @@ impl Declarer<'_> {
                 is_house_rule: loaded.on_top || used().any(is_game),
                 is_on_top: loaded.on_top,
                 incomplete: loaded.incomplete
-                    || broken_items(loaded).any(|broken| broken.may_be_use)
+                    || (has_rules && broken_items(loaded).any(|broken| broken.may_be_use))
                     || used().any(|book| book.incomplete),
             };
             self.program.books.push(book);
-            if !self.loaded.has_only_characters(position) {
+            if has_rules {
                 broken_items(loaded).for_each(|broken| self.excuse(broken));
                 self.report_misplaced_book_lines(loaded);
             }

@@ -27,6 +27,10 @@ pub(in crate::check) fn declare_characters_and_tests<'a>(
         let book = &mut declarer.program.books[position];
         (book.about, book.origin) = (about_book(unit, BookId::at(position)), unit.origin.clone());
         broken_items(unit).for_each(|broken| declarer.excuse(broken));
+        if broken_items(unit).any(|broken| broken.may_be_use) {
+            let top = declarer.program.top();
+            [BookId::at(position), top].into_iter().for_each(|book| declarer.program[book].incomplete = true);
+        }
     }
     declarer.for_each_book(|declarer, items| items.iter().for_each(|item| declarer.declare_script(item)));
     (declarer.program, declarer.pending, declarer.report)

@@ -228,20 +228,3 @@ fn the_bundled_examples_are_explained_and_changed_alike() {
         }
     }
 }
-
-#[test]
-#[ignore]
-fn dump() {
-    let n = Cell::new(0);
-    std::fs::create_dir_all("/tmp/random").unwrap();
-    runner(1500)
-        .run(&tapes(), |mut tape| {
-            let book = tape.book();
-            n.set(n.get() + 1);
-            if !rulebook(&book).diagnostics().iter().any(|d| d.is_error()) {
-                std::fs::write(format!("/tmp/random/{}.rules", n.get()), book).unwrap();
-            }
-            Ok(())
-        })
-        .unwrap();
-}
