@@ -4,7 +4,7 @@ use rules::{Depth, Reason, ReasonOperation};
 
 use crate::support::{Project, character};
 
-/// The lines of `rules explain game.rules …` under its title, without their branches and places.
+/// The reasons that `rules explain game.rules …` gives, each as "operation value label | because @ house rule".
 fn explained(project: &Project, arguments: &[&str]) -> Vec<String> {
     let json = project.run(&[&["explain", "game.rules", "--format", "json"], arguments].concat()).json();
     fn collect(reasons: &serde_json::Value, indent: &str, lines: &mut Vec<String>) {
@@ -134,6 +134,15 @@ fn a_house_rule_is_named_on_the_lines_that_it_made() {
     let project = Project::new().file("game.rules", "agility = 3\nx = 10 + agility").file("house.rules", house);
     let lines = ["add 10 to begin with", "add 3 Agility", "add 2 Thursday @ Thursday", "add -1 Mud @ Thursday"];
     assert_eq!(explained(&project, &["x", "--with", "house.rules"]), lines);
+}
+
+#[test]
+fn a_line_that_sums_up_a_house_rule_names_it() {
+    let game = "levels 1..9\ndie = 4\ngrit = 1\nx = sum(per_level(die + grit))\ncharacter Ann { level 1 {} }";
+    let house = "book thursday \"Thursday\"\nuse \"game.rules\"\namend die = 6";
+    let project = Project::new().file("game.rules", game).file("house.rules", house);
+    let lines = explained(&project, &["x", "--with", "house.rules", "--depth", "1"]);
+    assert_eq!(lines, ["add 7 Level 1: Die 6 + Grit 1 @ Thursday"]);
 }
 
 #[test]

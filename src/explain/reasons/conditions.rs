@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{
     Reasoner,
-    derivation::{Condition, Form, Shared, ValueKey},
+    derivation::{Condition, Derivation, Form, Shared, ValueKey},
     phrases::Mentions,
     wording::lower_case,
 };
@@ -262,4 +262,13 @@ fn mirrored(operator: Infix) -> Infix {
         Infix::AtLeast => Infix::AtMost,
         other => other,
     }
+}
+
+/// Whether a test only asks for the sign of a value that a phrase shows anyway.
+pub(super) fn asks_for_a_sign(test: &Derivation, line: &Derivation) -> bool {
+    fn shows(phrase: &Derivation, key: ValueKey) -> bool {
+        matches!(phrase.form, Form::Phrase(_))
+            && phrase.parts().iter().any(|part| part.key() == Some(key) || shows(part, key))
+    }
+    matches!(&test.form, Form::Comparison(_, value, zero) if zero.is_constant(0) && value.key().is_some_and(|key| shows(line, key)))
 }

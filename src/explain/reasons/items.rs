@@ -94,9 +94,14 @@ impl Reasoner<'_, '_> {
     fn summed_up(&mut self, mut line: Draft, inner: &Shared) -> Draft {
         let has_items = matches!(&inner.form, Form::Sum(items) if items.iter().any(|item| item.name.is_some()));
         if line.detail.is_empty() && inner.key().is_none() && !matches!(inner.form, Form::Constant) && !has_items {
-            let words = self.operand(inner, false, &mut Mentions::default());
+            let mut mentions = Mentions::default();
+            let words = self.operand(inner, false, &mut mentions);
             if words.chars().count() <= LONGEST_INLINE && inner.rivals.iter().all(|rival| rival.met_a_limit) {
                 (line.detail, line.look.is_summed_up) = (format!(": {words}"), true);
+                // The line stands for those under it, so it names their house rule too.
+                let of_source = |source: &Shared| self.account(source.key()?, &source.value).house_rule;
+                line.house_rule =
+                    line.house_rule.or(mentions.house_rule).or_else(|| mentions.sources.iter().find_map(of_source));
             }
         }
         line

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::{
     Reasoner,
+    conditions::asks_for_a_sign,
     data::ReasonOperation,
     derivation::{Condition, Extreme, Form, Shared},
     draft::{Below, Draft},
@@ -162,6 +163,10 @@ impl Reasoner<'_, '_> {
                     (line.subject, line.detail) = (name.into(), format!(": {}", line.detail));
                 }
                 line.below = Below::Lines(self.lines_of_mentions(&mentions));
+                line.house_rule = line.house_rule.or(mentions.house_rule);
+                mentions
+                    .conditions
+                    .retain(|condition| !condition.test().is_some_and(|test| asks_for_a_sign(test, derivation)));
             }
         }
         let (remarks, because) = self.conditions_in_words(&mentions.conditions);

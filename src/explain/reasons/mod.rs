@@ -74,7 +74,9 @@ pub(super) fn reasons(
     };
     let derivation = reasoner.run(term, frame, locals, &mut scope);
     let drafts = reasoner.lines_of_the_answer(&derivation);
-    let reasons = reasoner.unfold(drafts, depth.levels().max(1), "");
+    // An answer of one line only restates the question, so it does not use up a level.
+    let levels = depth.levels().max(1) + usize::from(drafts.len() == 1 && depth.levels() > 1);
+    let reasons = reasoner.unfold(drafts, levels, "");
     (reasons, reasoner.limit.or(evaluator.has_run_out_of_work().then_some(Limit::CharacterWork)))
 }
 

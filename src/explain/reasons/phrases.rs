@@ -4,7 +4,10 @@ use super::{
     Reasoner,
     derivation::{Condition, Extreme, Form, Item, Piece, Rival, Shared},
 };
-use crate::{program::Datum, suggest::enumeration};
+use crate::{
+    program::{BookId, Datum},
+    suggest::enumeration,
+};
 
 /// An operand that takes more characters than this to say gets a line of its own.
 pub(super) const LONGEST_INLINE: usize = 80;
@@ -16,6 +19,8 @@ pub(super) struct Mentions {
     pub sources: Vec<Shared>,
     pub conditions: Vec<Condition>,
     pub rivals: Vec<Rival>,
+    /// The first house rule that wrote a part of it.
+    pub house_rule: Option<BookId>,
 }
 
 impl Mentions {
@@ -23,6 +28,7 @@ impl Mentions {
         self.sources.extend(other.sources);
         self.conditions.extend(other.conditions);
         self.rivals.extend(other.rivals);
+        self.house_rule = self.house_rule.or(other.house_rule);
     }
 }
 
@@ -84,6 +90,7 @@ impl Reasoner<'_, '_> {
     pub(super) fn operand(&mut self, derivation: &Shared, is_tight: bool, mentions: &mut Mentions) -> String {
         let derivation = self.plain_without_rivals(derivation);
         mentions.conditions.extend(derivation.conditions.iter().cloned());
+        mentions.house_rule = mentions.house_rule.or(derivation.house_rule);
         let Ok(value) = &derivation.value else { return "?".into() };
         let mut inner = Mentions::default();
         let words = match (&derivation.form, derivation.rivals.as_slice()) {

@@ -7,9 +7,7 @@ use super::{
     Reasoner,
     chances::chance_that,
     conditions::Instead,
-    derivation::{
-        Condition, Derivation, Form, Item, MOST_NESTED, Piece, Scope, Shared, TOO_LONG, ValueKey, is_nothing,
-    },
+    derivation::{Condition, Derivation, Form, Item, MOST_NESTED, Piece, Scope, Shared, TOO_LONG, is_nothing},
     wording::name_in_words,
 };
 use crate::{
@@ -201,9 +199,7 @@ impl Reasoner<'_, '_> {
         // A test that only picks the wording of a text, or lets a parameter through as it is, explains nothing.
         let is_dressing = matches!(taken.form, Form::Text(_)) || matches!(way.kind, TermKind::Local(_));
         let conditions = tests.into_iter().map(|(test, other_way)| {
-            let is_routine = is_dressing
-                || asks_for_a_sign(&test, &taken)
-                || (!is_constant && self.goes_without_saying(&test, instead(other_way)));
+            let is_routine = is_dressing || (!is_constant && self.goes_without_saying(&test, instead(other_way)));
             Condition::Test { test, is_routine }
         });
         Some(taken.under(conditions.collect()))
@@ -244,13 +240,4 @@ fn instead(term: &Term) -> Instead {
         TermKind::List(items) if items.is_empty() => Instead::NoValue,
         _ => Instead::Something,
     }
-}
-
-/// Whether a test only asks for the sign of a value that the way taken then shows.
-fn asks_for_a_sign(test: &Derivation, taken: &Derivation) -> bool {
-    fn shows(phrase: &Derivation, key: ValueKey) -> bool {
-        matches!(phrase.form, Form::Phrase(_))
-            && phrase.parts().iter().any(|part| part.key() == Some(key) || shows(part, key))
-    }
-    matches!(&test.form, Form::Comparison(_, value, zero) if zero.is_constant(0) && value.key().is_some_and(|key| shows(taken, key)))
 }
