@@ -1,7 +1,7 @@
 //! The time from a keystroke to new diagnostics, and the server's memory after 1,000 of them, with all of Gamma loaded.
 //!
 //! `cargo bench --bench editing` types a house rule into a file of Gamma itself, through the real `rules lsp`. It fails
-//! if a release build misses a goal. A number after `--` is the number of keystrokes.
+//! if it misses a goal. A number after `--` is the number of keystrokes.
 
 #[allow(dead_code)]
 #[path = "../tests/suite/lsp/client.rs"]
@@ -32,7 +32,7 @@ fn main() -> ExitCode {
     client.request("initialize", json!({ "capabilities": {} }));
     let document = json!({ "uri": uri, "languageId": "rules", "version": 0, "text": "" });
     client.notify("textDocument/didOpen", json!({ "textDocument": document }));
-    assert_eq!(diagnostics(&mut client, &uri, 0), json!([]));
+    assert_eq!(client.diagnostics(&uri, 0), json!([]));
     let pick = json!({ "command": "rules.useCharacter", "arguments": [uri, "Vivi"] });
     assert_eq!(client.request("workspace/executeCommand", pick)["error"], Value::Null);
 
@@ -44,7 +44,7 @@ fn main() -> ExitCode {
         let params = json!({ "textDocument": { "uri": uri, "version": version }, "contentChanges": [change] });
         let start = Instant::now();
         client.notify("textDocument/didChange", params);
-        let found = diagnostics(&mut client, &uri, version);
+        let found = client.diagnostics(&uri, version);
         times.push(start.elapsed());
         with_errors += usize::from(found != json!([]));
         assert!(letter != '\n' || found == json!([]), "a finished line has errors: {found}");
@@ -70,17 +70,7 @@ fn main() -> ExitCode {
         None => println!("peak memory: measured only on Linux"),
     }
     let is_missed = nearly_all >= TIME_GOAL || memory.is_some_and(|megabytes| megabytes >= MEGABYTES_GOAL);
-    ExitCode::from(u8::from(is_missed && !cfg!(debug_assertions)))
-}
-
-/// Waits for the diagnostics of this version of the file.
-fn diagnostics(client: &mut Client, uri: &str, version: u32) -> Value {
-    loop {
-        let params = &client.receive()["params"];
-        if params["uri"] == uri && params["version"] == version {
-            return params["diagnostics"].clone();
-        }
-    }
+    ExitCode::from(u8::from(is_missed))
 }
 
 fn peak_megabytes(process: u32) -> Option<u64> {

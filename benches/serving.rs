@@ -13,7 +13,7 @@ use std::{
 use serde_json::{Value, json};
 
 /// How often each change is made and taken back. A debug build only shows that it works.
-const ROUNDS: usize = if cfg!(debug_assertions) { 2 } else { 50 };
+const ROUNDS: usize = 50;
 
 /// The server, which ends with this.
 struct Server(Child, String);

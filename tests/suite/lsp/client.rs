@@ -51,6 +51,17 @@ impl Client {
         }
     }
 
+    /// Waits for the diagnostics of this version of a file.
+    #[allow(dead_code, reason = "the benchmarks use it")]
+    pub fn diagnostics(&mut self, uri: &str, version: u32) -> Value {
+        loop {
+            let params = &self.receive()["params"];
+            if params["uri"] == uri && params["version"] == version {
+                return params["diagnostics"].clone();
+            }
+        }
+    }
+
     pub fn receive(&mut self) -> Value {
         let mut header = String::new();
         while !header.ends_with("\r\n\r\n") {

@@ -1,4 +1,4 @@
-//! Times whole processes, and calls in this one.
+//! Times whole processes, and calls in this one, and prints the figures.
 
 use std::{
     io::Read,
@@ -12,6 +12,7 @@ use wait4::Wait4;
 pub struct Cost {
     pub milliseconds: f64,
     pub megabytes: f64,
+    #[allow(dead_code, reason = "not every benchmark compares answers")]
     pub stdout: String,
 }
 
@@ -56,4 +57,24 @@ pub fn median<T>(runs: i64, mut call: impl FnMut(i64) -> T, check: impl Fn(i64, 
     let mut times: Vec<_> = (0..runs).map(time).collect();
     times.sort_by(f64::total_cmp);
     times[times.len() / 2]
+}
+
+/// Prints a row of the table of results.
+pub fn row(work: &str, ours: &str, theirs: &str, ratio: Option<f64>) {
+    let ratio = ratio.map(|ratio| format!("{ratio:.*}x", if ratio < 1.0 { 3 } else { 1 })).unwrap_or_default();
+    println!("| {work} | {ours} | {theirs} | {ratio} |");
+}
+
+/// Milliseconds in a fitting unit.
+pub fn time(milliseconds: f64) -> String {
+    match milliseconds {
+        ..1.0 => format!("{:.1} µs", milliseconds * 1e3),
+        ..10.0 => format!("{milliseconds:.1} ms"),
+        _ => format!("{milliseconds:.0} ms"),
+    }
+}
+
+/// Both figures of a cost.
+pub fn time_and_memory(cost: &Cost) -> String {
+    format!("{}, {:.0} MB", time(cost.milliseconds), cost.megabytes)
 }

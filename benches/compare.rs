@@ -1,13 +1,14 @@
 //! Runs the project and its peers on the same work, checks that their answers agree, and prints the ratios.
 //! `benches/run` installs the peers and starts this.
 
-#[path = "../support/graph.rs"]
+#[path = "support/graph.rs"]
 mod graph;
+#[path = "support/process.rs"]
 mod process;
 
 use std::{fs, path::Path, process::Command};
 
-use process::{Cost, costs, median, rules};
+use process::{Cost, costs, median, row, rules, time, time_and_memory};
 use serde_json::{Value, json};
 
 #[global_allocator]
@@ -31,23 +32,6 @@ fn main() {
     engines(folder.path());
     odds(&python);
     sweep();
-}
-
-fn row(work: &str, ours: &str, theirs: &str, ratio: Option<f64>) {
-    let ratio = ratio.map(|ratio| format!("{ratio:.*}x", if ratio < 1.0 { 3 } else { 1 })).unwrap_or_default();
-    println!("| {work} | {ours} | {theirs} | {ratio} |");
-}
-
-fn time(milliseconds: f64) -> String {
-    match milliseconds {
-        ..1.0 => format!("{:.1} µs", milliseconds * 1e3),
-        ..10.0 => format!("{milliseconds:.1} ms"),
-        _ => format!("{milliseconds:.0} ms"),
-    }
-}
-
-fn time_and_memory(cost: &Cost) -> String {
-    format!("{}, {:.0} MB", time(cost.milliseconds), cost.megabytes)
 }
 
 fn books() {
