@@ -3,5 +3,5 @@
 /// Runs `work`, on a new piece of stack if this one is nearly full.
 #[inline]
 pub(crate) fn deeper<T>(work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(if cfg!(debug_assertions) { 512 << 10 } else { 256 << 10 }, 8 << 20, work)
+    stacker::maybe_grow(512 << 10, 8 << 20, work)
 }
