@@ -35,7 +35,8 @@ fn balance_in(
 }
 
 impl Judge<'_, '_> {
-    /// Reports a budget when it is first overspent, and warns of one that is not used up in the end.
+    /// Reports a budget when it is first overspent, and warns of one that is not used up in the end or, where
+    /// each level has its own, at an earlier level.
     pub(super) fn judge_budgets(&mut self) {
         for choice in self.evaluator.program.choices() {
             self.unless_passed(Check::Budget(choice), |judge| {
@@ -48,7 +49,7 @@ impl Judge<'_, '_> {
 
     fn judge_budget(&mut self, choice: DefinitionId) {
         let (program, history) = (self.evaluator.program, self.evaluator.history);
-        let (mut was_over, declared) = (false, program[choice].about.span);
+        let (mut was_over, mut unspent, declared) = (false, Vec::new(), program[choice].about.span);
         for step in history.steps().filter(|step| *step != NOW || !program[choice].each_level) {
             let world = self.evaluator.at_step(step);
             let Some(balance) = self.balance(world, choice) else { continue };
@@ -58,7 +59,14 @@ impl Judge<'_, '_> {
                 let last_chosen = copies.ok().and_then(|copies| Some(copies.last()?.span));
                 let place = last_chosen.or(self.subject.span).unwrap_or(declared);
                 self.report(Finding::OverBudget { choice, step, balance, place }, None);
+            } else if program[choice].each_level && step < history.level && balance.spent < balance.budget {
+                unspent.push((step, balance));
             }
+        }
+        if let Some((first, _)) = unspent.first().filter(|_| !history.broken) {
+            let place = history.heads.get(first).copied().or(self.subject.span).unwrap_or(declared);
+            self.objections += 1;
+            self.findings.push(Finding::UnspentEarlier { choice, levels: unspent, place });
         }
         let world = self.evaluator.now();
         if let Some(balance) = self.balance(world, choice).filter(|last| last.spent < last.budget && !history.broken) {

@@ -5,7 +5,7 @@ use crate::{
     diagnostic::{Code, Problem},
     eval::{Chosen, Fault, LineMistake, Step, WorldId},
     number::Number,
-    program::{Datum, DefinitionId, FormulaId, PickId},
+    program::{Datum, DefinitionId, FormulaId, GrantId, PickId},
     source::Span,
 };
 
@@ -35,6 +35,12 @@ pub(crate) enum Finding {
     OverBudget { choice: DefinitionId, step: Step, balance: Balance, place: Span },
     /// A choice has spent less than it may in the end.
     Unspent { choice: DefinitionId, balance: Balance, place: Span },
+    /// A choice with a fresh budget at each level has spent less than it may at these levels before the last.
+    UnspentEarlier { choice: DefinitionId, levels: Vec<(Step, Balance)>, place: Span },
+    /// A copy is paid for, and adds nothing to what this grant gives already.
+    AlreadyGranted { copy: Chosen, grant: GrantId, giver: PickId },
+    /// These picks qualify only through each other, once a step has given up what the first of them needed.
+    CircleAfterGivingUp { step: Step, given_up: Vec<PickId>, circle: Vec<PickId>, place: Span },
     /// An input, an exactly-one choice or an option has no value, and something waits for it.
     NotGiven { definition: DefinitionId, whose: Option<PickId>, levels: MissingLevels, place: Span },
     /// A grant's condition is unknown.
@@ -118,16 +124,23 @@ impl Finding {
             Self::Line(mistake) => mistake.code(),
             Self::NotComputed(problem) => problem.code,
             Self::PickNotAllowed { .. } | Self::ValueNotAllowed { .. } => Code::NotAllowed,
-            Self::TooManyCopies { .. } => Code::TooManyCopies,
-            Self::Unmet { .. } => Code::Requirement,
+            Self::TooManyCopies { .. } | Self::AlreadyGranted { .. } => Code::TooManyCopies,
+            Self::Unmet { .. } | Self::CircleAfterGivingUp { .. } => Code::Requirement,
             Self::OverBudget { .. } => Code::OverBudget,
-            Self::Unspent { .. } | Self::NotGiven { .. } | Self::GrantWaits { .. } => Code::OpenChoice,
+            Self::Unspent { .. } | Self::UnspentEarlier { .. } | Self::NotGiven { .. } | Self::GrantWaits { .. } => {
+                Code::OpenChoice
+            }
         }
     }
 
-    /// Whether it makes the character illegal. Otherwise it is something that is still open.
+    /// Whether it makes the character illegal. Otherwise it is a doubt, or something that is still open.
     pub fn is_error(&self) -> bool {
-        self.code() != Code::OpenChoice
+        !self.is_open() && !matches!(self, Self::AlreadyGranted { .. } | Self::CircleAfterGivingUp { .. })
+    }
+
+    /// Whether it is something that the character has still to give.
+    pub fn is_open(&self) -> bool {
+        self.code() == Code::OpenChoice
     }
 
     /// Where it is reported.
@@ -135,11 +148,15 @@ impl Finding {
         match self {
             Self::Line(mistake) => mistake.place(),
             Self::NotComputed(problem) => problem.span,
-            Self::PickNotAllowed { copy, .. } | Self::TooManyCopies { copy, .. } => copy.span,
+            Self::PickNotAllowed { copy, .. }
+            | Self::TooManyCopies { copy, .. }
+            | Self::AlreadyGranted { copy, .. } => copy.span,
             Self::ValueNotAllowed { place, .. }
             | Self::Unmet { place, .. }
             | Self::OverBudget { place, .. }
             | Self::Unspent { place, .. }
+            | Self::UnspentEarlier { place, .. }
+            | Self::CircleAfterGivingUp { place, .. }
             | Self::NotGiven { place, .. }
             | Self::GrantWaits { place, .. } => *place,
         }
@@ -158,9 +175,11 @@ impl Finding {
     pub fn step(&self) -> Option<Step> {
         match self {
             Self::Line(mistake) => mistake.step(),
-            Self::TooManyCopies { copy, .. } => Some(copy.step()),
+            Self::TooManyCopies { copy, .. } | Self::AlreadyGranted { copy, .. } => Some(copy.step()),
+            Self::UnspentEarlier { levels, .. } => levels.first().map(|(level, _)| *level),
             Self::ValueNotAllowed { step, .. }
             | Self::OverBudget { step, .. }
+            | Self::CircleAfterGivingUp { step, .. }
             | Self::Unmet { occasion: Occasion::EachLevel(step) | Occasion::GivingUp { step, .. }, .. } => Some(*step),
             Self::NotGiven { levels, .. } => levels.first(),
             _ => self.refused_copy().map(Chosen::step),

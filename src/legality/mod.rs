@@ -8,6 +8,8 @@ mod budgets;
 mod candidates;
 mod circles;
 mod finding;
+mod giving_up;
+mod granted;
 mod open;
 mod requirements;
 mod wording;
@@ -82,6 +84,7 @@ pub(crate) fn findings(
     judge.judge_budgets();
     faults.iter().for_each(|fault| judge.note_fault(fault));
     judge.note_what_is_open();
+    judge.note_overlooked_limit();
     judge.findings
 }
 
@@ -95,18 +98,15 @@ impl<'e, 'a> Judge<'e, 'a> {
     fn judge_step<'c>(&mut self, step: Step, copies: impl Iterator<Item = &'c Chosen> + Clone) {
         let world = self.evaluator.at_step(step);
         let span = self.subject.span.unwrap_or_default();
-        match self.evaluator.ask(world, span, |evaluator| evaluator.granted(world, span)).0 {
-            Ok(grants) => grants
-                .iter()
-                .flat_map(|grants| &grants.faults)
-                .for_each(|(place, fault)| self.note_grant(step, *place, fault)),
-            Err(fault) => self.note_fault(&fault),
-        }
+        let grants = self.evaluator.ask(world, span, |evaluator| evaluator.granted(world, span)).0;
+        let grants = grants.map_err(|fault| self.note_fault(&fault)).ok().flatten();
+        grants.iter().flat_map(|grants| &grants.faults).for_each(|(place, fault)| self.note_grant(step, *place, fault));
         let (mut seen, mut passed) = (FxHashSet::default(), Vec::new());
         for copy in copies.clone().filter(|copy| seen.insert((copy.choice, copy.canonical))) {
             let allowed = Check::Allowed(step, copy.choice, copy.pick);
             if self.unless_passed(allowed, |judge| judge.judge_choosing(world, copy).then_some(0)).is_some() {
                 passed.extend(self.judge_requirements(step, copy).map(|marks| (*copy, marks)));
+                grants.iter().for_each(|grants| self.judge_granted(world, copy, grants));
             }
         }
         copies.for_each(|copy| self.judge_copies(world, copy));
@@ -123,6 +123,15 @@ impl<'e, 'a> Judge<'e, 'a> {
             self.evaluator.end_check(check, marks.is_some() && self.objections == objections);
             marks
         })
+    }
+
+    /// Reports work that ran out in a question whose error is not reported itself, since its verdict was then a guess.
+    fn note_overlooked_limit(&mut self) {
+        if let Err(limit) = self.evaluator.limited(()).whole()
+            && !self.findings.iter().any(|finding| finding.code() == Code::Limit)
+        {
+            self.report(Finding::NotComputed(*limit), None);
+        }
     }
 
     fn note_grant(&mut self, step: Step, place: Span, fault: &Fault) {

@@ -6,9 +6,7 @@ use smallvec::SmallVec;
 use super::{FailedRequirement, Finding, Judge, Messages, Occasion};
 use crate::{
     diagnostic::Code,
-    eval::{
-        Check, Chosen, ChosenCopies, Evaluator, Frame, NOW, Outcome, PickSet, Provenance, Step, Trace, Trial, WorldId,
-    },
+    eval::{Check, Chosen, ChosenCopies, Evaluator, Frame, NOW, Outcome, Provenance, Step, Trace, Trial, WorldId},
     program::{Datum, DefinitionId, Owner, PickId, Requirement, RequirementId},
     source::Span,
 };
@@ -218,33 +216,6 @@ impl Judge<'_, '_> {
                 });
                 if met.is_none() {
                     self.reported.insert(cause);
-                }
-            }
-        }
-    }
-
-    /// Reports picks that met a requirement only through what this step gives up.
-    pub(super) fn judge_giving_up(&mut self, step: Step) {
-        let history = self.evaluator.history;
-        let ending = history.ending.iter().map(|position| &history.chosen[*position]);
-        let given_up = ending.filter_map(|copy| Some((copy, copy.until.filter(|(until, _)| *until == step)?.1?)));
-        let Some((gone, place)) = given_up.clone().next() else { return };
-        let given_up = given_up.map(|(copy, _)| copy.pick).unique().collect_vec();
-        let remaining = history.chosen.iter().filter(|copy| copy.is_held_at(step) && copy.step() < step);
-        for copy in remaining.rev().unique_by(|copy| (copy.choice, copy.canonical)) {
-            for asked in self.requirements_of(copy.pick, Some(copy.choice), false) {
-                let without = self.world_for(
-                    step,
-                    copy,
-                    ChosenCopies::ForgettingGivenUp { at: step, absent: PickSet::default() },
-                );
-                let with = self.world_for(step, copy, ChosenCopies::KeepingGivenUp);
-                if asked.fails(self.evaluator, without)
-                    && !asked.fails(self.evaluator, with)
-                    && let Err(failure) = self.ask_requirement(asked, without)
-                {
-                    let occasion = Occasion::GivingUp { step, choice: gone.choice, given_up: given_up.clone() };
-                    self.report_unmet(failure, occasion, place);
                 }
             }
         }

@@ -7,7 +7,7 @@ use crate::{
     builder::keys::{InputOrChoice, with_labels},
     diagnostic::Diagnostic,
     eval::{NOW, Step},
-    legality::{Finding, Wording},
+    legality::{Finding, MissingLevels, Wording},
     number::Number,
     program::{DefinitionId, Role, ScriptLine, Term, When},
     source::Span,
@@ -69,7 +69,7 @@ impl<'a> CharacterAtStep<'a> {
             definition: line.setting.input,
             entry: line.setting.entry.as_ref().and_then(Term::constant_entry),
         }));
-        let open = named.filter(|_| !finding.is_error());
+        let open = named.filter(|_| finding.is_open());
         let left = open.and_then(|open| self.left_to_spend(open.definition, history.now));
         let step = finding.step().or_else(|| match (line.map(|line| &line.when), about?) {
             _ if program.levels.is_none() => Some(1),
@@ -79,6 +79,9 @@ impl<'a> CharacterAtStep<'a> {
             _ => Some(1),
         });
         let words = match (open.map(|open| open.label(program)), left, finding) {
+            (Some(label), _, Finding::UnspentEarlier { levels, .. }) => {
+                label + &MissingLevels::Levels(levels.iter().map(|(level, _)| *level).collect()).in_words()
+            }
             (Some(label), Some(left), _) => format!("{label}: {left} left"),
             (Some(label), None, Finding::NotGiven { levels, .. }) if history.level > 1 => label + &levels.in_words(),
             (Some(label), ..) => label,
@@ -92,15 +95,15 @@ impl<'a> CharacterAtStep<'a> {
             };
             ControlPlace { step, control: control(about.key(program)) }
         });
-        BuildProblem { is_error: finding.is_error(), is_open_choice: !finding.is_error(), words, place, step, about }
+        BuildProblem { is_error: finding.is_error(), is_open_choice: finding.is_open(), words, place, step, about }
     }
 
     /// The input or the choice that a finding is about as a whole, whatever line it is reported at.
     fn named_by(&self, finding: &Finding) -> Option<InputOrChoice> {
         match *finding {
-            Finding::OverBudget { choice, .. } | Finding::Unspent { choice, .. } => {
-                Some(InputOrChoice { definition: choice, entry: None })
-            }
+            Finding::OverBudget { choice, .. }
+            | Finding::Unspent { choice, .. }
+            | Finding::UnspentEarlier { choice, .. } => Some(InputOrChoice { definition: choice, entry: None }),
             Finding::NotGiven { definition, whose, .. }
                 if !matches!(self.evaluator.program[definition].role, Role::Option) =>
             {

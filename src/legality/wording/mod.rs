@@ -13,8 +13,9 @@ use super::{Balance, Finding, Subject};
 use crate::{
     diagnostic::{Code, Problem},
     eval::{Chosen, Evaluator, Step, Style, at_step},
-    program::{Datum, DefinitionId, Owner, PickId, Program},
+    program::{Datum, DefinitionId, GrantId, Owner, PickId, Program},
     source::Span,
+    suggest::enumeration,
     words::counted,
 };
 
@@ -44,6 +45,11 @@ impl<'e, 'a> Wording<'e, 'a> {
             Finding::Unmet { failure, occasion, .. } => self.unmet(failure, occasion, place),
             Finding::OverBudget { choice, step, balance, .. } => self.over_budget(*choice, *step, balance, place),
             Finding::Unspent { choice, balance, .. } => self.unspent(*choice, balance, place),
+            Finding::UnspentEarlier { choice, levels, .. } => self.unspent_earlier(*choice, levels, place),
+            Finding::AlreadyGranted { copy, grant, giver } => self.already_granted(copy, *grant, *giver),
+            Finding::CircleAfterGivingUp { step, given_up, circle, .. } => {
+                self.circle_after_giving_up(*step, given_up, circle, place)
+            }
             Finding::NotGiven { definition, whose, levels, .. } => self.not_given(*definition, *whose, levels, place),
             Finding::GrantWaits { unknown, .. } => {
                 let message = format!("This grant waits for {}", self.evaluator.awaited_names(unknown));
@@ -75,6 +81,26 @@ impl<'e, 'a> Wording<'e, 'a> {
             Some(declared) => problem.related(declared, "its `max_copies`"),
             None => problem.help("An entry that may be taken again says so: `max_copies = 3`, or `max_copies = none`."),
         }
+    }
+
+    fn already_granted(&mut self, copy: &Chosen, grant: GrantId, giver: PickId) -> Problem {
+        let (pick, giver, when) = (self.label(copy.pick), self.label(giver), self.when(copy.step()));
+        let message = format!("{} chooses {pick}{when}, but already has it from {giver}", self.subject.name);
+        Problem::warning(Code::TooManyCopies, copy.span, message)
+            .note("this adds nothing")
+            .related(self.evaluator.program[grant].clause.span, format!("{giver} gives it here"))
+            .help("Choose something else in its place.")
+    }
+
+    fn circle_after_giving_up(&mut self, step: Step, given_up: &[PickId], circle: &[PickId], place: Span) -> Problem {
+        let [given_up, circle] =
+            [given_up, circle].map(|picks| enumeration(picks.iter().map(|pick| self.label(*pick)), "and"));
+        let message = format!(
+            "Once {} gives up {given_up}{}, {circle} qualify only through each other",
+            self.subject.name,
+            self.when(step)
+        );
+        Problem::warning(Code::Requirement, place, message).help(format!("Keep {given_up}, or give them up as well."))
     }
 
     fn over_budget(&self, choice: DefinitionId, step: Step, balance: &Balance, place: Span) -> Problem {

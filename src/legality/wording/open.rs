@@ -19,6 +19,19 @@ impl Wording<'_, '_> {
             .help(format!("Write `{name} = […]`. `rules options` lists what can be chosen."))
     }
 
+    pub(super) fn unspent_earlier(&self, choice: DefinitionId, levels: &[(Step, Balance)], place: Span) -> Problem {
+        let name = &self.evaluator.program[choice].about.name;
+        let amount = match levels {
+            [(_, balance)] if let Some(left) = balance.left() => format!("{left} of {}", balance.budget),
+            _ => "something".into(),
+        };
+        let levels = MissingLevels::Levels(levels.iter().map(|(level, _)| *level).collect());
+        let message = format!("{} has {amount} left to spend on `{name}`{}", self.subject.name, levels.in_words());
+        let first = levels.first().unwrap_or(1);
+        Problem::warning(Code::OpenChoice, place, message)
+            .help(format!("Each level has a budget of its own. Write `level {first} {{ {name} = […] }}`."))
+    }
+
     pub(super) fn not_given(
         &self,
         id: DefinitionId,
