@@ -268,7 +268,8 @@ impl Character {
         self.worded(&self.history.mistakes.iter().cloned().map(Finding::Line).collect::<Vec<_>>())
     }
 
-    fn worded(&mut self, findings: &[Finding]) -> Vec<Problem> {
+    /// Findings of this character, in words.
+    pub(crate) fn worded(&mut self, findings: &[Finding]) -> Vec<Problem> {
         let mut evaluator = Evaluator::new(self.rulebook.program(), &self.sources, &self.history, &mut self.graph);
         let mut wording = Wording::new(&mut evaluator, &self.subject);
         findings.iter().map(|finding| wording.problem(finding)).collect()

@@ -47,6 +47,12 @@ impl Rulebook {
         &self.0.program
     }
 
+    /// A problem in these books as a diagnostic.
+    #[cfg(feature = "web")]
+    pub(crate) fn locate(&self, problem: &Problem) -> Diagnostic {
+        problem.locate(&self.program().sources)
+    }
+
     /// The errors and warnings that are found without computing any character.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.0.diagnostics

@@ -66,20 +66,21 @@ impl Diff {
             (_, Err(error)) | (Err(error), _) => return output::fail(&error, json),
         };
         let of_books = [&before, &after].into_iter().flat_map(|character| character.rulebook().diagnostics());
-        let diagnostics = of_books.unique().cloned().collect_vec();
+        let mut diagnostics = of_books.unique().cloned().collect_vec();
         // What a broken book changes would be a list of errors.
         if has_errors(&diagnostics) {
             output::report(&diagnostics, json);
             return Status::Errors;
         }
         let diff = before.diff(&after);
+        diagnostics.extend(diff.incomplete.clone());
         if json {
             output::print_json(&WithDiagnostics { result: &diff, diagnostics: &diagnostics });
         } else {
             output::print(&view::diff::text(&diff, self.all, output::width()));
             output::draw(&diagnostics);
         }
-        Status::Fine
+        Status::failed_if(has_errors(&diagnostics))
     }
 }
 

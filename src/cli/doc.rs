@@ -36,7 +36,14 @@ impl Doc {
             output::tell("Nothing was written, since the rules have errors.");
             return Status::Errors;
         }
-        let files = reference::files(&rulebook);
+        let files = match reference::files(&rulebook).whole() {
+            Ok(files) => files,
+            Err(limit) => {
+                output::draw(&[rulebook.locate(&limit)]);
+                output::tell("Nothing was written, since not every value could be computed.");
+                return Status::Errors;
+            }
+        };
         let error = match reference::write(&self.output, &files) {
             Ok(()) => {
                 let index = self.output.join(reference::INDEX);

@@ -50,6 +50,11 @@ impl Problem {
         Self { limit: Some(limit), ..Self::error(Code::Limit, span, format!("This is past the limit of {limit}")) }
     }
 
+    /// Whether it is the error of work that ran out.
+    pub fn is_out_of_work(&self) -> bool {
+        matches!(self.limit, Some(Limit::ValueWork | Limit::CharacterWork))
+    }
+
     /// A warning.
     pub fn warning(code: Code, span: Span, message: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(code, span, message) }

@@ -71,6 +71,11 @@ impl Fault {
         if let Self::Unknown(awaited) = self { awaited } else { &[] }
     }
 
+    /// The same error, which no reader takes for that of its own formula.
+    pub(super) fn settled(self) -> Self {
+        if let Self::Rising(problem) = self { Self::Error(problem) } else { self }
+    }
+
     /// Moves a rising error from inside a function or a table to the place that uses it.
     pub(super) fn used_at(self, span: Span) -> Self {
         let Self::Rising(problem) = self else { return self };

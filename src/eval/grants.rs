@@ -45,6 +45,12 @@ impl Grants {
         &self.totals
     }
 
+    /// The limit at which the search for grants ended, if it did. Nothing is then known of what is granted.
+    pub(super) fn limit(&self) -> Option<&Fault> {
+        let mut faults = self.faults.iter().map(|(_, fault)| fault);
+        faults.find(|fault| fault.problem().is_some_and(|problem| problem.code == Code::Limit))
+    }
+
     /// Those of one entry.
     pub(super) fn of_entry(&self, entry: EntryId) -> &[Holding] {
         let from_there = &self.totals[self.totals.partition_point(|holding| holding.entry < entry)..];
@@ -76,15 +82,14 @@ impl Evaluator<'_> {
         let mut rounds = vec![Arc::new(Grants::default())];
         loop {
             let next = self.round(world, rounds.len() - 1, span)?;
+            if next.limit().is_some() {
+                // The round was cut short, so it says nothing about whether the grants settle.
+                return Ok(Arc::new(Grants { faults: next.faults.clone(), ..(*rounds[rounds.len() - 1]).clone() }));
+            }
             let repeats = rounds.iter().rposition(|earlier| earlier.totals == next.totals);
-            let past_limit =
-                next.faults.iter().any(|(_, fault)| fault.problem().is_some_and(|problem| problem.code == Code::Limit));
             let unsettled = match repeats {
                 Some(position) if position + 1 == rounds.len() => return Ok(next),
                 Some(position) => &rounds[position..],
-                None if past_limit => {
-                    return Ok(Arc::new(Grants { faults: next.faults.clone(), ..(*rounds[rounds.len() - 1]).clone() }));
-                }
                 None if Limit::Rounds.check(rounds.len() + 1).is_err() => &rounds[1..],
                 None => {
                     rounds.push(next);

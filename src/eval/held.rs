@@ -94,6 +94,9 @@ impl Evaluator<'_> {
     pub(super) fn compute_held(&mut self, world: WorldId, group: Group, span: Span) -> Outcome<Held> {
         let (program, ungranted) = (self.program, self.ungranted(world, group, span)?);
         let Some(grants) = self.granted(world, span)? else { return Ok(ungranted) };
+        if let Some(limit) = grants.limit().filter(|_| self.situation(world).round.is_none()) {
+            return Err(limit.clone().settled());
+        }
         let granted = if let Group::Entry(entry) = group { grants.of_entry(entry) } else { grants.all() };
         self.spend(granted.len() / 2, span)?;
         let mut granted = granted.iter().filter(|holding| program.is_in_group(holding.entry, group)).peekable();

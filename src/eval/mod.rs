@@ -22,10 +22,12 @@ mod stacking;
 mod timeline;
 mod trace;
 mod whole;
+mod work;
 mod world;
 
 pub(crate) use fault::{Awaited, Fault, Outcome};
 pub(crate) use formulas::Frame;
+pub(crate) use grants::Grants;
 pub(crate) use graph::{Check, Footprint, Graph};
 pub(crate) use held::Holding;
 pub(crate) use history::{Chosen, History, NOW, Step};
@@ -35,9 +37,11 @@ pub(crate) use pick_set::PickSet;
 pub(crate) use show::{Style, signed};
 pub(crate) use timeline::{ScriptLayer, at_step};
 pub(crate) use trace::{Provenance, Trace};
+pub(crate) use work::Limited;
 pub(crate) use world::{ChosenCopies, Situation, Trial, World, WorldId};
 
 use crate::{
+    diagnostic::Problem,
     limit::Work,
     program::{Datum, Program},
     source::Sources,
@@ -56,6 +60,8 @@ pub(crate) struct Evaluator<'a> {
     work: Work,
     /// The work of all values computed for this question.
     total_work: usize,
+    /// The first error of work that ran out.
+    limit_met: Option<Box<Problem>>,
     /// The results of the calls that the value being computed has made.
     calls: formulas::Calls,
     recorder: Option<trace::Recorder>,
@@ -64,7 +70,7 @@ pub(crate) struct Evaluator<'a> {
 impl<'a> Evaluator<'a> {
     /// An evaluator for the character with this history.
     pub fn new(program: &'a Program, sources: &'a Sources, history: &'a History, graph: &'a mut Graph) -> Self {
-        let (locals, total_work, calls, recorder) = Default::default();
-        Self { program, sources, history, graph, locals, work: Work::new(), total_work, calls, recorder }
+        let (locals, total_work, limit_met, calls, recorder) = Default::default();
+        Self { program, sources, history, graph, locals, work: Work::new(), total_work, limit_met, calls, recorder }
     }
 }

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     diagnostic::{Code, Problem},
-    limit::{Limit, Work},
+    limit::Limit,
     program::{Datum, DefinitionId, Group, LoopStep, PickId},
     source::Span,
 };
@@ -63,6 +63,7 @@ impl Evaluator<'_> {
             latest_read: None,
         });
         let outcome = self.with_own_work(span, question);
+        self.note_limit(&outcome);
         let facts = self.graph.active.pop().map(|active| active.facts).unwrap_or_default();
         if let Some(watched) = &mut self.graph.watched {
             watched.reads.extend_from_slice(&self.graph.reads[reads..]);
@@ -73,49 +74,6 @@ impl Evaluator<'_> {
         (outcome, facts.marks)
     }
 
-    fn with_own_work<T>(&mut self, span: Span, compute: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
-        if let Err(limit) = Limit::CharacterWork.check(self.total_work) {
-            self.hold_until_next_change();
-            return Err(Fault::math(limit, span));
-        }
-        let (work, calls, locals) =
-            (std::mem::replace(&mut self.work, Work::new()), self.calls.take(), self.locals.len());
-        let outcome = compute(self);
-        self.total_work += std::mem::replace(&mut self.work, work).spent();
-        self.calls = calls;
-        self.locals.truncate(locals);
-        outcome
-    }
-
-    /// The steps of work that this evaluator has done, which count against the limit for one character.
-    pub fn work_done(&self) -> usize {
-        self.total_work
-    }
-
-    /// Counts the copies that a sheet makes of a value as work of the character.
-    pub fn count_copies(&mut self, value: &Datum, span: Span) -> Outcome<()> {
-        self.total_work += value.bytes() / 2;
-        Limit::CharacterWork.check(self.total_work).map_err(|limit| Fault::math(limit, span))?;
-        // A label may be of any length, and a list may hold its entry a million times.
-        for item in value.items().iter().filter(|_| matches!(value, Datum::List(_))) {
-            match item {
-                Datum::List(_) => self.count_copies(item, span)?,
-                Datum::Pick(pick) => {
-                    let about = &self.program[self.entry_of(*pick)].about;
-                    self.total_work += about.name.len() + about.label.as_ref().map_or(0, |label| label.len());
-                }
-                _ => {}
-            }
-        }
-        Limit::CharacterWork.check(self.total_work).map_err(|limit| Fault::math(limit, span))
-    }
-
-    /// Counts steps of work for the value being computed.
-    #[inline]
-    pub(super) fn spend(&mut self, steps: usize, span: Span) -> Outcome<()> {
-        self.work.spend(steps).map_err(|limit| Fault::math(limit, span))
-    }
-
     /// Notes that the node being computed looks at a part of the character's history.
     pub(super) fn consult(&mut self, part: HistoryPart) {
         if let Some(active) = self.graph.active.last_mut() {
@@ -124,7 +82,7 @@ impl Evaluator<'_> {
     }
 
     /// Notes that the node being computed fails for a reason that lies in how it was asked.
-    fn hold_until_next_change(&mut self) {
+    pub(super) fn hold_until_next_change(&mut self) {
         self.graph.has_passing_answers = true;
         self.consult(HistoryPart::Any);
     }

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::{Evaluator, Frame, Outcome, Style, WorldId};
 use crate::{
-    limit::Limit,
     program::{Builtin, Closure, Datum, DefinitionId, FormulaId, PickId, Setting, Term, TermKind},
     source::Span,
     words::one_line,
@@ -102,16 +101,6 @@ impl Evaluator<'_> {
             evaluator.given(condition, &[setting], Frame { base, ..frame }, condition.span)
         });
         outcome == Ok(Datum::Bool(true))
-    }
-
-    /// Whether this question has used up the work that is allowed for a character.
-    pub fn has_run_out_of_work(&self) -> bool {
-        Limit::CharacterWork.check(self.total_work).is_err()
-    }
-
-    /// Starts a new question, with the whole allowance of work.
-    pub fn renew_work(&mut self) {
-        self.total_work = 0;
     }
 
     /// Says where the value of the term being recorded comes from.

@@ -219,3 +219,16 @@ fn clashing_house_rules_give_one_error_and_explain_marks_a_house_rule() {
     let explained = project.run(&["explain", "game.rules", "speed", "--character", "Ann", "--with", "a.rules"]).fine();
     assert!(explained.lines().any(|line| line.contains("a.rules:2") && line.contains("house rule")), "{explained}");
 }
+
+#[test]
+fn a_house_rule_that_gives_a_new_choice_says_so() {
+    let hero = "levels 1..20\nkind feat = Tough | Alert\n\
+        choice feats: [feat] each level { budget = if level == 4 then 1 else 0 }\n\
+        character A { level 4 { feats = [Tough] } }";
+    let project = Project::new()
+        .file("hero.rules", hero)
+        .file("house.rules", "amend choice feats { budget = previous + (if level == 1 then 1 else 0) }");
+    let text = project.run(&["diff", "hero.rules", "--with", "house.rules"]).fine();
+    let line = text.lines().find(|line| line.contains("+ A has 1 of 1 left to spend on `feats` for level 1"));
+    assert!(line.is_some_and(|line| line.ends_with("house.rules:1")) && !text.contains("No value changes"), "{text}");
+}

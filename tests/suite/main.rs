@@ -26,6 +26,7 @@ mod lsp;
 mod mistakes;
 mod odds;
 mod options;
+mod out_of_work;
 mod properties;
 mod reading_blocks;
 #[cfg(feature = "web")]

@@ -332,7 +332,7 @@ fn saving_without_room_keeps_the_old_file() {
 fn past_the_limit_of_work_no_candidate_gets_a_verdict() {
     let server = Server::start(&["hero.rules"]);
     let entries: String = (0..100).map(|number| format!("slow Slow{number}\n")).collect();
-    let kind = "kind slow { require count([count(1..900000) for i in 1..5]) == 5 }";
+    let kind = format!("kind slow {{ require {} == 1500 }}", crate::support::SLOW);
     server.write("game.rules", &format!("{GAME}{kind}\n{entries}choice slow: [slow]\n"));
     let (_, page) = server.post("", &json!({ "view": { "choice": "slow" } }).to_string());
     assert!(page.contains("past the limit of 200 million steps") && !page.contains("row-slow"), "{page}");

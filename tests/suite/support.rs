@@ -4,6 +4,9 @@ use std::{fs, path::Path, process::Command};
 
 use rules::{Character, Loader, MemoryFiles, Rulebook};
 
+/// A formula that gives 1,500. It counts as 7.5 million steps of work, and takes far fewer.
+pub const SLOW: &str = "(let many = 0..9999 then count([i for i in 1..1500 if 0 in many]))";
+
 /// A temporary folder with files.
 pub struct Project(tempfile::TempDir);
 

@@ -20,12 +20,18 @@ pub struct Diff {
     pub errors: Vec<ErrorChange>,
     /// The picks that only one of the two qualifies for, or that cost them differently.
     pub options: Vec<OptionChange>,
+    /// What only one of the two has left to choose, or has more or less of. Blank characters have none.
+    pub open: Vec<ErrorChange>,
+    /// The error for the limit of work that was met while comparing, so that some differences may be missing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub incomplete: Option<Diagnostic>,
 }
 
 impl Diff {
-    /// Whether nothing differs.
+    /// Whether nothing differs. That is never known of an incomplete one.
     pub fn is_empty(&self) -> bool {
-        self.rules.is_empty() && self.values.is_empty() && self.errors.is_empty() && self.options.is_empty()
+        let are_alike = self.rules.is_empty() && self.values.is_empty() && self.options.is_empty();
+        are_alike && self.errors.is_empty() && self.open.is_empty() && self.incomplete.is_none()
     }
 }
 
@@ -116,11 +122,11 @@ pub struct ValueChange {
     pub causes: Vec<Cause>,
 }
 
-/// An error of one character that the other does not have.
+/// An error or a warning of one character that the other does not have.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct ErrorChange {
-    /// Whether it is added or removed.
+    /// Whether it is added or removed; what is left to choose can also be changed.
     pub change: Change,
     /// The error.
     pub error: Diagnostic,

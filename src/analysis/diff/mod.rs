@@ -3,6 +3,7 @@
 mod blame;
 mod data;
 mod legality;
+mod open;
 mod readings;
 mod rules;
 mod statements;
@@ -14,7 +15,7 @@ pub use data::{Cause, Change, Compared, Diff, ErrorChange, OptionChange, RuleCha
 use itertools::Itertools;
 use twins::Twins;
 
-use crate::{api::Character, builder::options::ChoiceOptions, diagnostic::Problem};
+use crate::{api::Character, builder::options::ChoiceOptions, diagnostic::Problem, legality::Messages};
 
 /// [`BEFORE`] or [`AFTER`]; the other one is `1 - side`.
 type Side = usize;
@@ -44,39 +45,63 @@ impl Character {
         let rules::RuleDifferences { changes, marks } = rules::compare(programs, &twins);
         let whole_catalogue = marks.iter().any(|marks| !marks.is_empty());
         let mut characters = [self.clone(), after.clone()];
-        let [(before, errors_before, options_before), (after, errors_after, options_after)] =
-            on_both(characters.each_mut(), judge);
+        let judged = on_both(characters.each_mut(), judge);
         let mut evaluators = characters.each_mut().map(Character::evaluator);
         let readings = on_both(evaluators.each_mut(), |evaluator| readings::of(evaluator, whole_catalogue));
         let mut blame = Blame::new(evaluators, &twins, marks);
-        Diff {
-            before,
-            after,
-            rules: changes,
-            values: values::compare(&mut blame, &readings),
-            errors: legality::errors(&mut blame, &[errors_before, errors_after], &readings),
-            options: legality::options(&mut blame, &[options_before, options_after]),
-        }
+        let [before, after] = judged;
+        let values = values::compare(&mut blame, &readings);
+        let errors = legality::errors(&mut blame, &[before.errors, after.errors], &readings);
+        let options = legality::options(&mut blame, &[before.options, after.options]);
+        let open = open::compare(&mut blame, &[before.open, after.open]);
+        let incomplete = [(AFTER, after.limit), (BEFORE, before.limit)].into_iter().find_map(|(side, of_judging)| {
+            let evaluator = &blame.evaluators[side];
+            Some(incomplete(*evaluator.limited(()).with_its_limit().1.or(of_judging)?).locate(evaluator.sources))
+        });
+        Diff { before: before.who, after: after.who, rules: changes, values, errors, options, open, incomplete }
     }
 }
 
-/// Who a character is, its errors, and what it can choose.
-fn judge(character: &mut Character) -> (Compared, Vec<Problem>, Vec<ChoiceOptions>) {
-    let rulebook = character.rulebook().clone();
-    let errors = character.problems().into_iter().filter(Problem::is_error).unique();
-    let mut errors = errors.sorted_by_key(|error| error.span).collect_vec();
-    let compared = Compared {
+/// What is found out about one of the two characters alone.
+struct Judged {
+    who: Compared,
+    errors: Vec<Problem>,
+    open: Vec<open::OpenThing>,
+    options: Vec<ChoiceOptions>,
+    /// The limit of work that left some of this out.
+    limit: Option<Box<Problem>>,
+}
+
+fn judge(character: &mut Character) -> Judged {
+    let (rulebook, findings) = (character.rulebook().clone(), character.findings(Messages::Checked));
+    let problems = character.worded(&findings);
+    let open = findings.iter().zip(&problems).filter(|_| character.name().is_some());
+    let open = open.filter_map(|(finding, problem)| open::OpenThing::of(finding, problem)).collect();
+    let errors = problems.into_iter().filter(Problem::is_error).unique();
+    let errors = errors.sorted_by_key(|error| error.span).collect_vec();
+    let who = Compared {
         character: character.name().map(Into::into),
         title: if character.name().is_some() { character.subject.name.clone() } else { "Blank character".into() },
         level: character.level(),
         books: rulebook.titles(),
         legal: errors.is_empty(),
     };
-    let (options, limits): (_, Vec<_>) =
+    let (options, mut limits): (_, Vec<_>) =
         rulebook.program().choices().map(|choice| character.options_of(choice)).partition_result();
-    errors.extend(limits.into_iter().map(|limit| *limit));
+    limits.extend(errors.iter().find(|error| error.is_out_of_work()).cloned().map(Box::new));
     character.evaluator().forget_answers();
-    (compared, errors, options)
+    Judged { who, errors, open, options, limit: limits.into_iter().next() }
+}
+
+fn incomplete(limit: Problem) -> Problem {
+    let help = "Some differences may be missing. Make the costliest formulas cheaper, or compare single values with `rules eval`.";
+    match limit.limit {
+        Some(which) => {
+            Problem { message: format!("This comparison is incomplete: it is past the limit of {which}"), ..limit }
+        }
+        None => limit,
+    }
+    .help(help)
 }
 
 /// Does the same for both sides, side by side where there are threads.

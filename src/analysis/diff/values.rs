@@ -28,6 +28,14 @@ fn change(blame: &mut Blame, address: &Address, both: [Option<&Reading>; 2]) -> 
         {
             return None;
         }
+        // The diff says that it is incomplete, and does not take the limit for a difference.
+        _ if both
+            .iter()
+            .flatten()
+            .any(|reading| reading.outcome.as_ref().is_err_and(|fault| fault.out_of_work().is_some())) =>
+        {
+            return None;
+        }
         [None, _] | [_, None] if reading.item.is_some() => return None,
         _ => {}
     }

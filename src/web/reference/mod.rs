@@ -27,7 +27,7 @@ use self::{
 };
 use crate::{
     Rulebook,
-    eval::Evaluator,
+    eval::{Evaluator, Limited},
     program::{About, BookId, KindId, Program, Symbol},
     source::Span,
 };
@@ -42,7 +42,7 @@ pub(crate) struct File {
 }
 
 /// Every file of the reference of books that have no errors, and were loaded with their references.
-pub(crate) fn files(rulebook: &Rulebook) -> Vec<File> {
+pub(crate) fn files(rulebook: &Rulebook) -> Limited<Vec<File>> {
     let (program, mut blank) = (rulebook.program(), rulebook.blank_character());
     let game = || rulebook.titles().into_iter().next();
     let reference = Reference {
@@ -68,7 +68,7 @@ pub(crate) fn files(rulebook: &Rulebook) -> Vec<File> {
     let addresses = &reference.addresses;
     files.extend(addresses.chapters().map(|chapter| page(chapter.file(), chapter.title(), reference.chapter(chapter))));
     files.extend(addresses.kinds().map(|(kind, name)| page(name, &program[kind].about.label(), reference.kind(kind))));
-    files
+    reference.evaluator.borrow().limited(files)
 }
 
 /// What all pages of one reference share.

@@ -29,6 +29,7 @@ pub fn text(diff: &Diff, all: bool, width: usize) -> String {
     let (others, fields): (Vec<_>, Vec<_>) =
         diff.values.iter().filter(|value| value.section.is_none()).partition(|value| value.entry.is_none());
     let mut parts = vec![("Rules".to_owned(), page.rules(&diff.rules)), ("Legality".into(), page.errors(&diff.errors))];
+    parts.push(("Left to choose".into(), page.open(&diff.open)));
     for (section, values) in grouped(shown, |value| value.section.clone()) {
         parts.push((section.unwrap_or_default(), page.values(&values)));
     }
@@ -38,7 +39,9 @@ pub fn text(diff: &Diff, all: bool, width: usize) -> String {
     for (heading, lines) in parts.into_iter().filter(|(_, lines)| !lines.is_empty()) {
         blocks.push([wrapped("", &heading, 0, width, style::heading), lines].concat());
     }
-    if diff.is_empty() {
+    if diff.incomplete.is_some() {
+        blocks.push(vec![style::bad("The work ran out, so more may differ.")]);
+    } else if diff.is_empty() {
         blocks.push(vec!["Nothing changes.".into()]);
     } else if blocks.len() == 2 && !diff.rules.is_empty() {
         blocks.push(vec!["No value changes, and nothing becomes legal or illegal.".into()]);
@@ -121,6 +124,14 @@ impl Page {
             self.caused(wrapped(&format!("  {mark} "), &text, 4, self.width, plain), causes)
         };
         self.at_most(12, changes.iter().map(error).collect(), "  ")
+    }
+
+    fn open(self, changes: &[ErrorChange]) -> Vec<String> {
+        let line = |ErrorChange { change, error, causes }: &ErrorChange| {
+            let words = if *change == Change::Removed { "No longer: " } else { "" };
+            self.caused(self.marked(*change, &format!("{words}{}", error.message)), causes)
+        };
+        self.at_most(12, changes.iter().map(line).collect(), "  ")
     }
 
     fn options(self, changes: &[OptionChange]) -> Vec<String> {
