@@ -9,8 +9,11 @@ use crate::{
     dice::Dice,
     eval::{Evaluator, Style, signed},
     number::Number,
-    program::{Datum, Type},
+    program::{Datum, Notation, Type},
 };
+
+/// A fraction of more characters than this is rounded where it is put in words.
+const LONGEST_FRACTION: usize = 13;
 
 /// The value of a formula. It is shown as `rules eval` prints it, and serialized as `rules eval --format json` does.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,40 +53,78 @@ impl Value {
         number.to_integer().map_or(Self::Number(number), Self::Int)
     }
 
-    /// The value as a sheet shows it: labels for entries, a decimal or a percentage beside a fraction, `yes` and `no`.
-    /// With `sign`, numbers have one.
+    /// The value in words: labels for entries, a decimal beside a fraction, `yes` and `no`. With `sign`, numbers have
+    /// one.
     pub fn to_words(&self, sign: bool) -> String {
         let with_sign = |number: String| if sign { signed(number) } else { number };
+        self.words_with(sign, &|number| {
+            if number.big().is_integer() {
+                return with_sign(number.to_string());
+            }
+            let is_small = Number::from(-1) < *number && *number < Number::from(1);
+            let rounded = with_sign(number.to_decimal(if is_small { 4 } else { 2 }));
+            match with_sign(number.to_string()) {
+                exact if exact.len() > LONGEST_FRACTION => format!("about {rounded}"),
+                exact => format!("{exact} ({rounded})"),
+            }
+        })
+    }
+
+    /// The value as a section shows it.
+    pub(crate) fn in_notation(&self, notation: Notation) -> String {
+        let sign = notation == Notation::Signed;
+        let with_sign = |number: String| if sign { signed(number) } else { number };
+        self.words_with(sign, &|number| match (notation, with_sign(number.to_string())) {
+            (Notation::Percent, _) => number.to_percent(),
+            (Notation::Decimal, _) => decimal(number),
+            (_, exact) if exact.len() <= LONGEST_FRACTION || number.big().is_integer() => exact,
+            _ => format!("about {}", with_sign(decimal(number))),
+        })
+    }
+
+    /// The number that it is, if it is one.
+    pub(crate) fn number(&self) -> Option<Number> {
+        match self {
+            Self::Int(whole) => Some((*whole).into()),
+            Self::Number(number) => Some(number.clone()),
+            _ => None,
+        }
+    }
+
+    fn words_with(&self, sign: bool, write_number: &dyn Fn(&Number) -> String) -> String {
         match self {
             Self::None => "—".into(),
             Self::Bool(truth) => if *truth { "yes" } else { "no" }.into(),
-            Self::Int(whole) => with_sign(whole.to_string()),
-            Self::Dice(dice) => with_sign(dice.to_string()),
+            Self::Int(_) | Self::Number(_) => self.number().as_ref().map(write_number).unwrap_or_default(),
+            Self::Dice(dice) if sign => signed(dice.to_string()),
+            Self::Dice(dice) => dice.to_string(),
             Self::Text(text) => text.clone(),
             Self::Pick(pick) => pick.label.clone(),
-            Self::Number(number) if number.big().is_integer() => with_sign(number.to_string()),
-            Self::Number(number) => {
-                let is_share = !number.is_negative() && *number < Number::from(1) && !sign;
-                let rounded = if is_share { number.to_percent() } else { with_sign(number.to_decimal(2)) };
-                let exact = with_sign(number.to_string());
-                if exact.len() > 13 { format!("about {rounded}") } else { format!("{exact} ({rounded})") }
-            }
-            Self::List(items) => match items.first() {
-                None => "—".into(),
-                Some(Self::Pick(_)) => {
-                    let mut counts = indexmap::IndexMap::<_, usize>::new();
-                    items.iter().for_each(|item| *counts.entry(item.to_words(sign)).or_default() += 1);
-                    counts
-                        .into_iter()
-                        .map(|(label, count)| if count > 1 { format!("{label} ×{count}") } else { label })
-                        .join(", ")
+            Self::List(items) => {
+                let mut words = items.iter().map(|item| item.words_with(sign, write_number));
+                match items.first() {
+                    None => "—".into(),
+                    Some(Self::Pick(_)) => {
+                        let mut counts = indexmap::IndexMap::<_, usize>::new();
+                        words.for_each(|label| *counts.entry(label).or_default() += 1);
+                        counts
+                            .into_iter()
+                            .map(|(label, count)| if count > 1 { format!("{label} ×{count}") } else { label })
+                            .join(", ")
+                    }
+                    Some(Self::List(_)) => words.join("; "),
+                    Some(Self::Int(_)) if sign => words.join("/"),
+                    Some(_) => words.join(", "),
                 }
-                Some(Self::List(_)) => items.iter().map(|item| item.to_words(sign)).join("; "),
-                Some(Self::Int(_)) if sign => items.iter().map(|item| item.to_words(sign)).join("/"),
-                Some(_) => items.iter().map(|item| item.to_words(sign)).join(", "),
-            },
+            }
         }
     }
+}
+
+/// A number with two decimals, or with four if that is exact or two would leave nothing of it.
+fn decimal(number: &Number) -> String {
+    let is_exact = number.multiply(&Number::from(10_000)).is_ok_and(|scaled| scaled.big().is_integer());
+    Some(number.to_decimal(2)).filter(|short| !is_exact && short != "0").unwrap_or_else(|| number.to_decimal(4))
 }
 
 impl fmt::Display for Value {

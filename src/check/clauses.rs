@@ -1,4 +1,4 @@
-//! Effects, grants and requirements.
+//! Effects, grants, requirements and advice.
 
 use itertools::Itertools;
 
@@ -10,8 +10,8 @@ use super::{
 };
 use crate::{
     program::{
-        Clause, DefinitionId, Effect, EntryId, Generator, Grant, Owner, Program, Requirement, Role, Term, TermKind,
-        Type,
+        Advice, Clause, DefinitionId, Effect, EntryId, Generator, Grant, Owner, Program, Requirement, Role, Term,
+        TermKind, Type,
     },
     source::Span,
     syntax::{self, EffectDecl, Expr, Member, MemberKind, Operation},
@@ -25,6 +25,7 @@ pub(super) struct Clauses {
     grants: Vec<(Grant, Vec<Type>)>,
     /// Each with its choice.
     requirements: Vec<(Requirement, Option<DefinitionId>, bool)>,
+    advice: Vec<Advice>,
     removals: Vec<Removal>,
 }
 
@@ -95,7 +96,11 @@ impl<'a> Checker<'a> {
             MemberKind::RemoveRequire => {
                 clauses.removals.push(Removal { at: clause, choice: pending.choice, target: None })
             }
-            MemberKind::Effect(_) | MemberKind::Grant { .. } | MemberKind::RemoveEffect(_) | MemberKind::Columns(_)
+            MemberKind::Effect(_)
+            | MemberKind::Grant { .. }
+            | MemberKind::Warn { .. }
+            | MemberKind::RemoveEffect(_)
+            | MemberKind::Columns(_)
                 if pending.choice.is_some() =>
             {
                 lower.fail(StatementFinding::NotInChoice.at(member.span));
@@ -113,6 +118,11 @@ impl<'a> Checker<'a> {
                 let when = lower.when(when.as_ref());
                 let (picks, types) = picks.iter().map(|pick| lower.granted(pick)).unzip();
                 clauses.grants.extend((!lower.broken).then_some((Grant { clause, picks, when }, types)));
+            }
+            MemberKind::Warn { message, when } => {
+                let when = lower.when(when.as_ref());
+                let message = lower.expect(message, &Type::Text);
+                clauses.advice.extend((!lower.broken).then_some(Advice { clause, message, when }));
             }
             MemberKind::Value(_) | MemberKind::Columns(_) => {
                 lower.fail(StatementFinding::NotInForBlock.at(member.span));
@@ -251,6 +261,7 @@ impl Clauses {
                 Owner::Sheet | Owner::EveryKind => Vec::new(),
             }
         };
+        program.advice = self.advice.into();
         for (effect, _) in self.effects {
             let (holders, target) = (holders(program, &effect.clause), effect.definition);
             let id = program.add(effect);

@@ -80,6 +80,7 @@ impl<'a> Checker<'a> {
         lower.bind_parameters(pending);
         lower.in_grid = program[pending.definition].table().is_some_and(|table| program[table].is_grid);
         lower.amends = pending.amends.then_some((pending.definition, lower.locals.len()));
+        lower.bind_keys(pending);
         let (Typed { term, ty }, checked) = match &pending.source {
             Source::Expression(expression) => (lower.expression(expression, expected), false),
             Source::Function(function) => (lower.expression(&function.body, expected), false),
@@ -95,8 +96,8 @@ impl<'a> Checker<'a> {
             || (expected.is_none()
                 && *ty.innermost() == Type::Nothing
                 && program[pending.definition].table().is_none());
-        let reads_previous = lower.reads_previous;
-        program[id].body.get_or_init(|| Body { term, broken, reads_previous });
+        let (reads_previous, reads_whole_key) = (lower.reads_previous, lower.reads_whole_key());
+        program[id].body.get_or_init(|| Body { term, broken, reads_previous, reads_whole_key });
         ty
     }
 }
@@ -117,6 +118,15 @@ impl Lower<'_, '_> {
             }
             (Role::Option, _) => self.constant = Some(ConstantPlace::OptionDefault),
             _ => {}
+        }
+    }
+
+    /// Makes room for the keys that a written cell is looked up by. `it` works out its type once it is read.
+    fn bind_keys(&mut self, pending: &PendingFormula) {
+        if self.program[pending.definition].table().is_some()
+            && matches!(pending.source, Source::Cell(super::rows::CellRef::Written(_)))
+        {
+            (0..=usize::from(self.in_grid)).for_each(|_| self.bind("", Type::Invalid));
         }
     }
 

@@ -65,7 +65,7 @@ fn check_books(loaded: &Loaded, takes_notes: bool) -> CheckedBooks {
 
     tables::store(&mut program, &pending.tables, &table_keys, &mut pending.amendments_made);
     clauses.store(&mut program);
-    sections.into_iter().for_each(|(section, part)| program[section].parts.push(part));
+    sections.into_iter().for_each(|lines| lines.store(&mut program));
     program.index();
 
     program.looping = loops::report_loops(&program, &type_loops, &mut report);

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     program::{BookId, DefinitionId, EntryId, FormulaId, Owner, SectionId, TableId},
     source::Span,
-    syntax::{Expr, FunctionDecl, Line, Member, Name, Show, Statement, Text},
+    syntax::{Expr, FunctionDecl, Line, Member, Name, SectionDecl, Text},
 };
 
 /// The parts of the books that hold formulas.
@@ -20,7 +20,7 @@ pub(super) struct Pending<'a> {
     pub formulas: Vec<Option<PendingFormula<'a>>>,
     pub tables: Vec<PendingTable<'a>>,
     pub clauses: Vec<PendingClause<'a>>,
-    pub sections: Vec<(SectionId, BookId, &'a [Statement<Show>])>,
+    pub sections: Vec<PendingSection<'a>>,
     /// The body of each character.
     pub characters: Vec<&'a [Line]>,
     pub tests: Vec<PendingTest<'a>>,
@@ -71,6 +71,14 @@ pub(super) struct PendingClause<'a> {
     pub owner: Owner,
     /// The choice that it stands in.
     pub choice: Option<DefinitionId>,
+}
+
+/// A `section`, or an amendment of one.
+pub(super) struct PendingSection<'a> {
+    pub section: SectionId,
+    pub book: BookId,
+    pub amends: bool,
+    pub written: &'a SectionDecl,
 }
 
 /// A `test`.

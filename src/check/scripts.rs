@@ -134,7 +134,7 @@ impl Lower<'_, '_> {
         }
     }
 
-    fn unless_broken(&mut self, term: Term) -> Term {
+    pub(super) fn unless_broken(&mut self, term: Term) -> Term {
         if self.broken { self.broken_term(term.span) } else { term }
     }
 

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     dice::Dice,
-    program::{Case, Datum, DefinitionId, Id, Owner, Program, Role, TableId, Term, TermKind, Type},
+    program::{Case, Datum, DefinitionId, Id, KeyRange, Owner, Program, Role, TableId, Term, TermKind, Type},
     syntax::{Content, Expr, ExprKind},
 };
 
@@ -23,6 +23,7 @@ use crate::{
 pub(super) struct CheckedTable {
     /// The keys of the rows, and in a grid those of the columns.
     keys: Vec<CheckedKeys>,
+    has_whole_keys: bool,
     dice: Option<Dice>,
 }
 
@@ -33,6 +34,11 @@ impl<'a> Checker<'a> {
             Some(position) => self.checked_table(position).keys.iter().map(|keys| keys.ty.clone()).collect(),
             None => self.program[table].key_types.clone(),
         }
+    }
+
+    /// Whether no row that a table is declared with has a fraction in its key.
+    pub(super) fn has_whole_keys(&mut self, table: TableId) -> bool {
+        self.declaration(table).is_some_and(|position| self.checked_table(position).has_whole_keys)
     }
 
     /// Whether a table has dice as its first header.
@@ -64,7 +70,7 @@ impl<'a> Checker<'a> {
         }
         // A key that looks its own table up is no constant, and finds this in its place.
         let keys = (0..=usize::from(is_grid)).map(|_| CheckedKeys { ty: Type::Invalid, keys: Vec::new() }).collect();
-        self.checked_tables.insert(position, Rc::new(CheckedTable { keys, dice: None }));
+        self.checked_tables.insert(position, Rc::new(CheckedTable { keys, has_whole_keys: false, dice: None }));
         let declared = pending.amends.then(|| self.key_types(pending.table));
         let mut lower = self.lower(pending.book, Owner::Sheet);
         let dice = (!is_grid).then(|| lower.header_dice(&pending.grid.header[0])).flatten();
@@ -72,8 +78,10 @@ impl<'a> Checker<'a> {
         let check = |(side, cells): (usize, &Vec<&CellRef>)| {
             lower.keys(cells, declared.as_ref().and_then(|types| types.get(side)), !pending.amends)
         };
-        let keys = sides.iter().take(1 + usize::from(is_grid)).enumerate().map(check).collect();
-        let checked = Rc::new(CheckedTable { keys, dice });
+        let keys = sides.iter().take(1 + usize::from(is_grid)).enumerate().map(check).collect_vec();
+        let bounds = keys[0].keys.iter().flatten().filter_map(KeyRange::bounds);
+        let has_whole_keys = bounds.flat_map(|(low, high)| [low, high]).flatten().all(|end| end.to_integer().is_some());
+        let checked = Rc::new(CheckedTable { keys, has_whole_keys, dice });
         self.checked_tables.insert(position, checked.clone());
         checked
     }

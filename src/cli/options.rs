@@ -46,7 +46,9 @@ impl Options {
         };
         // What is still open is what this command is asked about, and needs no warning.
         let mut sheet = character.sheet();
-        sheet.diagnostics.retain(|diagnostic| diagnostic.code != crate::Code::OpenChoice);
+        sheet
+            .diagnostics
+            .retain(|diagnostic| !matches!(diagnostic.code, crate::Code::OpenChoice | crate::Code::Advice));
         if json {
             let result = Document { character: character.name(), level: character.level(), choices: &choices };
             output::print_json(&WithDiagnostics { result, diagnostics: &sheet.diagnostics });

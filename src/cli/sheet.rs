@@ -41,11 +41,11 @@ impl Sheet {
             Format::Html => output::print(&crate::web::sheet::page(&mut character, &sheet).into_string()),
         }
         if self.format != Format::Json {
-            // Open choices are listed on the sheet, and have no line worth drawing.
+            // Advice and open choices are listed on the sheet, and have no line worth drawing.
             let drawn: Vec<_> = sheet
                 .diagnostics
                 .iter()
-                .filter(|diagnostic| diagnostic.code != crate::Code::OpenChoice)
+                .filter(|diagnostic| !matches!(diagnostic.code, crate::Code::OpenChoice | crate::Code::Advice))
                 .cloned()
                 .collect();
             output::draw(&drawn);

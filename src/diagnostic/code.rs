@@ -80,6 +80,10 @@ codes! {
     UnusedColumn = "unused-column",
     /// A test's expectation does not hold.
     Expectation = "expectation",
+    /// A book warns of something in a character, which stays legal.
+    Advice = "advice",
+    /// A cell reads a value of the sheet where it probably means its table's key.
+    TableKey = "table-key",
 }
 
 impl std::fmt::Display for Code {

@@ -106,10 +106,7 @@ impl Evaluator<'_> {
         let mut items = list.items().to_vec();
         let comparisons = items.len().max(1).ilog2() as usize;
         self.spend(items.iter().map(|item| 2 + weight(item)).sum::<usize>().saturating_mul(comparisons) / 8, span)?;
-        items.sort_by(|left, right| match (left, right) {
-            (Datum::Pick(left), Datum::Pick(right)) => self.entry_of(*left).cmp(&self.entry_of(*right)),
-            _ => crate::program::order(left, right).unwrap_or(Ordering::Equal),
-        });
+        items.sort_by(|left, right| self.order_of_keys(left, right));
         self.list(items, span)
     }
 

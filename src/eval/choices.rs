@@ -52,8 +52,9 @@ impl Evaluator<'_> {
             let copy = &history.chosen[*position];
             copy.choice == choice && copy.until.is_some_and(|(until, _)| until == step)
         };
-        let only_grew =
-            definition.ty().item().is_some() && !definition.each_level && !history.ending.iter().any(ends_here);
+        let only_grew = definition.ty().item().is_some()
+            && !(definition.each_level || definition.in_play)
+            && !history.ending.iter().any(ends_here);
         let (mut total, mut waiting) = (Datum::Int(0), Waiting::default());
         let copies = match history.step_before(step).zip(definition.choice()).filter(|_| only_grew) {
             Some((before, parts)) => {
@@ -72,10 +73,12 @@ impl Evaluator<'_> {
         waiting.finish().map(|()| total)
     }
 
-    /// What one copy costs, at the step where it is chosen; `world` is used if it is that step.
+    /// What one copy costs, at the step where it is chosen; `world` is used if it is that step, or if the choice
+    /// belongs to play.
     pub fn cost_of(&mut self, world: WorldId, copy: &Chosen) -> Outcome {
         let Some(choice) = self.program[copy.choice].choice() else { return Err(Fault::Broken) };
-        let world = if self.step_of(world) > copy.step() { self.at_step(copy.step()) } else { world };
+        let is_past = self.step_of(world) > copy.step() && !self.program[copy.choice].in_play;
+        let world = if is_past { self.at_step(copy.step()) } else { world };
         let span = self.program[choice.cost].about.span;
         self.formula_value(Frame::of_sheet(world), choice.cost, &[Datum::Pick(copy.pick), Datum::Int(copy.nth)], span)
     }

@@ -196,6 +196,9 @@ impl Evaluator<'_> {
         {
             return Ok(value.clone());
         }
+        if matches!(keys[0], Datum::Number(_)) && program[formula].body.get().is_some_and(|body| body.reads_whole_key) {
+            return Err(self.key_is_a_fraction(&keys[0], span, program[formula].span));
+        }
         let environment = self.graph.environments.insert_full(Environment::Cell(column, keys.clone(), case)).0 as u32;
         let frame = Frame { amends: Some(Amends::Cell(environment)), ..Frame::of_sheet(world) };
         self.provenance(|| Provenance::Formula { definition: column, formula, frame, arguments: keys });
@@ -214,14 +217,21 @@ impl Evaluator<'_> {
         Fault::rising(problem.help("Add one, or let a range reach that far, as in `20..` for 20 and above."))
     }
 
+    #[cold]
+    fn key_is_a_fraction(&mut self, key: &Datum, span: Span, cell: Span) -> Fault {
+        let message = format!("This looks up {}, in a cell whose `it` is a whole number", self.brief(key, Style::Code));
+        let help = "Round the key with `floor`, `ceil` or `round`, or end the column's header with `: Number`.";
+        Fault::rising(Problem::error(Code::NeedsRounding, span, message).related(cell, "the cell").help(help))
+    }
+
     pub(super) fn compute_formula(&mut self, world: WorldId, environment: u32) -> Outcome {
         match self.graph.environments[environment as usize].clone() {
-            Environment::Cell(column, _, case) => {
+            Environment::Cell(column, keys, case) => {
                 let Role::Column(_, cases) = &self.program[column].role else { return Err(Fault::Broken) };
                 self.run_formula(
                     cases[case].formula,
                     Frame { amends: Some(Amends::Cell(environment)), ..Frame::of_sheet(world) },
-                    &[],
+                    &keys,
                 )
             }
             Environment::Closure(closure, this, amends, locals) => {

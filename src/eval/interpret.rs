@@ -139,7 +139,8 @@ impl Evaluator<'_> {
                 items.iter().try_for_each(|item| waiting.known(self.push_item(item, frame, &mut values)).map(drop))?;
                 waiting.finish().and_then(|()| self.list(values, span))
             }
-            TermKind::Repeat(..) => self.comprehension(term, &[], frame, span),
+            TermKind::Repeat(..) | TermKind::Conditional(..) => self.comprehension(term, &[], frame, span),
+            TermKind::Keyed(item, _) => self.term(item, frame),
             TermKind::Comprehension(item, generators) => self.comprehension(item, generators, frame, span),
             TermKind::Roll(item, generators) => self.roll(item, generators, frame, span),
             TermKind::Chance(condition, generators) => self.chance(condition, generators, frame, span),
@@ -268,13 +269,20 @@ impl Evaluator<'_> {
     }
 
     fn comprehension(&mut self, item: &Term, generators: &[Generator], frame: Frame, span: Span) -> Outcome {
+        if let TermKind::Keyed(item, key) = &item.kind {
+            return self.in_order_of_keys(item, key, generators, frame, span);
+        }
         let mut values = Vec::new();
         self.generate(generators, frame, None, &mut |this| this.push_item(item, frame, &mut values))?;
         self.list(values, span)
     }
 
-    fn push_item(&mut self, item: &Term, frame: Frame, values: &mut Vec<Datum>) -> Outcome<()> {
+    /// Adds what one written item of a list stands for: no value, one or several.
+    pub(super) fn push_item(&mut self, item: &Term, frame: Frame, values: &mut Vec<Datum>) -> Outcome<()> {
         let (value, times) = match &item.kind {
+            TermKind::Conditional(item, condition) => {
+                return if self.truth(condition, frame)? { self.push_item(item, frame, values) } else { Ok(()) };
+            }
             TermKind::Repeat(entry, times) => (self.term(entry, frame)?, self.whole(times, frame)?),
             _ => (self.term(item, frame)?, 1),
         };

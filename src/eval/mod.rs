@@ -14,6 +14,7 @@ mod history;
 mod interpret;
 mod ledger;
 mod line_mistake;
+mod ordering;
 mod pick_set;
 mod picks;
 mod refresh;

@@ -98,7 +98,7 @@ impl Evaluator<'_> {
 
     /// Counts steps of work for the value being computed.
     #[inline]
-    pub(super) fn spend(&mut self, steps: usize, span: Span) -> Outcome<()> {
+    pub fn spend(&mut self, steps: usize, span: Span) -> Outcome<()> {
         self.work.spend(steps).map_err(|limit| Fault::math(limit, span))
     }
 }

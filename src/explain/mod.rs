@@ -276,7 +276,7 @@ impl Explainer<'_, '_> {
         depth: usize,
     ) {
         let program = self.evaluator.program;
-        let (span, arguments) = (program[formula].span, if program[id].table().is_some() { &[] } else { arguments });
+        let span = program[formula].span;
         let (_, traces) =
             self.evaluator.traced(frame.world, span, |evaluator| evaluator.run_formula(formula, frame, arguments));
         let house_rule = house_rules::of_formula(self.evaluator, id, formula, frame.this);

@@ -119,3 +119,13 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn the_words_of_sections_and_lists_stand_apart() {
+    becomes(
+        "section S when(a){\nfor c in[x for x in xs by-x]{\nshow a percent of(b)rolls(n)d6\nwhen c\n}\n}",
+        "section S when (a) {\n  for c in [x for x in xs by -x] {\n    show a percent of (b) rolls (n)d6\n      when c\n  }\n}\n",
+    );
+    stays("input x: Int? now in 0.. = 0\nrule R {\n  warn \"{x}\"\n    when [a, b when c] == []\n}\n");
+    stays("entries spell {\n  | name                | cost |\n  | Pay for Gold by Day | 1    |\n}\n");
+}

@@ -88,5 +88,10 @@ fn definition_signature(program: &Program, definition: &Definition) -> String {
         Owner::Entry(entry) => format!("{}.", program[entry].about.name),
         Owner::Sheet | Owner::EveryKind => String::new(),
     };
-    format!("{word}{whose}{name}: {ty}{}", if definition.each_level { " each level" } else { "" })
+    let when = match definition {
+        _ if definition.each_level => " each level",
+        _ if definition.in_play => " now",
+        _ => "",
+    };
+    format!("{word}{whose}{name}: {ty}{when}")
 }

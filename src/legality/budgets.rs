@@ -50,16 +50,18 @@ impl Judge<'_, '_> {
     fn judge_budget(&mut self, choice: DefinitionId) {
         let (program, history) = (self.evaluator.program, self.evaluator.history);
         let (mut was_over, mut unspent, declared) = (false, Vec::new(), program[choice].about.span);
-        for step in history.steps().filter(|step| *step != NOW || !program[choice].each_level) {
+        let (each_level, in_play) = (program[choice].each_level, program[choice].in_play);
+        let is_judged = |step: &Step| if in_play { *step == history.now } else { *step != NOW || !each_level };
+        for step in history.steps().filter(is_judged) {
             let world = self.evaluator.at_step(step);
             let Some(balance) = self.balance(world, choice) else { continue };
-            let is_repeated = std::mem::replace(&mut was_over, balance.is_overspent()) && !program[choice].each_level;
+            let is_repeated = std::mem::replace(&mut was_over, balance.is_overspent()) && !each_level;
             if balance.is_overspent() && !is_repeated {
                 let copies = self.evaluator.ask(world, declared, |this| this.chosen_in(world, choice, declared)).0;
                 let last_chosen = copies.ok().and_then(|copies| Some(copies.last()?.span));
                 let place = last_chosen.or(self.subject.span).unwrap_or(declared);
                 self.report(Finding::OverBudget { choice, step, balance, place }, None);
-            } else if program[choice].each_level && step < history.level && balance.spent < balance.budget {
+            } else if each_level && step < history.level && balance.spent < balance.budget {
                 unspent.push((step, balance));
             }
         }
@@ -68,8 +70,8 @@ impl Judge<'_, '_> {
             self.objections += 1;
             self.findings.push(Finding::UnspentEarlier { choice, levels: unspent, place });
         }
-        let world = self.evaluator.now();
-        if let Some(balance) = self.balance(world, choice).filter(|last| last.spent < last.budget && !history.broken) {
+        let (world, is_told) = (self.evaluator.now(), !history.broken && !in_play);
+        if let Some(balance) = self.balance(world, choice).filter(|last| last.spent < last.budget && is_told) {
             let place = self.subject.span.unwrap_or(declared);
             self.report(Finding::Unspent { choice, balance, place }, Some(declared));
         }

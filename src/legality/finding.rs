@@ -45,6 +45,10 @@ pub(crate) enum Finding {
     NotGiven { definition: DefinitionId, whose: Option<PickId>, levels: MissingLevels, place: Span },
     /// A grant's condition is unknown.
     GrantWaits { unknown: Fault, place: Span },
+    /// The `warn` at `line` says this.
+    Advice { text: String, line: Span, place: Span },
+    /// Computing a `warn` met this error.
+    AdviceNotComputed(Problem),
 }
 
 /// What rules an item out.
@@ -127,15 +131,18 @@ impl Finding {
             Self::TooManyCopies { .. } | Self::AlreadyGranted { .. } => Code::TooManyCopies,
             Self::Unmet { .. } | Self::CircleAfterGivingUp { .. } => Code::Requirement,
             Self::OverBudget { .. } => Code::OverBudget,
+            Self::Advice { .. } | Self::AdviceNotComputed(_) => Code::Advice,
             Self::Unspent { .. } | Self::UnspentEarlier { .. } | Self::NotGiven { .. } | Self::GrantWaits { .. } => {
                 Code::OpenChoice
             }
         }
     }
 
-    /// Whether it makes the character illegal. Otherwise it is a doubt, or something that is still open.
+    /// Whether it makes the character illegal. Otherwise it is a doubt, advice, or something that is still open.
     pub fn is_error(&self) -> bool {
-        !self.is_open() && !matches!(self, Self::AlreadyGranted { .. } | Self::CircleAfterGivingUp { .. })
+        !self.is_open()
+            && self.code() != Code::Advice
+            && !matches!(self, Self::AlreadyGranted { .. } | Self::CircleAfterGivingUp { .. })
     }
 
     /// Whether it is something that the character has still to give.
@@ -147,7 +154,7 @@ impl Finding {
     pub fn place(&self) -> Span {
         match self {
             Self::Line(mistake) => mistake.place(),
-            Self::NotComputed(problem) => problem.span,
+            Self::NotComputed(problem) | Self::AdviceNotComputed(problem) => problem.span,
             Self::PickNotAllowed { copy, .. }
             | Self::TooManyCopies { copy, .. }
             | Self::AlreadyGranted { copy, .. } => copy.span,
@@ -158,6 +165,7 @@ impl Finding {
             | Self::UnspentEarlier { place, .. }
             | Self::CircleAfterGivingUp { place, .. }
             | Self::NotGiven { place, .. }
+            | Self::Advice { place, .. }
             | Self::GrantWaits { place, .. } => *place,
         }
     }

@@ -3,6 +3,7 @@
 //! Judging yields facts, and makes no sentence. The rest of the crate needs four things: [`findings`] for a whole
 //! character, [`CandidateTrials`] for one more pick, [`balance`] for a budget, and [`Wording`] for the sentences.
 
+mod advice;
 mod allowed;
 mod budgets;
 mod candidates;
@@ -85,6 +86,8 @@ pub(crate) fn findings(
     faults.iter().for_each(|fault| judge.note_fault(fault));
     judge.note_what_is_open();
     judge.note_overlooked_limit();
+    // Advice comes last, so that nothing it meets can change the verdict.
+    judge.give_advice();
     judge.findings
 }
 

@@ -9,7 +9,8 @@ use crate::{
 };
 
 impl Judge<'_, '_> {
-    /// Warns of each empty exactly-one choice, and of each input and option that something waits for.
+    /// Warns of each empty exactly-one choice, and of each input and option that something waits for. What
+    /// belongs to play is never left to choose.
     pub(super) fn note_what_is_open(&mut self) {
         let (program, history) = (self.evaluator.program, self.evaluator.history);
         if history.broken {
@@ -26,7 +27,7 @@ impl Judge<'_, '_> {
             }
         }
         let awaited = self.awaited.iter().filter_map(|awaited| match *awaited {
-            Awaited::Value(id, whose, level) => Some(((id, whose), level)),
+            Awaited::Value(id, whose, level) => (!program[id].in_play).then_some(((id, whose), level)),
             Awaited::EarlierLevel => None,
         });
         for ((id, whose), levels) in awaited.into_group_map().into_iter().sorted() {

@@ -19,6 +19,8 @@ pub(crate) struct Definition {
     /// Whether it is a `let`, which only its owner's formulas may read.
     pub private: bool,
     pub each_level: bool,
+    /// Whether it is an input or a choice that belongs to play, as `now` says.
+    pub in_play: bool,
     /// Set once, by the checker.
     pub ty: OnceLock<Type>,
     /// The formula of its declaration; for an input or an option, the default.
@@ -107,6 +109,8 @@ pub(crate) struct Body {
     /// Whether it has an error, or depends on the type of something that has one. It is then never run.
     pub broken: bool,
     pub reads_previous: bool,
+    /// Whether it is a cell that reads `it` as a whole number, so that no fraction can look it up.
+    pub reads_whole_key: bool,
 }
 
 impl Definition {

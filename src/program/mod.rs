@@ -9,6 +9,7 @@ mod names;
 mod operate;
 mod rules;
 mod script;
+mod section;
 mod shared;
 mod term;
 mod text;
@@ -27,6 +28,7 @@ pub(crate) use operate::*;
 pub(crate) use rules::*;
 use rustc_hash::FxHashSet;
 pub(crate) use script::*;
+pub(crate) use section::*;
 pub(crate) use shared::Shared;
 use smol_str::SmolStr;
 pub(crate) use term::*;
@@ -34,7 +36,7 @@ pub(crate) use text::{Piece, Text};
 pub(crate) use types::Type;
 
 // The operators are the same before and after checking.
-pub(crate) use crate::syntax::{Change, Infix, Operation};
+pub(crate) use crate::syntax::{Change, Infix, Notation, Operation};
 use crate::{
     dice::Dice,
     source::{FileId, Origin, Sources, Span},
@@ -108,6 +110,7 @@ pub(crate) struct Program {
     pub effect_sources: Shared<Vec<EffectSources>>,
     pub grants: Shared<Vec<Grant>>,
     pub requirements: Shared<Vec<Requirement>>,
+    pub advice: Shared<Vec<Advice>>,
     pub sections: Shared<Vec<Section>>,
     pub characters: Vec<CharacterDecl>,
     pub tests: Vec<Test>,
@@ -198,7 +201,6 @@ pub(crate) struct Table {
     pub about: About,
     pub is_grid: bool,
     /// The text of the first header.
-    #[cfg_attr(not(feature = "web"), allow(dead_code))]
     pub key_label: SmolStr,
     /// The type of the rows' keys, and in a grid that of the columns'.
     pub key_types: Vec<Type>,

@@ -36,7 +36,15 @@ pub(crate) struct Requirement {
     pub message: Option<Term>,
 }
 
-/// What effects, grants and requirements share.
+/// A `warn`.
+#[derive(Debug)]
+pub(crate) struct Advice {
+    pub clause: Clause,
+    pub message: Term,
+    pub when: Option<Term>,
+}
+
+/// What effects, grants, requirements and advice share.
 #[derive(Debug)]
 pub(crate) struct Clause {
     pub owner: Owner,

@@ -1,10 +1,10 @@
-//! Characters, tests and sections, after checking.
+//! Characters and tests, after checking.
 
 use std::{ops::RangeInclusive, sync::Arc};
 
 use smol_str::SmolStr;
 
-use super::{About, BookId, CharacterId, DefinitionId, Setting, Term, Type};
+use super::{About, BookId, CharacterId, Setting, Term};
 use crate::{source::Span, syntax::Change};
 
 /// A declared character.
@@ -69,30 +69,4 @@ pub(crate) enum Expectation {
     Holds(Term, usize),
     Legal,
     Illegal(SmolStr),
-}
-
-/// A `section`.
-#[derive(Debug)]
-pub(crate) struct Section {
-    pub about: About,
-    pub parts: Vec<Part>,
-}
-
-/// A `show` line.
-#[derive(Debug)]
-pub(crate) enum Part {
-    Values(Vec<Shown>),
-    /// A list, and columns that have the row's item as their parameter and, if it is an entry, as `this`.
-    Table(Shown, Vec<Shown>),
-}
-
-/// One value or column of a section.
-#[derive(Debug)]
-pub(crate) struct Shown {
-    pub label: String,
-    pub term: Term,
-    pub ty: Type,
-    pub signed: bool,
-    /// The definition that it merely reads.
-    pub definition: Option<DefinitionId>,
 }

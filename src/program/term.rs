@@ -47,6 +47,10 @@ pub(crate) enum TermKind {
     List(Vec<Term>),
     /// `Entry * 3`, which stands only as an item of a list.
     Repeat(Box<Term>, Box<Term>),
+    /// `item when condition`, which stands only as an item of a list.
+    Conditional(Box<Term>, Box<Term>),
+    /// An item and the key after its `by`, which stand only as the item of a comprehension.
+    Keyed(Box<Term>, Box<Term>),
     Comprehension(Box<Term>, Vec<Generator>),
     /// `roll(item for r in dice)`
     Roll(Box<Term>, Vec<Generator>),

@@ -32,11 +32,16 @@ impl Term {
             | TermKind::List(parts) => all(&mut parts.iter(), true),
             TermKind::Pick(_, arguments) => all(&mut arguments.iter().flatten(), true),
             TermKind::Repeat(left, right)
+            | TermKind::Keyed(left, right)
             | TermKind::Range(left, right)
             | TermKind::Index(left, right)
             | TermKind::Let(left, right) => all(&mut [&**left, right].into_iter(), true),
             TermKind::Within(value, low, high, _) => {
                 all(&mut [Some(&**value), low.as_deref(), high.as_deref()].into_iter().flatten(), true)
+            }
+            TermKind::Conditional(item, condition) => {
+                visit(condition, true);
+                visit(item, false);
             }
             TermKind::Match(key, cases) => {
                 visit(key, true);

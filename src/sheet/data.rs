@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::Position;
-use crate::{diagnostic::Diagnostic, value::Value};
+use crate::{diagnostic::Diagnostic, dice::Dice, value::Value};
 
 /// A character's sheet.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -20,7 +20,7 @@ pub struct Sheet {
     pub level: Option<u16>,
     /// Every value of the sheet by its name; nothing where it is unknown or has an error.
     pub values: IndexMap<String, Option<Value>>,
-    /// The book's sections; if it has none, one that shows every value.
+    /// The book's sections that have something to show; if it has no section, one that shows every value.
     pub sections: Vec<Section>,
     /// The errors and warnings of the books and of the character.
     pub diagnostics: Vec<Diagnostic>,
@@ -85,12 +85,19 @@ pub struct Cell {
     pub formula: String,
     /// Its value, unless it is unknown or has an error.
     pub value: Option<Value>,
-    /// The value in words; `?` if it is unknown, and `error` if it has one.
+    /// The value in words, such as `+3` or `35 of 47`; `?` if it is unknown, and `error` if it has one.
     pub text: String,
     /// What an unknown value waits for.
     pub waits_for: Vec<String>,
+    /// The maximum that the value is shown out of, if there is one and it is known.
+    pub of: Option<Value>,
+    /// The dice that a player throws for it, if the section names them and they are known.
+    pub rolls: Option<Dice>,
     #[serde(skip)]
     pub(crate) position: Position,
+    /// The maximum as a cell, which can be explained.
+    #[serde(skip)]
+    pub(crate) maximum: Option<Box<Cell>>,
 }
 
 impl Sheet {

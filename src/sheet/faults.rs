@@ -1,13 +1,13 @@
 //! What cannot be computed on a sheet, for those who judge a character without showing it.
 
-use super::{rows_of, value_shown, visible_sections};
+use super::{LineScope, lines_of, visible_sections};
 use crate::{
     eval::{Check, Evaluator, Fault, Outcome},
-    program::{Datum, Part, Shown},
+    program::{Part, Shown, Term},
     source::Span,
 };
 
-/// The faults of [`super::contents`]. A `show` line that had none is not computed again until a change touches it.
+/// The faults of [`super::contents`]. A line or block that had none is not computed again until a change touches it.
 pub(crate) fn faults(evaluator: &mut Evaluator) -> Vec<Fault> {
     let (program, world, mut faults) = (evaluator.program, evaluator.now(), Vec::new());
     for id in program.sheet_values() {
@@ -16,28 +16,49 @@ pub(crate) fn faults(evaluator: &mut Evaluator) -> Vec<Fault> {
         faults.extend(fault_of(evaluator, outcome, span));
     }
     for section in visible_sections(program) {
-        for (position, part) in program[section].parts.iter().enumerate() {
+        for (position, placement) in program[section].layout.iter().enumerate() {
             let (check, before) = (Check::Shown(section, position), faults.len());
             if evaluator.has_passed(check).is_some() {
                 continue;
             }
-            match part {
-                Part::Values(values) => of_cells(evaluator, values, None, &mut faults),
-                Part::Table(list, columns) => match rows_of(evaluator, list) {
-                    Ok(rows) => rows.iter().for_each(|(item, _)| of_cells(evaluator, columns, Some(item), &mut faults)),
-                    Err(fault) => faults.push(fault),
-                },
+            for (part, scope) in lines_of(evaluator, &program[section], std::slice::from_ref(placement), &mut faults) {
+                of_line(evaluator, &program[section].parts[part], &scope, &mut faults);
             }
             evaluator.end_check(check, faults.len() == before);
+        }
+        if program[section].layout.is_empty() {
+            lines_of(evaluator, &program[section], &[], &mut faults);
         }
     }
     faults
 }
 
-fn of_cells(evaluator: &mut Evaluator, cells: &[Shown], item: Option<&Datum>, faults: &mut Vec<Fault>) {
-    for shown in cells {
-        let outcome = value_shown(evaluator, shown, item);
-        faults.extend(fault_of(evaluator, outcome, shown.term.span));
+fn of_line(evaluator: &mut Evaluator, part: &Part, scope: &LineScope, faults: &mut Vec<Fault>) {
+    match part {
+        Part::Values(values) => of_terms(evaluator, terms_of(values), scope, faults),
+        Part::Table(list, columns) => match scope.rows_of(evaluator, list) {
+            Ok(rows) => {
+                of_terms(evaluator, list.title.iter().filter(|_| !rows.is_empty()), scope, faults);
+                rows.iter().for_each(|(item, _)| of_terms(evaluator, terms_of(columns), &scope.with_row(item), faults));
+            }
+            Err(fault) => faults.push(fault),
+        },
+    }
+}
+
+fn terms_of(cells: &[Shown]) -> impl Iterator<Item = &Term> {
+    cells.iter().flat_map(Shown::terms)
+}
+
+fn of_terms<'t>(
+    evaluator: &mut Evaluator,
+    terms: impl Iterator<Item = &'t Term>,
+    scope: &LineScope,
+    faults: &mut Vec<Fault>,
+) {
+    for term in terms {
+        let outcome = scope.run(evaluator, term);
+        faults.extend(fault_of(evaluator, outcome, term.span));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::Sheet;
+use super::{Cell, Sheet};
 use crate::diagnostic::{Code, Diagnostic};
 
 /// "Level 8 · The game · A house rule".
@@ -10,17 +10,25 @@ pub(crate) fn subtitle(sheet: &Sheet) -> String {
     sheet.level.map(|level| format!("Level {level}")).into_iter().chain(sheet.books.iter().cloned()).join(" · ")
 }
 
-/// The problems and the open choices, each under its heading, if there are any.
+/// A cell where it cannot be opened: its text, and then the dice that are thrown for it.
+pub(crate) fn with_its_dice(cell: &Cell) -> String {
+    cell.rolls.as_ref().map_or_else(|| cell.text.clone(), |dice| format!("{} ({dice})", cell.text))
+}
+
+/// The problems, the advice and the open choices, each under its heading, if there are any.
 pub(crate) fn troubles(sheet: &Sheet) -> impl Iterator<Item = (&'static str, Vec<&Diagnostic>)> {
     let (open, problems): (Vec<_>, Vec<_>) =
         sheet.diagnostics.iter().partition(|diagnostic| diagnostic.code == Code::OpenChoice);
-    [("Problems", problems), ("Open choices", open)].into_iter().filter(|(_, diagnostics)| !diagnostics.is_empty())
+    let (advice, problems) = problems.into_iter().partition(|diagnostic| diagnostic.code == Code::Advice);
+    let all = [("Problems", problems), ("Advice", advice), ("Open choices", open)];
+    all.into_iter().filter(|(_, diagnostics)| !diagnostics.is_empty())
 }
 
 /// A diagnostic's message, with the words under its place.
 pub(crate) fn in_one_line(diagnostic: &Diagnostic) -> String {
     let note = diagnostic.labels.first().map(|label| label.message.as_str()).filter(|note| !note.is_empty());
-    let place = (diagnostic.code != Code::OpenChoice).then(|| format!(" ({})", diagnostic.place));
+    let place =
+        (!matches!(diagnostic.code, Code::OpenChoice | Code::Advice)).then(|| format!(" ({})", diagnostic.place));
     format!(
         "{}{}{}",
         diagnostic.message,

@@ -45,10 +45,16 @@ pub(crate) enum ExprKind {
     /// `(inner)`
     Group(Box<Expr>),
     List(Vec<Expr>),
-    /// `[item for …]`, with or without its brackets.
+    /// `item when condition`, which stands only as an item of a list.
+    Conditional {
+        item: Box<Expr>,
+        condition: Box<Expr>,
+    },
+    /// `[item for … by key]`, with or without its brackets.
     Comprehension {
         item: Box<Expr>,
         clauses: Vec<Clause>,
+        key: Option<Box<Expr>>,
     },
     /// `owner.name`, or `owner?.name` if `optional`.
     Field {

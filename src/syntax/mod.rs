@@ -19,7 +19,7 @@ use build::{Builder, MOST_ERRORS};
 pub(crate) use expression::*;
 pub(crate) use lexer::{Token, TokenKind, is_space, line_end};
 pub(crate) use mistake::misplaced_keyword;
-pub(crate) use outline::{Context, KEYWORDS, Outline, RESERVED, StatementTokens};
+pub(crate) use outline::{Context, ITEM_WORDS, KEYWORDS, Outline, RESERVED, StatementTokens};
 pub(crate) use reading::*;
 use smol_str::SmolStr;
 pub(crate) use tree::*;
@@ -107,6 +107,7 @@ pub(crate) fn outline(text: &str) -> Outline {
 fn formula_tokens(text: &str) -> Vec<Token> {
     let mut tokens = lexer::lex(text);
     tokens.retain(|token| !token.kind.is_trivia());
+    outline::mark_formula_keywords(text, &mut tokens);
     tokens
 }
 

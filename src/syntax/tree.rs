@@ -111,6 +111,8 @@ pub(crate) struct ValueDecl {
     pub label: Option<Text>,
     pub annotation: Option<Box<TypeExpr>>,
     pub each_level: bool,
+    /// Its `now`, if it belongs to play.
+    pub now: Option<Span>,
     pub allowed: Option<Box<Expr>>,
     pub formula: Option<Expr>,
 }
@@ -175,6 +177,11 @@ pub(crate) enum MemberKind {
         each_level: bool,
         condition: Expr,
         message: Option<Expr>,
+    },
+    /// `warn "message" when condition`
+    Warn {
+        message: Expr,
+        when: Option<Expr>,
     },
     /// `for s in xs if c { … }`
     For {
@@ -265,37 +272,66 @@ pub(crate) struct ChoiceDecl {
     pub label: Option<Text>,
     pub annotation: Option<TypeExpr>,
     pub each_level: bool,
+    /// Its `now`, if it belongs to play.
+    pub now: Option<Span>,
     pub allowed: Option<Expr>,
     pub body: Vec<Member>,
 }
 
-/// `section Name "Label" { show … }`
+/// `section Name "Label" when condition { show … }`
 #[derive(Clone, Debug)]
 pub(crate) struct SectionDecl {
     pub name: Name,
     pub label: Option<Text>,
+    pub when: Option<Expr>,
     pub body: Vec<Statement<Show>>,
 }
 
 /// The statements of a section.
 #[derive(Clone, Debug)]
 pub(crate) enum Show {
-    /// `show a, b signed`
-    Values(Vec<Shown>),
-    /// `show list: field, field signed`
+    /// `show a, b signed when condition`
+    Values {
+        values: Vec<Shown>,
+        when: Option<Expr>,
+    },
+    /// `show list "Label": field, field signed when condition`
     Table {
         list: Expr,
+        label: Option<Box<Expr>>,
         columns: Vec<Shown>,
+        when: Option<Expr>,
+    },
+    /// `for c in xs if condition { … }`
+    For {
+        clauses: Vec<super::Clause>,
+        body: Vec<Statement<Show>>,
     },
     Broken,
 }
 
-/// `expression "Label" signed`: one value or column of a section.
+/// `expression "Label" signed of maximum rolls dice`: one value or column of a section.
 #[derive(Clone, Debug)]
 pub(crate) struct Shown {
     pub formula: Expr,
     pub label: Option<Text>,
-    pub signed: bool,
+    pub notation: Notation,
+    pub maximum: Option<Expr>,
+    pub rolls: Option<Expr>,
+}
+
+/// How a section writes a number.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Notation {
+    /// `3`, `1/4`
+    #[default]
+    Plain,
+    /// `+3`
+    Signed,
+    /// `25%`
+    Percent,
+    /// `0.25`
+    Decimal,
 }
 
 /// A statement in a character or a test.

@@ -3,6 +3,7 @@
 mod support;
 mod surface;
 
+mod advice;
 mod bundled;
 mod checking;
 mod commands;
@@ -18,6 +19,7 @@ mod frozen;
 mod full_disk;
 #[cfg(feature = "web")]
 mod html_sheet;
+mod in_play;
 mod language;
 mod layers;
 mod limits;
@@ -33,6 +35,7 @@ mod reading_blocks;
 mod reasons;
 mod reference;
 mod roll;
+mod sections;
 #[cfg(feature = "web")]
 mod serve;
 mod spreadsheets;

@@ -239,6 +239,16 @@ fn a_character_renamed_on_disk_is_followed() {
 }
 
 #[test]
+fn what_belongs_to_play_is_offered_under_now_unless_a_level_sets_it() {
+    let server = Server::start(&["hero.rules"]);
+    server.write("game.rules", &GAME.replace("hurt: Bool", "hurt: Bool now").replace("[item]", "[item] now"));
+    let offered = |level| ["field-hurt", "Add Gear"].map(|control| server.change(level, Value::Null).contains(control));
+    assert_eq!([offered(None), offered(Some(1)), offered(Some(2))], [[true; 2], [false; 2], [false; 2]]);
+    server.change(Some(2), set("hurt", true));
+    assert_eq!([offered(Some(1)), offered(Some(2))], [[false; 2], [true, false]]);
+}
+
+#[test]
 fn a_broken_book_keeps_the_last_good_sheet() {
     let server = Server::start(&["hero.rules"]);
     server.write("game.rules", &GAME.replace("might = Str.base", "might = Str.bass + 100"));

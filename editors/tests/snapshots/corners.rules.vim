@@ -42,7 +42,7 @@ plain ‹= Operator› ‹"a “b” # c" Text›
 }
 ‹section Keyword› ‹Totals Entry›
 {
-  ‹show Keyword› total ‹"In all" Text› ‹signed Signed›,
+  ‹show Keyword› total ‹"In all" Text› ‹signed ItemWord›,
     late,
 }
 ‹test Keyword› ‹"pasted" Text› { ‹expect Keyword› ‹– Operator›‹2 Number› ‹< Operator› ‹0 Number› }

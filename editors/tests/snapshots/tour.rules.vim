@@ -38,7 +38,7 @@
 ‹input Keyword› roll: ‹Int TypeName› ‹each level Keyword› ‹in Word› ‹1 Number›‹.. Operator› ‹= Operator› ‹1_000 Number›
 ‹choice Keyword› feats: [‹feat TypeName›] { budget ‹= Operator› level ‹// Operator› ‹2 Number› }
 ‹fn Keyword› ‹twice Call›(n: ‹Int TypeName›): ‹Number TypeName› ‹= Operator› ‹let Word› m ‹= Operator› n ‹then Conditional› m ‹* Operator› ‹0.5 Number›
-‹section Keyword› ‹Combat Entry› { ‹show Keyword› bab ‹signed Signed›; ‹show Keyword› spells: level }
+‹section Keyword› ‹Combat Entry› { ‹show Keyword› bab ‹signed ItemWord›; ‹show Keyword› spells: level }
 ‹character Keyword› ‹Vivi Entry› {
   ‹level Keyword› ‹1 Number›‹.. Operator›‹2 Number› { class ‹= Operator› ‹Mage Entry›; feats ‹-= Operator› [‹Focus Entry›(on ‹= Operator› ‹Axes Entry›)] }
   ‹now Keyword› { ‹Str Entry›.base ‹= Operator› ‹3 Number› }
@@ -48,3 +48,11 @@
 ‹amend Keyword› ‹talent Kind› ‹Nimble Entry› { ‹remove require Keyword›; ‹remove effect Keyword› ‹Str Entry›.score }
 ‹replace Keyword› ‹feat Kind› ‹Cleave Entry› {}
 ‹remove Keyword› ‹class Kind› ‹RedMage Entry›
+‹input Keyword› wounds: ‹Int TypeName›? ‹now Keyword› ‹in Word› ‹0 Number›‹.. Operator› ‹= Operator› ‹0 Number›
+‹choice Keyword› effects: [‹effect TypeName›] ‹now Keyword› { budget ‹= Operator› now }
+‹rule Keyword› ‹Advice Entry› { ‹warn Keyword› ‹" Text›‹{ Escape›left‹} Escape›‹ left" Text› ‹when Conditional› left ‹> Operator› ‹0 Number›; warn ‹+= Operator› ‹1 Number› }
+order ‹= Operator› [by ‹for Word› by ‹in Word› [‹1 Number›, ‹2 Number› ‹when Conditional› by] ‹by Order› ‹- Operator›by]
+‹section Keyword› ‹Magic Entry› ‹when Conditional› casts {
+  ‹show Keyword› mp ‹of ItemWord› of, percent ‹percent ItemWord›, purse ‹decimal ItemWord›, aim ‹signed ItemWord› ‹of ItemWord› ‹3 Number› ‹rolls ItemWord› ‹d20 Dice› ‹+ Operator› rolls ‹when Conditional› awake
+  ‹for Word› c ‹in Word› ‹taken Call›(class) { ‹show Keyword› c.spells ‹" Text›‹{ Escape›c‹} Escape›‹ spells" Text›: level }
+}

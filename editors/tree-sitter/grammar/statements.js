@@ -36,7 +36,8 @@ export const statements = {
   input: ($) => seq("input", $._slot, optional($._formula)),
   option: ($) => seq("option", $._slot, optional($._formula)),
   choice: ($) => seq("choice", $._slot, optional($.body)),
-  _slot: ($) => seq(labelledName($), optional($._annotation), optional($.each_level), optional($.allowed)),
+  _slot: ($) =>
+    seq(labelledName($), optional($._annotation), optional($.each_level), optional("now"), optional($.allowed)),
   each_level: () => seq("each", "level"),
   allowed: ($) => seq("in", $._expression),
   _annotation: ($) => seq(":", field("type", $._type)),
@@ -77,6 +78,7 @@ export const statements = {
       $.grant,
       $.for,
       $.require,
+      $.warn,
       $.remove_part,
     ),
   let: ($) => seq("let", labelledName($), optional($._annotation), $._formula),
@@ -96,13 +98,27 @@ export const statements = {
   for: ($) => seq($._clauses, $.body),
   require: ($) =>
     seq("require", optional($.each_level), $._expression, optional(seq("else", field("message", $._expression)))),
+  warn: ($) => seq("warn", field("message", $._expression), optional($.when)),
   remove_part: ($) => seq("remove", choice("require", seq("effect", field("target", $._operand)))),
 
-  section: ($) => seq("section", labelledName($), optional($.section_body)),
-  section_body: ($) => seq("{", lines($, $.show), "}"),
+  section: ($) => seq("section", labelledName($), optional($.when), optional($.section_body)),
+  section_body: ($) => seq("{", lines($, choice($.show, alias($.section_for, $.for))), "}"),
+  section_for: ($) => seq($._clauses, $.section_body),
   show: ($) =>
-    seq("show", optional(seq(field("rows", $._expression), ":")), separated(",", $.shown), optional($._last_comma)),
-  shown: ($) => seq($._expression, optional(field("label", $.text)), optional("signed")),
+    seq(
+      "show",
+      optional(seq(field("rows", $._expression), optional(field("label", $.text)), ":")),
+      separated(",", $.shown),
+      optional(choice($._last_comma, seq(optional(","), $.when))),
+    ),
+  shown: ($) =>
+    seq(
+      $._expression,
+      optional(field("label", $.text)),
+      optional(choice("signed", "percent", "decimal")),
+      optional(seq("of", field("maximum", $._expression))),
+      optional(seq("rolls", field("dice", $._expression))),
+    ),
 
   character: ($) => seq("character", labelledName($), optional($.character_body)),
   test: ($) =>

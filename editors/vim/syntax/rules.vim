@@ -16,11 +16,14 @@ let s:not_a_name = '\>\%(\s*\%("[^"]*"\s*\)\=\%([=:]\|?\=\.\.\@!\|[-+*]=\)\)\@!'
 let s:infix = '\%(and\|or\|then\|else\|for\|in\|is\|when\|as\)\>'
 let s:operand = '\%(\s\+\%(' . s:infix . '\)\@!\%(\k\|["“([{]\|[-−–]\S\)\)\@='
 let s:reserved = '\%(' . s:infix . '\|\%(if\|not\|let\)\>\)'
+" An operand ends before this word. A word that asks for an operand is none itself.
+let s:after_operand = '\%(\%(\k\|[])"”%!]\)\s\+\)\@12<='
+      \ . '\%(\<\%(' . s:reserved . '\|by\|of\|rolls\|show\|input\|choice\|kind\)\s\+\)\@18<!'
 " A declaration starts here.
 let s:top = '\%(^\%(\%(amend\|replace\|remove\)\s\+\)\=\)\@20<=\<'
 
 syntax cluster rulesExpression contains=rulesEntry,rulesCall,rulesField,rulesNumber,rulesDice,rulesOperator,
-      \rulesText,rulesWord,rulesConditional,rulesBoolean,rulesPronoun
+      \rulesText,rulesWord,rulesConditional,rulesBoolean,rulesPronoun,rulesOrder
 
 syntax match rulesOperator "[-+*/^=<>−–×]\|[:!]=\|??\|\.\."
 syntax match rulesEntry "\<[[:upper:]]\k*"
@@ -35,7 +38,7 @@ syntax keyword rulesConditional if then else when
 syntax keyword rulesBoolean true false none
 syntax keyword rulesPronoun this it previous
 
-execute 'syntax match rulesAnnotation /:\@1<!:\s*\[*' . s:name . '[]?]*\%(\s*\%($\|[=;,)|{}#]\|\%(each\|in\|from\)\>\)\)\@=/'
+execute 'syntax match rulesAnnotation /:\@1<!:\s*\[*' . s:name . '[]?]*\%(\s*\%($\|[=;,)|{}#]\|\%(each\|now\|in\|from\)\>\)\)\@=/'
       \ 'contains=rulesTypeName'
 execute 'syntax match rulesTypeName /' . s:name . '/ contained'
 
@@ -43,7 +46,7 @@ execute 'syntax match rulesTypeName /' . s:name . '/ contained'
 execute 'syntax match rulesKind /' . s:top . s:reserved . '\@!' . s:name . '\ze\s\+' . s:reserved . '\@!' . s:name . '/'
 execute 'syntax match rulesKind /\<' . s:name . '\ze::/'
 
-execute 'syntax match rulesKeyword /' . s:start . '\<\%(input\|option\|table\|raise\|cap\|grant\|require\|expect\|now\)'
+execute 'syntax match rulesKeyword /' . s:start . '\<\%(input\|option\|table\|raise\|cap\|grant\|require\|warn\|expect\|now\)'
       \ . s:not_a_name . s:operand . '/'
 execute 'syntax match rulesKeyword /' . s:start . '\<level\ze\s\+[0-9.][^{}]*{/'
 execute 'syntax match rulesKeyword /' . s:top . '\%(levels\|input\|choice\|fn\|section\|character\|test\|rule\|table\|grid'
@@ -53,13 +56,15 @@ execute 'syntax match rulesKeyword /^\%(book\|use\)' . s:not_a_name . '/ nextgro
 syntax match rulesBook "\k\+\%(\.\k\+\)*" contained
 syntax match rulesKeyword "\<each\s\+level\>\|\<remove\s\+\%(require\|effect\)\>\|\<expect\s\+\%(il\)\=legal\>"
 syntax match rulesKeyword "\<from\ze\s\+[\"“]\|\%(\<raise\s.*\s\)\@120<=to\>\|\%(\<cap\s.*\s\)\@120<=at\>"
+execute 'syntax match rulesKeyword /\%#=1\<\%(now\>\)\@=\%(' . s:after_operand . '\|\%([^?]?\s\+\)\@12<=\)\<now\ze\s*\%($\|[=;{}#]\|in\>\)/'
+execute 'syntax match rulesOrder /\%#=1\<\%(by\>\)\@=' . s:after_operand . '\<by\>' . s:operand . '/'
 " In the block after `from "…"` these words start a line about the whole spreadsheet.
 execute 'syntax match rulesKeyword /' . s:start . '\<\%(columns\|decimal\|page\)' . s:not_a_name . '\ze\s\+["“]/'
 
 " After `show`, a colon leads to fields and not to a type.
 execute 'syntax region rulesShow matchgroup=rulesKeyword start=/' . s:start . '\<show' . s:not_a_name . s:operand . '/'
-      \ 'matchgroup=NONE end=/\%(,\s*\)\@10<!$\|\ze[;}]/ contains=@rulesExpression,rulesSigned,rulesComment'
-syntax match rulesSigned "\<signed\>(\@!" contained
+      \ 'matchgroup=NONE end=/\%(,\s*\)\@10<!$\|\ze[;}]/ contains=@rulesExpression,rulesItemWord,rulesComment'
+execute 'syntax match rulesItemWord /\%#=1\<' . s:after_operand . '\<\%(signed\|percent\|decimal\|of\|rolls\)\>/ contained'
 
 syntax match rulesBar "|"
 syntax match rulesBar "|\%(\s*:\=--\+:\=\s*|\)\+"
@@ -90,13 +95,14 @@ highlight default link rulesDice Special
 highlight default link rulesDocComment SpecialComment
 highlight default link rulesEntry Identifier
 highlight default link rulesEscape SpecialChar
+highlight default link rulesItemWord Keyword
 highlight default link rulesKeyword Keyword
 highlight default link rulesKind Type
 highlight default link rulesNumber Number
 highlight default link rulesOperator Operator
+highlight default link rulesOrder Keyword
 highlight default link rulesPronoun Constant
 highlight default link rulesRowStart Identifier
-highlight default link rulesSigned Keyword
 highlight default link rulesText String
 highlight default link rulesTypeName Type
 highlight default link rulesWord Keyword

@@ -1,6 +1,6 @@
 /** @file The TextMate rules for formulas, texts and comments. */
 
-import { NAME, includes, scopes, token } from "./words.js";
+import { AFTER_OPERAND, NAME, OPERAND_FOLLOWS, includes, scopes, token } from "./words.js";
 
 const { raw } = String;
 
@@ -39,7 +39,11 @@ export const expressions = {
   text: { patterns: [text('"', '"'), text("[“”]", '["“”]')] },
 
   // No statement starts inside brackets. One left open stops at its block's end, or at the next declaration.
-  brackets: { begin: raw`[(\[]`, end: raw`[)\]]|(?=\})|^(?=\p{L})`, patterns: includes("expression") },
+  brackets: {
+    begin: raw`[(\[]`,
+    end: raw`[)\]]|(?=\})|^(?=\p{L})`,
+    patterns: [token(raw`(?:${AFTER_OPERAND}|^\s+)(by)${OPERAND_FOLLOWS}`, "keyword.control"), ...includes("expression")],
+  },
 
   operand: {
     patterns: [

@@ -2,6 +2,7 @@
 
 import { expressions } from "./expressions.js";
 import {
+  AFTER_OPERAND,
   DECLARATION_START,
   FREE_NAME,
   LABEL,
@@ -53,7 +54,7 @@ const statements = {
       token(raw`${START}(input|option|table)${NOT_A_NAME}${OPERAND_FOLLOWS}`, DECLARES),
       token(raw`${START}(remove)\s+(require|effect)\b`, KEYWORD, KEYWORD),
       token(raw`${START}(expect)\s+(legal(?=\s*(?:$|[;}#]))|illegal\b)`, KEYWORD, KEYWORD),
-      token(raw`${START}(grant|require|expect|now)${NOT_A_NAME}${OPERAND_FOLLOWS}`, KEYWORD),
+      token(raw`${START}(grant|require|warn|expect|now)${NOT_A_NAME}${OPERAND_FOLLOWS}`, KEYWORD),
       token(raw`${START}(level)(?=\s+[\d.][^{};]*\{)`, KEYWORD),
       {
         begin: raw`${START}(raise|cap)${NOT_A_NAME}${OPERAND_FOLLOWS}`,
@@ -67,7 +68,7 @@ const statements = {
         begin: raw`${START}(show)${NOT_A_NAME}${OPERAND_FOLLOWS}`,
         beginCaptures: scopes(KEYWORD),
         end: raw`(?<![,:\s])\s*$|(?=[;}])`,
-        patterns: [token(raw`(?<=[\w)\]"”])\s+(signed)\b`, KEYWORD), ...includes("expression")],
+        patterns: [token(raw`${AFTER_OPERAND}(signed|percent|decimal|of|rolls)\b`, KEYWORD), ...includes("expression")],
       },
     ],
   },
@@ -92,7 +93,14 @@ const statements = {
     patterns: [token(raw`${START}(${NAME})(?=\s*=)`, ENTRY), ...includes("expression")],
   },
 
-  clause: { patterns: [token(raw`\b(each\s+level)\b`, KEYWORD), { include: "#reading" }, token(raw`\b(from)(?=\s+["“])`, KEYWORD)] },
+  clause: {
+    patterns: [
+      token(raw`\b(each\s+level)\b`, KEYWORD),
+      token(raw`(?:${AFTER_OPERAND}|(?<=[^?]\?)\s+)(now)\b(?=\s*(?:$|[=;{}#]|in\b))`, KEYWORD),
+      { include: "#reading" },
+      token(raw`\b(from)(?=\s+["“])`, KEYWORD),
+    ],
+  },
 
   type: {
     match: raw`(?<!:):\s*\[*(?:(Int|Number|Bool|Text|Dice)\b|(${NAME}))[\]?]*`,

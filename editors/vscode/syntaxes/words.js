@@ -33,6 +33,13 @@ export const DECLARATION_START = raw`(?:^|\G|(?<=;|\bamend|\breplace))\s*\b`;
 export const NOT_A_NAME = raw`\b(?!\s*(?:${LABEL}\s*)?(?:[=:]|\??\.(?!\.)|[-−–+*×]=))`;
 /** After a word: an operand or a block follows, so the word is not itself an operand on a line that runs on. */
 export const OPERAND_FOLLOWS = raw`(?=\s*\{|\s+(?!${INFIX_WORD})(?:[\w"“(\[]|[-−–+]\S))`;
+/** The spaces after an operand. A word that asks for an operand is none itself. */
+export const AFTER_OPERAND = raw`(?<=[\w)\]"”%!])${[
+  ..."and or not if then else for in is let when as".split(" "),
+  ..."by of rolls show input choice kind".split(" "),
+]
+  .map((word) => raw`(?<!\b${word})`)
+  .join("")}\s+`;
 
 /**
  * The scopes of a match's groups, from the first on.

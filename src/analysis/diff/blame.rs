@@ -224,9 +224,8 @@ impl<'p> Blame<'p> {
                 Some(Provenance::Value { world, definition, pick, base }) => {
                     self.value_or_base(side, *world, *definition, *pick, *base, found);
                 }
-                Some(Provenance::Formula { definition, formula, frame, arguments }) => {
-                    let is_cell = self.evaluators[side].program[*definition].table().is_some();
-                    self.call(side, *formula, *frame, if is_cell { &[] } else { arguments }, found);
+                Some(Provenance::Formula { formula, frame, arguments, .. }) => {
+                    self.call(side, *formula, *frame, arguments, found);
                 }
                 Some(Provenance::Levels { closure, frame, locals, worlds }) => {
                     for &world in worlds {

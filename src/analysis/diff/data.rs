@@ -82,9 +82,9 @@ pub struct RuleChange {
     /// What becomes of it.
     pub change: Change,
     /// What it is: `kind`, `entry`, `value`, `field`, `input`, `option`, `choice`, `function`, `table`, `effect`,
-    /// `grant`, `requirement`, `section` or `levels`.
+    /// `grant`, `requirement`, `warning`, `section` or `levels`.
     pub what: String,
-    /// Its name, such as `defense` or `Fira.damage`; for an effect, a grant or a requirement, that of its owner.
+    /// Its name, such as `defense` or `Fira.damage`; for an effect, a grant, a requirement or a warning, that of its owner.
     pub name: String,
     /// For an entry, the name of its kind.
     pub kind: Option<String>,

@@ -6,9 +6,9 @@ use rustc_hash::FxBuildHasher;
 use smol_str::SmolStr;
 
 use crate::{
-    eval::{Evaluator, Frame, Outcome, Style},
-    program::{Datum, DefinitionId, Owner, Part, PickId, Role, SectionId, Shown, Term, TermKind, Type},
-    sheet::visible_sections,
+    eval::{Evaluator, Outcome, Style},
+    program::{Datum, DefinitionId, Owner, Part, PickId, Role, SectionId, Shown, TermKind, Type},
+    sheet::{LineScope, lines_of, visible_sections},
     words::one_line,
 };
 
@@ -27,6 +27,8 @@ pub(super) struct Reading<'p> {
     /// The value or the field, unless it is some other formula of a section.
     pub definition: Option<DefinitionId>,
     pub shown: Option<(SectionId, &'p Shown)>,
+    /// What such a formula sees.
+    pub scope: LineScope,
 }
 
 /// Reads the sections, the sheet's values, and the fields of entries: of all, or else of those that are the
@@ -35,7 +37,9 @@ pub(super) fn of<'p>(evaluator: &mut Evaluator<'p>, whole_catalogue: bool) -> Re
     let (program, world) = (evaluator.program, evaluator.now());
     let mut reader = Reader { evaluator, readings: Readings::default() };
     for id in visible_sections(program) {
-        program[id].parts.iter().for_each(|part| reader.part(id, part));
+        for (part, scope) in lines_of(reader.evaluator, &program[id], &program[id].layout, &mut Vec::new()) {
+            reader.part(id, &program[id].parts[part], &scope);
+        }
     }
     let budgeted = program.choices().filter_map(|choice| program[choice].choice());
     let budgeted = budgeted.filter(|choice| program.formula_for(choice.budget, Owner::Sheet).is_some());
@@ -69,23 +73,26 @@ struct Reader<'e, 'p> {
 }
 
 impl<'p> Reader<'_, 'p> {
-    fn part(&mut self, section: SectionId, part: &'p Part) {
+    fn part(&mut self, section: SectionId, part: &'p Part, scope: &LineScope) {
         match part {
-            Part::Values(values) => values.iter().for_each(|value| self.shown(section, value, None)),
+            Part::Values(values) => values.iter().for_each(|value| self.shown(section, value, scope)),
             Part::Table(list, columns) => {
-                self.shown(section, list, None);
-                for item in self.run(&list.term, None).iter().flat_map(Datum::items).unique() {
-                    columns.iter().for_each(|column| self.shown(section, column, Some(item)));
+                self.shown(section, list, scope);
+                for item in scope.run(self.evaluator, &list.term).iter().flat_map(Datum::items).unique() {
+                    let row = scope.with_row(item);
+                    columns.iter().for_each(|column| self.shown(section, column, &row));
                 }
             }
         }
     }
 
-    fn shown(&mut self, section: SectionId, shown: &'p Shown, item: Option<&Datum>) {
+    /// Reads a value or a column, and then its maximum.
+    fn shown(&mut self, section: SectionId, shown: &'p Shown, scope: &LineScope) {
         let plain = match &shown.term.kind {
             TermKind::Read(id) => Some((*id, None)),
             TermKind::Field(owner, id) => match owner.kind {
-                TermKind::This | TermKind::Local(0) => item.and_then(Datum::pick),
+                TermKind::This => scope.item().and_then(Datum::pick),
+                TermKind::Local(position) => scope.locals.get(position).and_then(Datum::pick),
                 _ => owner.constant_entry().map(PickId::from),
             }
             .map(|pick| (*id, Some(pick))),
@@ -93,13 +100,27 @@ impl<'p> Reader<'_, 'p> {
         };
         if let Some((id, pick)) = plain {
             let whose = pick.map(|pick| self.names_of(&Datum::Pick(pick))).unwrap_or_default();
-            return self.value(&whose, id, pick, Some((section, shown)));
+            self.value(&whose, id, pick, Some((section, shown)));
+        } else {
+            self.formula(section, shown, scope);
         }
-        let [kind, whose] = item.map(|item| self.names_of(item)).unwrap_or_default();
+        shown.maximum.iter().for_each(|maximum| self.shown(section, maximum, scope));
+    }
+
+    /// Reads a formula for its row's item, or else for the innermost name of the `for` blocks around it.
+    fn formula(&mut self, section: SectionId, shown: &'p Shown, scope: &LineScope) {
+        let names = scope.locals.iter().map(|local| self.names_of(local)).collect_vec();
+        let kind = names.last().map(|[kind, _]| kind.clone()).unwrap_or_default();
+        let whose = names.iter().map(|[_, name]| name).join(", ").into();
         let address = [kind, whose, one_line(self.evaluator.sources.text(shown.term.span)).into()];
-        let (outcome, item) = (self.run(&shown.term, item), item.cloned());
-        let reading = Reading { outcome, ty: &shown.ty, item, definition: None, shown: Some((section, shown)) };
-        self.readings.entry(address).or_insert(reading);
+        self.readings.entry(address).or_insert_with(|| Reading {
+            outcome: scope.run(self.evaluator, &shown.term),
+            ty: &shown.ty,
+            item: scope.locals.last().cloned(),
+            definition: None,
+            shown: Some((section, shown)),
+            scope: scope.clone(),
+        });
     }
 
     fn value(
@@ -117,13 +138,8 @@ impl<'p> Reader<'_, 'p> {
             item: pick.map(Datum::Pick),
             definition: Some(id),
             shown,
+            scope: LineScope::default(),
         });
-    }
-
-    fn run(&mut self, term: &Term, item: Option<&Datum>) -> Outcome {
-        let frame = Frame { this: item.and_then(Datum::pick), ..Frame::of_sheet(self.evaluator.now()) };
-        let locals = item.map_or(&[][..], std::slice::from_ref);
-        self.evaluator.ask(frame.world, term.span, |evaluator| evaluator.run(term, frame, locals)).0
     }
 
     fn names_of(&mut self, item: &Datum) -> [SmolStr; 2] {

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::{
-    program::{Clause, DefinitionId, EntryId, FormulaId, KeyRange, KindId, Owner, Part, Program, Role},
+    program::{Clause, DefinitionId, EntryId, FormulaId, KeyRange, KindId, Owner, Program, Role},
     source::Span,
 };
 
@@ -33,7 +33,7 @@ pub(super) enum Form {
     Formula,
     Allowed,
     Cell,
-    /// An effect, a grant, a requirement, or something that a section shows.
+    /// An effect, a grant, a requirement, a warning, or something that a section shows.
     Clause,
 }
 
@@ -61,6 +61,7 @@ pub(super) fn of(program: &Program) -> Vec<Statement<'_>> {
     };
     all.extend(program.effects.iter().map(|effect| of_clause("effect", &effect.clause)));
     all.extend(program.grants.iter().map(|grant| of_clause("grant", &grant.clause)));
+    all.extend(program.advice.iter().map(|advice| of_clause("warning", &advice.clause)));
     let choices = program.definitions.iter().filter_map(|choice| Some((&choice.about.name, choice.choice()?)));
     let choices = choices.collect_vec();
     for id in program.ids() {
@@ -71,13 +72,8 @@ pub(super) fn of(program: &Program) -> Vec<Statement<'_>> {
     for section in &program.sections {
         let name = &section.about.name;
         all.push(Statement { name, ..new("section", Form::Declaration, Owner::Sheet, section.about.span) });
-        let shown = section.parts.iter().flat_map(|part| match part {
-            Part::Values(values) => None.into_iter().chain(values),
-            Part::Table(list, columns) => Some(list).into_iter().chain(columns),
-        });
-        all.extend(
-            shown.map(|one| Statement { name, ..written("section", Form::Clause, Owner::Sheet, one.term.span) }),
-        );
+        let terms = section.terms().into_iter();
+        all.extend(terms.map(|term| Statement { name, ..written("section", Form::Clause, Owner::Sheet, term.span) }));
     }
     all.extend(program.levels.iter().map(|levels| written("levels", Form::Replacement, Owner::Sheet, levels.span)));
     all

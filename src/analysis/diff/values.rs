@@ -5,10 +5,7 @@ use super::{
     blame::{Blame, comparable},
     readings::{Address, Reading, Readings},
 };
-use crate::{
-    eval::Frame,
-    program::{Datum, Type},
-};
+use crate::program::{Datum, Type};
 
 /// Compares the readings of both sides. A field or a cell counts if both have it, a value of the sheet if either has.
 pub(super) fn compare(blame: &mut Blame, readings: &[Readings; 2]) -> Vec<ValueChange> {
@@ -50,9 +47,9 @@ fn change(blame: &mut Blame, address: &Address, both: [Option<&Reading>; 2]) -> 
             match (reading.definition, reading.shown) {
                 (Some(id), _) => blame.value(side, world, id, this, found),
                 (None, Some((_, shown))) => {
-                    let frame = Frame { this, ..Frame::of_sheet(world) };
+                    let frame = reading.scope.frame(&mut blame.evaluators[side]);
                     blame.statement(side, shown.term.span, found);
-                    blame.terms(side, &[], &[&shown.term], frame, reading.item.as_slice(), found);
+                    blame.terms(side, &[], &[&shown.term], frame, &reading.scope.locals, found);
                 }
                 (None, None) => {}
             }
@@ -62,7 +59,7 @@ fn change(blame: &mut Blame, address: &Address, both: [Option<&Reading>; 2]) -> 
     let (program, shown) = (evaluator.program, reading.shown.map(|(_, shown)| shown));
     let [before_text, after_text] = [&before, &after].map(|value| {
         value.as_ref().map(|value| match value {
-            Ok(value) => value.to_words(shown.is_some_and(|shown| shown.signed)),
+            Ok(value) => shown.map_or_else(|| value.to_words(false), |shown| value.in_notation(shown.notation)),
             Err(is_unknown) => if *is_unknown { "?" } else { "error" }.into(),
         })
     });

@@ -75,6 +75,9 @@ impl CharacterAtStep<'_> {
         let is_here = |id: &DefinitionId| !(program[*id].each_level && step == NOW);
         for id in in_order_of_the_sheet(program).into_iter().filter(is_here) {
             let (definition, target) = (&program[id], InputOrChoice { definition: id, entry: None });
+            if self.waits_for_play(id) && !self.changes(target) && !has_problem(target) {
+                continue;
+            }
             if definition.choice().is_some() {
                 let controls = &mut both[usize::from(self.choice_matters(id) || has_problem(target))];
                 let group = match definition.ty() {
@@ -108,10 +111,7 @@ impl CharacterAtStep<'_> {
     /// Whether a player is likely to look for a choice at this step.
     fn choice_matters(&mut self, id: DefinitionId) -> bool {
         let (definition, step) = (&self.evaluator.program[id], self.step);
-        let mut copies = copies_of(&self.evaluator, id);
-        if definition.each_level
-            || copies.any(|copy| copy.step() == step || copy.until.is_some_and(|end| end.0 == step))
-        {
+        if definition.each_level || definition.in_play || self.changes(InputOrChoice { definition: id, entry: None }) {
             return true;
         }
         match (definition.ty(), self.has_budget(id)) {
@@ -119,6 +119,17 @@ impl CharacterAtStep<'_> {
             (_, false) => step == 1 || step == NOW,
             (_, true) => step != NOW && self.budget(id, step).is_none_or(|budget| budget.left != Number::from(0)),
         }
+    }
+
+    /// Whether an input or a choice belongs to play, while this step is a level.
+    fn waits_for_play(&self, id: DefinitionId) -> bool {
+        self.evaluator.program[id].in_play && self.step != self.evaluator.history.now
+    }
+
+    /// Whether a line of this step sets an input, or takes or gives up a pick of a choice.
+    fn changes(&self, target: InputOrChoice) -> bool {
+        let (mut copies, step) = (copies_of(&self.evaluator, target.definition), self.step);
+        self.sets(target) || copies.any(|copy| copy.step() == step || copy.until.is_some_and(|end| end.0 == step))
     }
 
     /// Whether a line of this step sets an input.
@@ -146,6 +157,9 @@ impl CharacterAtStep<'_> {
         let mut groups = [Vec::new(), Vec::new()];
         for &entry in all {
             let (target, span) = (InputOrChoice { definition: id, entry: Some(entry) }, definition.about.span);
+            if self.waits_for_play(id) && !self.sets(target) && !has_problem(target) {
+                continue;
+            }
             let mut is_taken_in = |world| {
                 self.evaluator
                     .ask(world, span, |evaluator| evaluator.copies(world, entry.into(), span))
@@ -155,7 +169,7 @@ impl CharacterAtStep<'_> {
             let (is_taken, was_taken) = (is_taken_in(world), before.is_some_and(is_taken_in));
 
             let matters = match is_had_by_all_entries {
-                true => all.len() <= FEW_ENTRIES && (step == 1 || definition.each_level),
+                true => all.len() <= FEW_ENTRIES && (step == 1 || definition.each_level || definition.in_play),
                 false => is_taken && (definition.each_level || !was_taken || step == NOW),
             };
             let matters = matters || self.sets(target) || has_problem(target);
@@ -217,7 +231,7 @@ fn in_order_of_the_sheet(program: &Program) -> Vec<DefinitionId> {
     let parts = program.sections.iter().flat_map(|section| &section.parts);
     let shown = parts.flat_map(|part| match part {
         Part::Values(values) => values.as_slice(),
-        Part::Table(list, _) => std::slice::from_ref(list),
+        Part::Table(list, _) => std::slice::from_ref(&**list),
     });
     let shown: Vec<_> = shown.filter_map(|shown| shown.definition).collect();
     let is_given = |id: &DefinitionId| matches!(program[*id].role, Role::Input | Role::Choice(_));

@@ -33,7 +33,11 @@ impl CharacterAtStep<'_> {
     pub(super) fn facts(&mut self, entry: EntryId, pick: Option<Datum>) -> EntryFacts {
         let (program, world, item) = (self.evaluator.program, self.world, pick.unwrap_or_else(|| entry.into()));
         let tables = program.sections.iter().flat_map(|section| &section.parts).filter_map(|part| match part {
-            Part::Table(list, columns) if program.serves(&program.entry_type(entry), list.ty.item()?) => Some(columns),
+            Part::Table(list, columns)
+                if list.bound_names == 0 && program.serves(&program.entry_type(entry), list.ty.item()?) =>
+            {
+                Some(columns)
+            }
             _ => None,
         });
 
@@ -46,7 +50,7 @@ impl CharacterAtStep<'_> {
             };
             let value = self.evaluator.ask(world, column.term.span, run).0.ok()?;
             let is_blank = value.items().is_empty() || matches!(value, Datum::Int(0) | Datum::Bool(false));
-            let words = self.evaluator.export(&value, &column.ty).to_words(column.signed);
+            let words = self.evaluator.export(&value, &column.ty).in_notation(column.notation);
             (!is_blank && !words.is_empty()).then(|| (column.label.to_string(), shorten(&words, 400).into_owned()))
         });
         let (sentences, figures): (Vec<_>, Vec<_>) = facts.partition(|(_, words)| words.len() > 30);

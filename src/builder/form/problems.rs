@@ -75,6 +75,7 @@ impl<'a> CharacterAtStep<'a> {
             _ if program.levels.is_none() => Some(1),
             (Some(When::Levels(levels)), _) => Step::try_from(*levels.start()).ok(),
             (Some(When::Now), _) => Some(NOW),
+            (None, about) if program[about.definition].in_play => Some(NOW),
             (None, about) if left.is_some() => Some(self.step_to_spend_at(about.definition)),
             _ => Some(1),
         });

@@ -25,7 +25,7 @@ pub struct ChoiceOptions {
     pub each_level: bool,
     /// The level at which the candidates are tried, in a book that has levels.
     pub level: Option<u16>,
-    /// Whether they are tried in `now` instead, because the character changes this choice there.
+    /// Whether they are tried in `now` instead, because the choice belongs to play or the character changes it there.
     pub now: bool,
     /// Whether it is made at each level and no level is left. It then has no candidates.
     pub finished: bool,

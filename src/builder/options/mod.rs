@@ -22,7 +22,8 @@ use crate::{
 impl Character {
     /// What each choice, or the one with this name, can take next.
     ///
-    /// "Next" is the character's last level, or *now* for a choice that its `now` lines change. For a choice of one
+    /// "Next" is the character's last level, or *now* for a choice that belongs to play or that its `now` lines
+    /// change. For a choice of one
     /// pick at each level, such as a class, it is the level after the last once the last has its pick.
     ///
     /// ```
@@ -111,7 +112,8 @@ fn state_of(evaluator: &mut Evaluator, choice: DefinitionId) -> (ChoiceOptions, 
     let definition = &program[choice];
     let shape = ChoiceShape::of(definition.ty());
     let copies = || history.by_choice.get(&choice).into_iter().flatten().map(|position| &history.chosen[*position]);
-    let now = copies().any(|copy| copy.from == NOW || copy.until.is_some_and(|(until, _)| until == NOW));
+    let now = (definition.in_play && program.levels.is_some())
+        || copies().any(|copy| copy.from == NOW || copy.until.is_some_and(|(until, _)| until == NOW));
     let moves_on = program.levels.is_some()
         && definition.each_level
         && shape == ChoiceShape::Single

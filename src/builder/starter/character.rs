@@ -38,16 +38,18 @@ pub(crate) fn character(rulebook: &Rulebook, declared: &str, use_line: &str, fil
     let mut character = so_far.character(&[]).unwrap_or_else(|| rulebook.blank_character());
     let has_levels = program.levels.is_some();
     let (each_level, once): (Vec<_>, Vec<_>) = items.iter().partition(|item| has_levels && program[item.id].each_level);
+    let (in_play, once): (Vec<_>, Vec<_>) = once.into_iter().partition(|item| has_levels && program[item.id].in_play);
     let once = once
         .into_iter()
         .sorted_by_key(|item| (item.targets.len() == 1, item.given.is_empty(), program[item.id].choice().is_none()));
     let mut blocks = once.map(|item| item.block(&mut character, "  ")).collect_vec();
     if has_levels {
-        let inside = each_level.iter().map(|item| item.block(&mut character, "    ") + "\n").join("\n");
+        let [inside, today] = [each_level, in_play]
+            .map(|items| items.iter().map(|item| item.block(&mut character, "    ") + "\n").join("\n"));
         let levels = "Lines outside a block count for level 1. To gain a level, add a block with what happens there.";
         let now = "What is true today and never touched the past, such as gear or wounds, goes here.";
         blocks.push(format!("{}\n  level 1 {{\n{inside}  }}", comment(levels, "  ")));
-        blocks.push(format!("{}\n  now {{}}", comment(now, "  ")));
+        blocks.push(format!("{}\n  now {{\n{today}  }}", comment(now, "  ")));
     }
     let advice = format!(
         "# Change the values below, and take the # from a line to use it.\n\
@@ -106,7 +108,7 @@ impl LinesSoFar<'_> {
         let (ty, has_default) = (program[item.id].ty(), program.formula_for(item.id, item.holder).is_some());
         let is_shown = item.holder == Owner::Sheet || item.targets.len() > 1;
         let candidates = match self.character(&[]) {
-            _ if ty.is_optional() || ty.item().is_some() || !is_shown => Vec::new(),
+            _ if ty.is_optional() || ty.item().is_some() || !is_shown || program[item.id].in_play => Vec::new(),
             Some(mut character) if has_default && item.targets.len() > 1 => Vec::from_iter(
                 item.targets.iter().map(|target| written_value(&mut character, target)).collect::<Option<Vec<_>>>(),
             ),

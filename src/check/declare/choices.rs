@@ -64,6 +64,7 @@ impl<'a> Declarer<'a> {
     }
 
     fn declare_choice_body(&mut self, id: DefinitionId, amends: bool, choice: &'a ChoiceDecl) {
+        self.put_in_play(id, Owner::Sheet, choice.now);
         if let Some(allowed) = &choice.allowed {
             self.allow(id, Owner::Sheet, amends, allowed);
         }

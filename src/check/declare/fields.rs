@@ -90,6 +90,7 @@ impl<'a> Declarer<'a> {
             return;
         }
         self.keep_type(id, value.annotation.as_deref());
+        self.put_in_play(id, owner, value.now);
         if self.program[id].owner == owner {
             relabel(&mut self.program[id].about, value.label.as_ref(), doc);
         }
@@ -98,7 +99,7 @@ impl<'a> Declarer<'a> {
         }
         match &value.formula {
             Some(formula) => self.give(id, owner, amends, name.span, Source::Expression(formula)),
-            None if value.allowed.is_none() && value.label.is_none() => {
+            None if value.allowed.is_none() && value.label.is_none() && value.now.is_none() => {
                 self.report.add(DeclarationFinding::GivenNoValue { name: name.text.clone() }.at(name.span));
                 self.pending.excused.insert((owner, Some(id)));
             }

@@ -98,7 +98,7 @@ impl<'a> Declarer<'a> {
         let doc = "How many times this pick may be taken; `none` for no limit.";
         let max_copies = built_in("max_copies", doc, Role::Value, Type::Int.optional());
         let term = Term::new(Span::default(), TermKind::Constant(Datum::Int(1)));
-        let body = OnceLock::from(Body { term, broken: false, reads_previous: false });
+        let body = OnceLock::from(Body { term, broken: false, reads_previous: false, reads_whole_key: false });
         let once = self.program.add(Formula { span: Span::default(), book: Default::default(), body });
         self.pending.formulas.push(None);
         self.program[max_copies].formula = Some(once);

@@ -24,6 +24,7 @@ use super::{
 };
 use crate::{
     check::finding::{HowToAmend, Sought},
+    check::pending::PendingSection,
     load::Loaded,
     program::{About, BookId, Definition, DefinitionId, Formula, FormulaId, Owner, Program, Role, Section, Symbol},
     syntax::{Broken, Item, ItemKind, Mode, Name, SectionDecl, Text},
@@ -98,7 +99,12 @@ impl<'a> Declarer<'a> {
                     resolver.require(&program.names.sections, &section.name, Symbol::Section, Sought::AmendedSection)
                 {
                     relabel(&mut self.program[id].about, section.label.as_ref(), &None);
-                    self.pending.sections.push((id, self.book, &section.body));
+                    self.pending.sections.push(PendingSection {
+                        section: id,
+                        book: self.book,
+                        amends: true,
+                        written: section,
+                    });
                 }
             }
             _ => {}
@@ -110,9 +116,14 @@ impl<'a> Declarer<'a> {
         let earlier = self.program.names.sections.get(&name.text).iter().map(|(_, id)| Symbol::Section(*id));
         if self.is_free(name, earlier.collect(), HowToAmend::Section) {
             let about = self.about(name, section.label.as_ref(), &item.doc);
-            let id = self.program.add(Section { about, parts: Vec::new() });
+            let id = self.program.add(Section { about, when: None, parts: Vec::new(), layout: Vec::new() });
             self.program.names.sections.declare(&name.text, self.book, id);
-            self.pending.sections.push((id, self.book, &section.body));
+            self.pending.sections.push(PendingSection {
+                section: id,
+                book: self.book,
+                amends: false,
+                written: section,
+            });
         }
     }
 
@@ -132,7 +143,8 @@ impl<'a> Declarer<'a> {
     /// Adds a definition that has no name to be found by, no type and no formula yet.
     fn define(&mut self, about: About, owner: Owner, role: Role) -> DefinitionId {
         let (ty, formula, extras) = Default::default();
-        self.program.add(Definition { about, owner, role, private: false, each_level: false, ty, formula, extras })
+        let (private, each_level, in_play) = Default::default();
+        self.program.add(Definition { about, owner, role, private, each_level, in_play, ty, formula, extras })
     }
 
     /// Adds a formula, to be checked later.

@@ -11,6 +11,7 @@ use crate::{
         resolve::{Resolver, declared_twice},
     },
     program::{DefinitionId, Owner, Role, Symbol, Type},
+    source::Span,
     syntax::{self, FunctionDecl, Item, Name, Text, TokenKind, ValueDecl},
 };
 
@@ -73,6 +74,7 @@ impl<'a> Declarer<'a> {
         } else {
             self.program[id].each_level = value.each_level;
         }
+        self.put_in_play(id, owner, value.now);
         if let Some(annotation) = &value.annotation {
             self.program[id].ty = self.resolver().annotation(annotation).into();
         } else if value.formula.is_none() {
@@ -87,6 +89,18 @@ impl<'a> Declarer<'a> {
             self.allow(id, owner, false, allowed);
         }
         Some(id)
+    }
+
+    /// Carries out the `now` of an input or a choice, if it has one, which stands in the body of `owner`.
+    pub(super) fn put_in_play(&mut self, id: DefinitionId, owner: Owner, now: Option<Span>) {
+        let (Some(now), definition) = (now, &mut self.program[id]) else { return };
+        if definition.each_level {
+            self.report.add(DeclarationFinding::NowAndEachLevel.at(now));
+        } else if definition.owner == owner {
+            definition.in_play = true;
+        } else if !definition.in_play {
+            self.report.add(DeclarationFinding::NowOnInherited(id).at(now));
+        }
     }
 
     /// Adds a definition under its name, unless this book has that name already.

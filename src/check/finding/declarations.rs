@@ -57,6 +57,9 @@ pub(in crate::check) enum DeclarationFinding {
     KindsTooDeep(Limit),
     OptionOfSheet,
     EachLevelOnComputed,
+    NowAndEachLevel,
+    /// `now` for one entry or child kind, on an input that its kind declares without.
+    NowOnInherited(DefinitionId),
     AllowedOnComputed,
     ChoiceOfNoKind,
     NoFormula {

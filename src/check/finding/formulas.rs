@@ -28,6 +28,8 @@ pub(in crate::check) enum FormulaFinding {
         field: SmolStr,
     },
     ListsTooDeep(Limit),
+    /// `by` stands inside `roll` or `chance`.
+    OrderOfRolls,
     /// Dice with several outcomes are asked to equal a whole number, outside `chance`.
     RollIsNeverNumber,
 }
@@ -53,6 +55,13 @@ pub(in crate::check) enum TypeFinding {
         found: Type,
     },
     NotAList(Type),
+    /// A section has this word after or before something that is no number.
+    ShownIsNoNumber {
+        word: &'static str,
+        found: Type,
+    },
+    /// The key after `by` is of a type that has no order.
+    KeyWithoutOrder(Type),
     OpenRange,
     IfOnDice,
     /// `culprit` is what would be wrong with the odd operand if a number were needed of it.

@@ -28,6 +28,8 @@ pub(in crate::check) enum TableFinding {
         in_grid: bool,
     },
     EmptyKey,
+    /// A cell reads the value of the sheet that has the name of its table's first column.
+    ReadsNamesakeOfKey,
     KeyNotConstant,
     BackwardRange {
         low: Number,

@@ -69,11 +69,52 @@ impl Lower<'_, '_> {
         }
     }
 
-    pub(super) fn comprehension(&mut self, span: Span, item: &Expr, clauses: &[Clause], hint: Option<&Type>) -> Typed {
-        let (generators, item) = self.scoped(|this| {
-            (this.generators(clauses, false), this.item(item, hint.and_then(|hint| hint.required().item())))
+    /// Checks `item when condition`. What the condition tests is known in the item.
+    pub(super) fn conditional_item(&mut self, span: Span, item: &Expr, condition: &Expr, hint: Option<&Type>) -> Typed {
+        self.scoped(|this| {
+            let condition = this.condition(condition);
+            this.assume(&condition, true);
+            let item = this.item(item, hint);
+            Typed::new(span, TermKind::Conditional(Box::new(item.term), Box::new(condition)), item.ty)
+        })
+    }
+
+    pub(super) fn comprehension(
+        &mut self,
+        span: Span,
+        item: &Expr,
+        clauses: &[Clause],
+        key: Option<&Expr>,
+        hint: Option<&Type>,
+    ) -> Typed {
+        let (generators, mut item, key) = self.scoped(|this| {
+            let generators = this.generators(clauses, false);
+            let item = this.item(item, hint.and_then(|hint| hint.required().item()));
+            (generators, item, key.map(|key| this.outside_chance(|this| this.sort_key(key))))
         });
+        if let Some(key) = key {
+            item.term = Term::new(item.term.span, TermKind::Keyed(Box::new(item.term), Box::new(key)));
+        }
         self.listed(span, TermKind::Comprehension(Box::new(item.term), generators), item.ty)
+    }
+
+    /// Checks the key after `by`. Each place of a written list is compared only with itself, so their types may differ.
+    fn sort_key(&mut self, key: &Expr) -> Term {
+        fn has_order(ty: &Type) -> bool {
+            ty.item().map_or(!matches!(ty, Type::Optional(_) | Type::Dice), has_order)
+        }
+        let mut ordered = |key: &Expr| match self.expression(key, None) {
+            typed if has_order(&typed.ty) => typed.term,
+            typed => self.fail(TypeFinding::KeyWithoutOrder(typed.ty).at(key.span)).term,
+        };
+        match &key.kind {
+            ExprKind::List(places)
+                if !places.iter().any(|place| matches!(place.kind, ExprKind::Conditional { .. })) =>
+            {
+                Term::new(key.span, TermKind::List(places.iter().map(ordered).collect()))
+            }
+            _ => ordered(key),
+        }
     }
 
     /// Checks `for` and `if` clauses, and binds their names until the scope ends. With `rolls`, they run over dice.

@@ -147,7 +147,10 @@ impl<'a> Lower<'_, 'a> {
             ExprKind::Previous => self.previous(span, None),
             ExprKind::Group(inner) => self.expression(inner, hint),
             ExprKind::List(items) => self.list(span, items, hint),
-            ExprKind::Comprehension { item, clauses } => self.comprehension(span, item, clauses, hint),
+            ExprKind::Conditional { item, condition } => self.conditional_item(span, item, condition, hint),
+            ExprKind::Comprehension { item, clauses, key } => {
+                self.comprehension(span, item, clauses, key.as_deref(), hint)
+            }
             ExprKind::Field { owner, name, optional } => self.field(span, owner, name, *optional),
             ExprKind::Index { owner, keys } => self.index(span, owner, keys),
             ExprKind::Call { callee, arguments } => self.call(span, callee, arguments, hint),

@@ -77,8 +77,12 @@ impl Lower<'_, '_> {
     }
 
     pub(super) fn roll(&mut self, span: Span, roll: &Expr) -> Typed {
-        let ExprKind::Comprehension { item, clauses } = &roll.kind else {
-            return self.fail(CallFinding::RollWithoutName.at(span));
+        let (item, clauses) = match &roll.kind {
+            ExprKind::Comprehension { key: Some(key), .. } => {
+                return self.fail(FormulaFinding::OrderOfRolls.at(key.span));
+            }
+            ExprKind::Comprehension { item, clauses, .. } => (item, clauses),
+            _ => return self.fail(CallFinding::RollWithoutName.at(span)),
         };
         self.scoped(|this| {
             let generators = this.generators(clauses, true);
@@ -89,7 +93,10 @@ impl Lower<'_, '_> {
 
     pub(super) fn chance(&mut self, span: Span, condition: &Expr) -> Typed {
         let (condition, clauses) = match &condition.kind {
-            ExprKind::Comprehension { item, clauses } => (&**item, clauses.as_slice()),
+            ExprKind::Comprehension { key: Some(key), .. } => {
+                return self.fail(FormulaFinding::OrderOfRolls.at(key.span));
+            }
+            ExprKind::Comprehension { item, clauses, .. } => (&**item, clauses.as_slice()),
             _ => (condition, [].as_slice()),
         };
         self.scoped(|this| {

@@ -5,10 +5,10 @@ use itertools::Itertools;
 use super::{Lower, Typed, built_in::is_built_in_function};
 use crate::{
     check::{
-        finding::{Confidence, NameFinding, OtherSense, Sought, Suggestion},
+        finding::{Confidence, NameFinding, OtherSense, Sought, Suggestion, TableFinding},
         resolve::unknown_name,
     },
-    program::{Candidates, CursorContext, DefinitionId, EntryId, KindId, Owner, Role, Symbol, TermKind, Type},
+    program::{Candidates, CursorContext, DefinitionId, EntryId, KindId, Owner, Role, Symbol, TableId, TermKind, Type},
     source::Span,
     suggest,
     syntax::{Expr, ExprKind, Name},
@@ -54,7 +54,7 @@ impl Lower<'_, '_> {
             && names.entries.get(&name.text).is_empty()
         {
             self.checker.report.refer(name.span, Symbol::Definition(id));
-            return self.read_value(name.span, id);
+            return self.read_named_value(name, id);
         }
         let meanings = self.meanings(&name.text, hint.and_then(Type::kind), field);
         match self.settle(name, &meanings) {
@@ -62,7 +62,7 @@ impl Lower<'_, '_> {
                 let this = self.this(name.span);
                 self.read_field(name.span, this, id)
             }
-            Some(Meaning::Value(id)) => self.read_value(name.span, id),
+            Some(Meaning::Value(id)) => self.read_named_value(name, id),
             Some(Meaning::Entry(entry)) => self.bare_entry(name.span, entry),
             None if meanings.is_empty() => self.unknown_name(name, hint),
             None => self.invalid(name.span),
@@ -152,7 +152,9 @@ impl Lower<'_, '_> {
     pub fn needs_hint(&self, expression: &Expr) -> bool {
         match &expression.kind {
             ExprKind::Name(name) => !self.is_local(name) && self.entries_named(name, None, None).len() > 1,
-            ExprKind::Call { callee: inner, .. } | ExprKind::Group(inner) => self.needs_hint(inner),
+            ExprKind::Call { callee: inner, .. }
+            | ExprKind::Group(inner)
+            | ExprKind::Conditional { item: inner, .. } => self.needs_hint(inner),
             ExprKind::List(items) => !items.is_empty() && items.iter().all(|item| self.needs_hint(item)),
             _ => false,
         }
@@ -188,7 +190,40 @@ impl Lower<'_, '_> {
     }
 
     pub(super) fn it(&mut self, span: Span) -> Typed {
+        if let Some(table) = self.table_of_cell() {
+            self.locals[0].ty = self.type_of_key(table);
+            return self.local_at(span, 0);
+        }
         self.local(span, "it").unwrap_or_else(|| self.fail(NameFinding::ItOutsideChoice.at(span)))
+    }
+
+    /// The type of `it` in a cell. Whole keys make it an `Int`, unless the column is one of fractions.
+    fn type_of_key(&mut self, table: TableId) -> Type {
+        let column = self.definition.and_then(|column| self.program[column].ty.get());
+        match self.checker.key_types(table).into_iter().next().unwrap_or(Type::Invalid) {
+            Type::Number if column.map(Type::required) != Some(&Type::Number) && self.checker.has_whole_keys(table) => {
+                Type::Int
+            }
+            ty => ty,
+        }
+    }
+
+    /// Whether the formula is a cell that has read `it` as a whole number.
+    pub fn reads_whole_key(&self) -> bool {
+        self.table_of_cell().is_some() && self.locals[0].ty == Type::Int
+    }
+
+    /// The named table, other than a grid, whose written cell the formula is.
+    fn table_of_cell(&self) -> Option<TableId> {
+        self.program[self.definition?].table().filter(|_| !self.in_grid && !self.locals.is_empty())
+    }
+
+    /// Reads a value of the sheet by its bare name, which in a cell may be meant as the table's key.
+    fn read_named_value(&mut self, name: &Name, id: DefinitionId) -> Typed {
+        if self.table_of_cell().is_some_and(|table| self.program[table].key_label == name.text) {
+            self.checker.report.add(TableFinding::ReadsNamesakeOfKey.at(name.span));
+        }
+        self.read_value(name.span, id)
     }
 
     fn unknown_name(&mut self, name: &Name, hint: Option<&Type>) -> Typed {
@@ -210,7 +245,7 @@ impl Lower<'_, '_> {
             _ => None,
         };
         let fields = program.fields_of(self.holder).into_iter().map(|field| program[field].about.name.as_str());
-        let locals = self.locals.iter().map(|local| local.name.clone()).collect_vec();
+        let locals = self.locals.iter().map(|local| local.name.clone()).filter(|name| !name.is_empty()).collect_vec();
         let mut known = locals.iter().map(|name| name.as_str()).chain(fields).collect_vec();
         if self.constant.is_none() {
             known.extend(self.resolver().visible(&program.names.values));

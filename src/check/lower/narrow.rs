@@ -2,12 +2,13 @@
 
 use super::{Lower, Typed};
 use crate::{
-    program::{Datum, Term, TermKind, Type},
+    program::{Datum, Owner, Term, TermKind, Type},
     source::Span,
     syntax::{Expr, Infix},
 };
 
 /// Something that is known while a condition holds.
+#[derive(Clone)]
 pub(super) struct Narrowing {
     /// The formula that it is known of, as [`Lower::spelling`] gives it.
     subject: String,
@@ -91,11 +92,25 @@ impl Lower<'_, '_> {
     /// Runs `check` for another level or other inputs, where only what is known of locals still holds.
     pub(super) fn elsewhere<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
         let all = std::mem::take(&mut self.narrowings);
-        let kept = all.iter().filter(|known| known.is_local);
-        self.narrowings =
-            kept.map(|known| Narrowing { subject: known.subject.clone(), ty: known.ty.clone(), ..*known }).collect();
+        self.narrowings = all.iter().filter(|known| known.is_local).cloned().collect();
         let result = self.outside_chance(check);
         self.narrowings = all;
+        result
+    }
+
+    /// Runs `check` in a column of a section, where bare names first mean the fields of `holder`. What is known of a
+    /// value of the sheet does not hold of a field with its name.
+    pub fn in_row_of<T>(&mut self, holder: Owner, check: impl FnOnce(&mut Self) -> T) -> T {
+        let all = std::mem::take(&mut self.narrowings);
+        let is_field = |path: &str| {
+            let name = path.split('.').next().unwrap_or_default();
+            holder != Owner::Sheet && !self.is_local(name) && !self.program.fields_named(holder, name).is_empty()
+        };
+        let parts_paths = |letter: char| letter != '.' && !unicode_ident::is_xid_continue(letter);
+        let kept = all.iter().filter(|known| !known.subject.split(parts_paths).any(is_field)).cloned().collect();
+        (self.narrowings, self.holder, self.fields_first) = (kept, holder, true);
+        let result = self.scoped(check);
+        (self.narrowings, self.holder, self.fields_first) = (all, Owner::Sheet, false);
         result
     }
 

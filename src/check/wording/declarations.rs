@@ -88,6 +88,16 @@ impl Wording<'_> {
                 "An `option` belongs in a kind or an entry",
                 "What a character gives for the whole sheet is an `input`.",
             ),
+            DeclarationFinding::NowAndEachLevel => not_allowed(
+                span,
+                "This cannot be both `now` and `each level`",
+                "`now` is for what changes in play, and `each level` for what is given anew at every level. Leave out one.",
+            ),
+            DeclarationFinding::NowOnInherited(id) => not_allowed(
+                span,
+                format!("`{}` belongs to play for all that have it, or for none", self.program[*id].about.name),
+                "Write `now` where the input is declared, or in an `amend` of that kind.",
+            ),
             DeclarationFinding::EachLevelOnComputed => not_allowed(
                 span,
                 "Only inputs and choices are given at `each level`",

@@ -14,6 +14,9 @@ use crate::{
 impl Wording<'_> {
     pub(super) fn formula(&self, span: Span, finding: &FormulaFinding) -> Problem {
         match finding {
+            FormulaFinding::OrderOfRolls => {
+                not_allowed(span, "`by` puts a list in order, and this makes no list", "Leave out `by` and its key.")
+            }
             FormulaFinding::ReadsSheet(place) => {
                 let what = match place {
                     ConstantPlace::TableKey => "A table's key",

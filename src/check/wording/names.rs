@@ -74,10 +74,11 @@ impl Wording<'_> {
             }
             NameFinding::ThisOutsideEntry => unknown("`this` stands only in a kind or an entry".into())
                 .help("In a choice, the pick being chosen is `it`."),
-            NameFinding::ItOutsideChoice => {
-                unknown("`it` stands only in a choice's `cost` and `require`, and in a section's columns".into())
-                    .help("In a kind or an entry, write `this`, or just the field's name.")
-            }
+            NameFinding::ItOutsideChoice => unknown(
+                "`it` stands only in a choice's `cost` and `require`, a section's columns and a named table's cells"
+                    .into(),
+            )
+            .help("In a kind or an entry, write `this`, or just the field's name."),
         }
     }
 

@@ -41,6 +41,13 @@ impl Wording<'_> {
             }
             TableFinding::EmptyKey => Problem::error(Code::MissingField, span, "This cell has no key")
                 .help("Write a value, or a range such as `3..4`."),
+            TableFinding::ReadsNamesakeOfKey => {
+                let name = self.source(span);
+                Problem::warning(Code::TableKey, span, format!("This `{name}` is the sheet's, and not the table's key"))
+                    .note("it is the same whichever key is looked up")
+                    .help(format!("Write `it` for the key that was looked up, or `sheet.{name}` if you mean this."))
+                    .likely_fix(span, "it")
+            }
             TableFinding::KeyNotConstant => not_allowed(
                 span,
                 "A table's key must be a constant",

@@ -50,6 +50,21 @@ impl Wording<'_> {
                 let help = format!("What comes before it is {}. All must be of one type.", words(earlier));
                 type_error(span, format!("The {what} are of different types"), help).note(self.this_is(found))
             }
+            TypeFinding::KeyWithoutOrder(found) => {
+                let help = match found.innermost() {
+                    Type::Dice => "Dice have no order. Order by their `.mean`.",
+                    _ => "`none` has no place in an order. Say what stands for it, as in `by s.level ?? 0`.",
+                };
+                type_error(span, "A list cannot be put in order by this", help).note(self.this_is(found))
+            }
+            TypeFinding::ShownIsNoNumber { word, found } => {
+                let help = match found {
+                    Type::Dice => "Dice have a `.mean` and a `.max`.".to_owned(),
+                    Type::List(_) if *word == "of" => format!("For the number of its items, write `count({text})`."),
+                    _ => format!("Leave out `{word}`, or show a number."),
+                };
+                type_error(span, format!("`{word}` is for numbers"), help).note(self.this_is(found))
+            }
             TypeFinding::NotAList(found) => {
                 let help = match found {
                     Type::Dice => "A roll is named only inside `roll(…)` or `chance(…)`: `roll(r + 1 for r in d20)`.",

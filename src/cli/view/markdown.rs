@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::sheet::{cells_of, in_one_line, subtitle, troubles};
+use super::sheet::{cells_of, in_one_line, subtitle, troubles, with_its_dice};
 use crate::{Part, Sheet, text::printable};
 
 /// The sheet by its sections, and then its problems and open choices.
@@ -13,12 +13,12 @@ pub fn sheet(sheet: &Sheet) -> String {
             .filter(|subtitle| !subtitle.is_empty())
             .map(|subtitle| format!("*{}*", subtitle.trim())),
     );
-    for section in sheet.sections.iter().filter(|section| !section.parts.is_empty()) {
+    for section in &sheet.sections {
         blocks.push(format!("## {}", escaped(&section.label)));
         blocks.extend(section.parts.iter().map(|part| match part {
             Part::Values { values } => table(
                 &["Name".into(), "Value".into()],
-                values.iter().map(|cell| vec![cell.label.clone(), cell.text.clone()]),
+                values.iter().map(|cell| vec![cell.label.clone(), with_its_dice(cell)]),
             ),
             Part::Table { label, columns, rows } => {
                 table(&[label].into_iter().chain(columns).cloned().collect_vec(), rows.iter().map(cells_of))

@@ -77,6 +77,7 @@ fn heading(choice: &ChoiceOptions, sheet: &Sheet, width: usize) -> Vec<String> {
     let label = Some(choice.label.clone()).filter(|label| !label.eq_ignore_ascii_case(&choice.name.replace('_', " ")));
     let when = match choice.level {
         _ if choice.finished => Some("no level is left".to_owned()),
+        _ if choice.now => Some("for now".to_owned()),
         Some(level) if choice.level != sheet.level || choice.each_level => Some(format!("for level {level}")),
         _ => None,
     };

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
 use super::{style, table};
-pub(super) use crate::sheet::wording::{in_one_line, subtitle, troubles};
+pub(super) use crate::sheet::wording::{in_one_line, subtitle, troubles, with_its_dice};
 use crate::{Cell, Part, Row, Sheet, text::printable};
 
 /// The sheet by its sections, and then its problems and open choices.
@@ -12,7 +12,7 @@ pub fn text(sheet: &Sheet, width: usize) -> String {
     let subtitle = textwrap::fill(&printable(&subtitle(sheet)), width);
     let mut blocks =
         vec![format!("{}\n{}", style::title(&printable(&sheet.title)), style::faint(&subtitle)).trim_end().to_owned()];
-    for section in sheet.sections.iter().filter(|section| !section.parts.is_empty()) {
+    for section in &sheet.sections {
         let parts = section.parts.iter().map(|part| match part {
             Part::Values { values } => values_in_columns(values, width).join("\n"),
             Part::Table { label, columns, rows } => {
@@ -39,14 +39,14 @@ pub fn text(sheet: &Sheet, width: usize) -> String {
 /// A row's label, with its count, and its cells.
 pub(super) fn cells_of(row: &Row) -> Vec<String> {
     let label = if row.count > 1 { format!("{} ×{}", row.label, row.count) } else { row.label.clone() };
-    [label].into_iter().chain(row.cells.iter().map(|cell| cell.text.clone())).collect()
+    [label].into_iter().chain(row.cells.iter().map(with_its_dice)).collect()
 }
 
 /// Labels with their values: runs of short ones side by side, and each long one on lines of its own.
 fn values_in_columns(cells: &[Cell], width: usize) -> Vec<String> {
     let pairs = cells
         .iter()
-        .map(|cell| [&cell.label, &cell.text].map(|text| printable(&text.replace('\n', " ")).into_owned()))
+        .map(|cell| [&cell.label, &with_its_dice(cell)].map(|text| printable(&text.replace('\n', " ")).into_owned()))
         .collect_vec();
     let half = (width - 6) / 2;
     let label_width =

@@ -22,7 +22,7 @@ pub(crate) enum Check {
     EachLevel(Step, RequirementId, PickId),
     /// Whether a choice keeps to its budget at every step, and uses it up.
     Budget(DefinitionId),
-    /// Whether each cell of one `show` line has a value.
+    /// Whether each cell of one line or block of a section has a value.
     Shown(SectionId, usize),
 }
 

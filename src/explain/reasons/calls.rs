@@ -35,8 +35,9 @@ impl Reasoner<'_, '_> {
         }
         let own = house_rules::of_formula(self.evaluator, *definition, *formula, frame.this);
         let house_rule = if is_previous { own } else { own.or(scope.house_rule) };
-        let mut inner = Scope { locals: locals.clone(), step: scope.step, house_rule };
-        let values = if program[*definition].table().is_some() { &[] } else { values.as_slice() };
+        // The cell under this one sees the same keys.
+        let seen = if program[*definition].table().is_some() { scope.locals.get(..values.len())? } else { &locals };
+        let mut inner = Scope { locals: seen.to_vec(), step: scope.step, house_rule };
         let body = self.body(*formula, *frame, values, &mut inner)?;
         let about = &program[*definition].about;
         Some(match &body.form {
@@ -78,9 +79,11 @@ impl Reasoner<'_, '_> {
         };
         let (column, table) = (&program[*definition], &program[program[*definition].table()?]);
         let mut sources = self.each(keys, &mut trace.parts.iter(), scope)?;
-        sources.retain(|key| !key.is_fixed);
         let house_rule = house_rules::of_formula(self.evaluator, *definition, *formula, None);
-        let content = self.body(*formula, *frame, &[], &mut Scope::new(scope.step, house_rule))?;
+        let mut inner = Scope::new(scope.step, house_rule);
+        inner.locals.clone_from(&sources);
+        sources.retain(|key| !key.is_fixed);
+        let content = self.body(*formula, *frame, arguments, &mut inner)?;
         sources.extend((!content.is_fixed).then_some(content));
         let mut words = table.about.label();
         for (side, key) in ["row", "column"].into_iter().zip(arguments) {

@@ -83,10 +83,7 @@ impl Reasoner<'_, '_> {
 
     /// The items of a list after `sort` or `distinct`.
     pub(super) fn rearranged(&mut self, list: &Shared, trace: &Trace) -> Option<Vec<Item>> {
-        let mut by_value =
-            self.items_of(list)?.into_iter().rev().into_group_map_by(|item| item.derivation.value.clone().ok());
-        let values = trace.outcome.as_ref().ok()?.items().iter();
-        values.map(|value| by_value.get_mut(&Some(value.clone()))?.pop()).collect()
+        in_the_order_of(self.items_of(list)?, trace)
     }
 
     /// The picks of a `taken`, each with how it was taken.
@@ -99,10 +96,21 @@ impl Reasoner<'_, '_> {
         picks.iter().map(taken).collect()
     }
 
-    /// One item as it is written in a list, which `Entry * 3` makes several of.
+    /// One item as it is written in a list, which `Entry * 3` makes several of, and `when` perhaps none.
     pub(super) fn written_items(&mut self, item: &Term, parts: &mut Parts, scope: &mut Scope) -> Option<Vec<Item>> {
-        let TermKind::Repeat(entry, _) = &item.kind else {
-            return Some(vec![Item::unnamed(self.next(item, parts, scope)?)]);
+        let entry = match &item.kind {
+            TermKind::Repeat(entry, _) => entry,
+            TermKind::Conditional(item, condition) => {
+                let test = self.next(condition, parts, scope)?;
+                let items = if test.holds() { self.written_items(item, parts, scope)? } else { Vec::new() };
+                let passed = Condition::Test { test, is_routine: false };
+                let under = |item: Item| Item { derivation: item.derivation.under(vec![passed.clone()]), ..item };
+                return Some(items.into_iter().map(under).collect());
+            }
+            TermKind::Keyed(item, _) => {
+                return self.written_items(item, parts, scope).filter(|_| parts.next().is_some());
+            }
+            _ => return Some(vec![Item::unnamed(self.next(item, parts, scope)?)]),
         };
         let entry = self.next(entry, parts, scope)?;
         let Ok(Datum::Int(times)) = parts.next()?.outcome else { return None };
@@ -174,6 +182,13 @@ impl Reasoner<'_, '_> {
         }
         Some(items)
     }
+}
+
+/// The items as they stand in the recorded list.
+pub(super) fn in_the_order_of(items: Vec<Item>, trace: &Trace) -> Option<Vec<Item>> {
+    let mut by_value = items.into_iter().rev().into_group_map_by(|item| item.derivation.value.clone().ok());
+    let values = trace.outcome.as_ref().ok()?.items().iter();
+    values.map(|value| by_value.get_mut(&Some(value.clone()))?.pop()).collect()
 }
 
 fn is_routine(condition: &Condition) -> bool {

@@ -8,6 +8,7 @@ use super::{
     chances::chance_that,
     conditions::Instead,
     derivation::{Condition, Derivation, Form, Item, MOST_NESTED, Piece, Scope, Shared, TOO_LONG, is_nothing},
+    lists::in_the_order_of,
     wording::name_in_words,
 };
 use crate::{
@@ -113,7 +114,12 @@ impl Reasoner<'_, '_> {
                 let items = items.iter().map(|item| self.written_items(item, parts, scope));
                 Form::List(items.collect::<Option<Vec<_>>>()?.concat())
             }
-            TermKind::Repeat(..) => Form::List(self.written_items(term, parts, scope)?),
+            TermKind::Repeat(..) | TermKind::Conditional(..) | TermKind::Keyed(..) => {
+                Form::List(self.written_items(term, parts, scope)?)
+            }
+            TermKind::Comprehension(item, generators) if matches!(item.kind, TermKind::Keyed(..)) => {
+                Form::List(in_the_order_of(self.turns(item, generators, parts, scope)?, trace)?)
+            }
             TermKind::Comprehension(item, generators) => Form::List(self.turns(item, generators, parts, scope)?),
             TermKind::PerLevel(_) => Form::List(self.levels(trace, scope)?),
             TermKind::Text(pieces) => Form::Text(self.each(pieces, parts, scope)?),

@@ -58,7 +58,7 @@ impl<'a> Offers<'a> {
                 offers.keywords(Rank::Fitting, &["budget", "cost", "require"])
             }
             (Context::Members, ["remove"]) => offers.keywords(Rank::Fitting, &["require", "effect"]),
-            (Context::Shows, []) => offers.keywords(Rank::Fitting, Context::Shows.keywords()),
+            (Context::Shows, []) => offers.keywords(Rank::Fitting, &["show", "for"]),
             (Context::Reading, []) => {
                 program.cursor_contexts().iter().for_each(|cursor| offers.at_cursor(cursor, &[]));
                 offers.keywords(Rank::Near, Context::Reading.keywords());
@@ -97,19 +97,23 @@ impl<'a> Offers<'a> {
             ["expect"] => self.keywords(Rank::Near, &["legal", "illegal"]),
             _ if !cursor_contexts.is_empty() => {}
             [first, ..] if self.site.follows_operand() => {
-                let in_formula = self.site.follows_assignment() || ["require", "expect", "grant"].contains(first);
+                let in_formula =
+                    self.site.follows_assignment() || ["require", "warn", "expect", "grant"].contains(first);
                 self.keywords(
                     Rank::Usual,
                     if in_formula { &["and", "or", "then", "else", "in", "is", "for"] } else { &[] },
                 );
+                self.keywords(Rank::Usual, if words.contains(&"for") { &["by"] } else { &[] });
                 self.keywords(
                     Rank::Fitting,
                     match (context, *first) {
                         (Context::Members, "raise") => &["to", "when"],
+                        (Context::Members, "warn") => &["when"],
                         (Context::Members, "cap") => &["at", "when"],
                         (Context::Members, _) if in_formula => &["as", "when"],
-                        (Context::Shows, _) => &["signed"],
-                        (_, "input" | "choice") if !in_formula => &["each level", "in"],
+                        (Context::Shows, "show") => &["signed", "percent", "decimal", "of", "rolls", "when"],
+                        (Context::Top, "section") => &["when"],
+                        (_, "input" | "choice") if !in_formula => &["each level", "now", "in"],
                         _ => &[],
                     },
                 );

@@ -51,6 +51,14 @@ impl<'e, 'a> Wording<'e, 'a> {
                 self.circle_after_giving_up(*step, given_up, circle, place)
             }
             Finding::NotGiven { definition, whose, levels, .. } => self.not_given(*definition, *whose, levels, place),
+            Finding::Advice { text, line, .. } => {
+                let problem = Problem::warning(Code::Advice, place, text);
+                if *line == place { problem } else { problem.related(*line, "the book warns of this") }
+            }
+            Finding::AdviceNotComputed(problem) => {
+                let message = format!("A warning of the book cannot be worked out. {}", problem.message);
+                Problem::warning(Code::Advice, place, message).note(&problem.note)
+            }
             Finding::GrantWaits { unknown, .. } => {
                 let message = format!("This grant waits for {}", self.evaluator.awaited_names(unknown));
                 Problem::warning(Code::OpenChoice, place, message).note("it grants nothing until then")

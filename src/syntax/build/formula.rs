@@ -102,10 +102,8 @@ impl Builder<'_> {
                 self.dice(sides.token(), Some(Expr { span, kind: group }))
             }
             Rule::list => match parts.clone().nth(1).filter(|second| second.rule() == Rule::clauses) {
-                Some(clauses) => {
-                    Ok(self.comprehension(self.expression(parts.required(), depth)?, clauses, depth)?.kind)
-                }
-                None => Ok(ExprKind::List(parts.map(|item| self.expression(item, depth)).collect::<Built<_>>()?)),
+                Some(_) => Ok(self.comprehension(self.expression(parts.required(), depth)?, &mut parts, depth)?.kind),
+                None => self.items(parts, depth).map(ExprKind::List),
             },
             _ => {
                 let mut pieces = Vec::from_iter(self.piece(node.token(), node.token())?);
@@ -118,6 +116,23 @@ impl Builder<'_> {
                 Ok(ExprKind::Text(pieces))
             }
         }
+    }
+
+    /// The items of a list, each with its `when`.
+    fn items(&self, mut parts: Parts<'_>, depth: usize) -> Built<Vec<Expr>> {
+        let mut items = Vec::with_capacity(parts.clone().count());
+        while let Some(node) = parts.next() {
+            let item = self.expression(node, depth)?;
+            items.push(match parts.optional(Rule::condition) {
+                Some(when) => {
+                    let condition = Box::new(self.expression(when.parts().required(), depth)?);
+                    let span = item.span.to(condition.span);
+                    Expr { span, kind: ExprKind::Conditional { item: Box::new(item), condition } }
+                }
+                None => item,
+            });
+        }
+        Ok(items)
     }
 
     fn suffixed(&self, owner: Expr, suffix: Node<'_>, depth: usize) -> Built<ExprKind> {
@@ -156,20 +171,21 @@ impl Builder<'_> {
                     return Err(mistake::single_equals(self.span(given.token())).into());
                 }
             }
-            if let Some(clauses) = parts.optional(Rule::clauses) {
-                value = self.comprehension(value, clauses, depth)?;
+            if parts.peek().is_some_and(|next| next.rule() == Rule::clauses) {
+                value = self.comprehension(value, &mut parts, depth)?;
             }
             arguments.push(Argument { name, value });
         }
         Ok(arguments)
     }
 
-    fn comprehension(&self, item: Expr, clauses: Node<'_>, depth: usize) -> Built<Expr> {
-        let span = item.span.to(self.span_of(clauses.tokens()));
-        Ok(Expr {
-            span,
-            kind: ExprKind::Comprehension { item: Box::new(item), clauses: self.clauses(clauses, depth)? },
-        })
+    /// Reads the clauses and the `by` that follow an item.
+    fn comprehension(&self, item: Expr, parts: &mut Parts<'_>, depth: usize) -> Built<Expr> {
+        let (clauses, order) = (parts.required(), parts.optional(Rule::order));
+        let span = item.span.to(self.span_of(order.unwrap_or(clauses).tokens()));
+        let clauses = self.clauses(clauses, depth)?;
+        let key = order.map(|order| self.expression(order.parts().required(), depth)).transpose()?.map(Box::new);
+        Ok(Expr { span, kind: ExprKind::Comprehension { item: Box::new(item), clauses, key } })
     }
 
     /// The `for` and `if` of a list or a block. Each `for` after the first is one more level of nesting.

@@ -53,7 +53,8 @@ impl Builder<'_> {
             Rule::choice => ItemKind::Choice(mode, Box::new(self.choice(parts, block))),
             Rule::section => {
                 let (name, label) = (self.name(parts.required()), self.label(parts));
-                ItemKind::Section(mode, Box::new(SectionDecl { name, label, body: self.body(block, Self::show) }))
+                let when = self.clause_formula(parts, Rule::condition);
+                ItemKind::Section(mode, Box::new(SectionDecl { name, label, when, body: self.body(block, Self::show) }))
             }
             Rule::character => {
                 let (name, label) = (self.name(parts.required()), self.label(parts));
@@ -77,6 +78,7 @@ impl Builder<'_> {
             label: self.label(parts),
             annotation: self.annotation(parts).map(Box::new),
             each_level: parts.optional(Rule::each_level).is_some(),
+            now: parts.optional(Rule::in_play).map(|now| self.span(now.token())),
             allowed: self.clause_formula(parts, Rule::allowed).map(Box::new),
             formula: self.optional_formula(parts),
         }
@@ -125,6 +127,7 @@ impl Builder<'_> {
             label: self.label(parts),
             annotation: self.annotation(parts),
             each_level: parts.optional(Rule::each_level).is_some(),
+            now: parts.optional(Rule::in_play).map(|now| self.span(now.token())),
             allowed: self.clause_formula(parts, Rule::allowed),
             body: self.body(block, Self::member),
         }

@@ -2,7 +2,7 @@
 
 use super::Builder;
 use crate::syntax::{
-    Change, Line, LineKind, Show, Shown, Statement,
+    Change, Line, LineKind, Notation, Show, Shown, Statement,
     grammar::{Node, Parts, Rule},
     lexer::TokenKind,
     outline::{Block, StatementTokens},
@@ -42,23 +42,38 @@ impl Builder<'_> {
 
     /// A statement of a section.
     pub(super) fn show(&mut self, statement: &StatementTokens) -> Statement<Show> {
-        let build = |builder: &mut Self, node: Node<'_>, _: Option<&Block>| {
-            let parts = &mut node.parts();
-            match parts.clone().nth(1).filter(|second| second.rule() == Rule::shown_columns) {
-                Some(columns) => {
-                    let list = builder.formula(parts.required());
-                    Show::Table { list, columns: builder.all_shown(columns.parts()) }
-                }
-                None => Show::Values(builder.all_shown(node.parts())),
-            }
-        };
-        self.statement(statement, Rule::section_line, build, |_| Show::Broken)
+        self.statement(statement, Rule::section_line, Self::show_kind, |_| Show::Broken)
     }
 
-    fn all_shown(&mut self, mut parts: Parts<'_>) -> Vec<Shown> {
+    fn show_kind(&mut self, node: Node<'_>, block: Option<&Block>) -> Show {
+        let parts = &mut node.parts();
+        if node.rule() == Rule::repetition {
+            let clauses = self.clauses(parts.required(), self.depth).map_err(|problem| self.problems.push(*problem));
+            let body = self.body(block, Self::show);
+            return clauses.map_or(Show::Broken, |clauses| Show::For { clauses, body });
+        }
+        if parts.clone().nth(1).is_none_or(|second| second.rule() != Rule::shown_columns) {
+            return Show::Values { values: self.all_shown(parts), when: self.clause_formula(parts, Rule::condition) };
+        }
+        let (list, columns) = (self.formula(parts.required()), &mut parts.required().parts());
+        let label = columns.optional(Rule::table_label).map(|label| Box::new(self.target(&mut label.parts())));
+        Show::Table { list, label, columns: self.all_shown(columns), when: self.clause_formula(parts, Rule::condition) }
+    }
+
+    fn all_shown(&mut self, parts: &mut Parts<'_>) -> Vec<Shown> {
         let shown = std::iter::from_fn(|| {
-            let formula = self.optional_formula(&mut parts)?;
-            Some(Shown { formula, label: self.label(&mut parts), signed: parts.optional(Rule::signed).is_some() })
+            Some(Shown {
+                formula: self.optional_formula(parts)?,
+                label: self.label(parts),
+                notation: match parts.optional(Rule::notation).map(|word| word.token().text(self.text)) {
+                    None => Notation::Plain,
+                    Some("signed") => Notation::Signed,
+                    Some("percent") => Notation::Percent,
+                    Some(_) => Notation::Decimal,
+                },
+                maximum: self.clause_formula(parts, Rule::maximum),
+                rolls: self.clause_formula(parts, Rule::rolls),
+            })
         });
         shown.collect()
     }

@@ -51,6 +51,10 @@ impl Builder<'_> {
                 condition: self.formula(parts.required()),
                 message: self.optional_formula(parts),
             },
+            Rule::warning => MemberKind::Warn {
+                message: self.formula(parts.required()),
+                when: self.clause_formula(parts, Rule::condition),
+            },
             Rule::repetition => match self.clauses(parts.required(), self.depth) {
                 Ok(clauses) => MemberKind::For { clauses, body: self.body(block, Self::member) },
                 Err(problem) => {

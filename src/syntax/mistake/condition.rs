@@ -32,7 +32,15 @@ pub fn conditional(it: &Mistake<'_>) -> Option<Problem> {
     if it.kind(at) == TokenKind::If && it.follows_operand() {
         let problem = error(span, "An `if` cannot follow its value");
         return Some(match it.is_mended_by(span, "when") {
-            true => problem.help("Write `when` before the condition of an effect.").likely_fix(span, "when"),
+            true => {
+                let what = match it.keyword() {
+                    _ if it.expects(Rule::close_bracket) => "a list's item",
+                    "warn" => "a warning",
+                    "show" => "a `show` line",
+                    _ => "an effect",
+                };
+                problem.help(format!("Write `when` before the condition of {what}.")).likely_fix(span, "when")
+            }
             false => problem.help(FORM),
         });
     }

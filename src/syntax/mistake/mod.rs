@@ -10,6 +10,7 @@ mod fixed;
 mod habit;
 mod name;
 mod number;
+mod order;
 mod place;
 mod plain;
 mod reading;
@@ -23,7 +24,7 @@ pub(super) use row::*;
 use super::{
     grammar::{Failure, Recognizer, Rule},
     lexer::{Token, TokenKind, lex},
-    outline::{Context, mark_keywords},
+    outline::{Context, mark_formula_keywords, mark_keywords},
 };
 use crate::{
     diagnostic::{Code, Problem},
@@ -51,6 +52,7 @@ const GUESSES: &[fn(&Mistake<'_>) -> Option<Problem>] = &[
     bracket::stray_brace,
     reading::wrong_line,
     place::wrong_block,
+    order::misplaced_word,
     name::misspelt_keyword,
     row::wrong_header,
     name::impossible_name,
@@ -180,6 +182,8 @@ impl Mistake<'_> {
         if let Some(context) = context {
             let head = tokens.len() - usize::from(has_block);
             mark_keywords(&edited, &mut tokens[..head], context, has_block);
+        } else {
+            mark_formula_keywords(&edited, &mut tokens);
         }
         Recognizer::default().read(context.map_or(self.rule, rule_of), &edited, &tokens, 0).is_ok()
     }

@@ -107,7 +107,7 @@ pub fn missing_keyword(it: &Mistake<'_>) -> Option<Problem> {
 
 fn belongs_elsewhere(span: Span, keyword: &str, rest: &str) -> Option<Problem> {
     let (home, help) = match keyword {
-        "require" | "grant" | "raise" | "cap" => (
+        "require" | "warn" | "grant" | "raise" | "cap" => (
             "an entry, a kind or a rule",
             format!("If it holds for everyone, put it in a rule: `rule MyRule {{ {keyword} {rest} }}`."),
         ),

@@ -1,6 +1,6 @@
 //! Where a statement ends, and where it runs on into the next line.
 
-use super::{ELSE_IF, indent};
+use super::{ELSE_IF, ITEM_WORDS, indent};
 use crate::syntax::lexer::{Token, TokenKind};
 
 /// Where the statement at `start` ends, or its block starts. `partners` has the token that closes each bracket, or 0.
@@ -90,9 +90,14 @@ impl Head<'_> {
             rest = after;
         }
         let kind = |index: usize| rest.get(index).map_or(TokenKind::LineEnd, |token| token.kind);
+        let in_section = self.tokens[self.start].text(self.text) == "show";
         kind(0) == TokenKind::Name
             && match kind(1) {
+                TokenKind::Name if in_section && rest[0].text(self.text) != "show" => {
+                    !ITEM_WORDS.contains(&rest[1].text(self.text))
+                }
                 TokenKind::Name => !matches!(rest[1].text(self.text), "to" | "at" | "signed"),
+                TokenKind::Text | TokenKind::TextStart if !in_section && rest[0].text(self.text) == "warn" => true,
                 TokenKind::Text => {
                     matches!(kind(2), TokenKind::Equal | TokenKind::Colon) || rest[0].text(self.text) == "test"
                 }

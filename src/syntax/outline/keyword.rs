@@ -12,10 +12,14 @@ pub(crate) const RESERVED: &[&str] = &[
 /// The words that are keywords only where they start a statement or a clause.
 #[rustfmt::skip]
 pub(crate) const KEYWORDS: &[&str] = &[
-    "amend", "at", "book", "cap", "character", "choice", "columns", "decimal", "each", "effect", "entries", "expect",
-    "fn", "from", "grant", "grid", "illegal", "input", "kind", "legal", "level", "levels", "now", "option", "page",
-    "raise", "remove", "replace", "require", "section", "show", "signed", "table", "test", "to", "use",
+    "amend", "at", "book", "by", "cap", "character", "choice", "columns", "decimal", "each", "effect", "entries",
+    "expect", "fn", "from", "grant", "grid", "illegal", "input", "kind", "legal", "level", "levels", "now", "of",
+    "option", "page", "percent", "raise", "remove", "replace", "require", "rolls", "section", "show", "signed", "table",
+    "test", "to", "use", "warn",
 ];
+
+/// The words that may follow an item of a section.
+pub(crate) const ITEM_WORDS: &[&str] = &["signed", "percent", "decimal", "of", "rolls"];
 
 /// What other languages write for `else if`.
 pub(in crate::syntax) const ELSE_IF: &[&str] = &["elif", "elseif", "elsif"];
@@ -29,7 +33,7 @@ impl Context {
                 "book", "use", "levels", "input", "fn", "kind", "entries", "table", "grid", "choice", "section",
                 "character", "test", "amend", "replace", "remove",
             ],
-            Self::Members => &["input", "option", "table", "grant", "require", "raise", "cap", "remove"],
+            Self::Members => &["input", "option", "table", "grant", "require", "warn", "raise", "cap", "remove"],
             Self::Lines => &["level", "now", "expect"],
             Self::Shows => &["show"],
             Self::Reading => &["columns", "decimal", "page"],
@@ -50,7 +54,7 @@ pub(in crate::syntax) fn mark_keywords(text: &str, head: &mut [Token], context: 
         first = 1;
         keyword = mark_first(text, &mut head[1..], context);
     }
-    if !keyword.is_empty() {
+    if !keyword.is_empty() || has_for(head) {
         mark_clauses(text, &mut head[first..], keyword, has_rows);
     }
     if let ("remove", Context::Members, [_, second, ..]) = (keyword, context, &mut *head)
@@ -67,6 +71,17 @@ pub(in crate::syntax) fn mark_keywords(text: &str, head: &mut [Token], context: 
         _ if context == Context::Top => Context::Members,
         _ => context,
     }
+}
+
+/// Marks the keywords of a formula that stands alone.
+pub(in crate::syntax) fn mark_formula_keywords(text: &str, tokens: &mut [Token]) {
+    if has_for(tokens) {
+        mark_clauses(text, tokens, "", false);
+    }
+}
+
+fn has_for(tokens: &[Token]) -> bool {
+    tokens.iter().any(|token| token.kind == TokenKind::For)
 }
 
 /// In the block after `from "…"` a word is a keyword only before a text, and any word can be given a number.
@@ -89,6 +104,7 @@ fn mark_first<'a>(text: &'a str, head: &mut [Token], context: Context) -> &'a st
     let is_name = match following.next() {
         Some(TokenKind::Text) => matches!(following.next(), Some(TokenKind::Equal | TokenKind::Colon)),
         Some(TokenKind::Colon | TokenKind::ColonColon | TokenKind::Dot | TokenKind::QuestionDot) => true,
+        Some(TokenKind::OpenParenthesis | TokenKind::OpenBracket) => first.text(text) == "warn",
         next => next.is_some_and(TokenKind::is_assignment),
     };
     if is_name || first.kind != TokenKind::Name || !context.keywords().contains(&first.text(text)) {
@@ -99,23 +115,34 @@ fn mark_first<'a>(text: &'a str, head: &mut [Token], context: Context) -> &'a st
 }
 
 fn mark_clauses(text: &str, head: &mut [Token], keyword: &str, has_rows: bool) {
-    let mut previous = head[0];
+    let (mut previous, mut follows_for, mut in_formula) = (head[0], head[0].kind == TokenKind::For, false);
     for index in 1..head.len() {
         let token = head[index];
         if token.kind.is_trivia() {
             continue;
         }
+        follows_for = token.kind == TokenKind::For || follows_for && token.kind != TokenKind::RowBar;
+        in_formula |= matches!(token.kind, TokenKind::In | TokenKind::Equal);
+        let follows = |words: &[&str]| previous.kind == TokenKind::Keyword && words.contains(&previous.text(text));
         let next = head.get(index + 1).copied();
         let next_kind = next.map(|next| next.kind);
         let is_keyword = token.kind == TokenKind::Name
             && match (keyword, token.text(text)) {
                 ("input" | "choice" | "require", "each") => next.is_some_and(|next| next.text(text) == "level"),
-                (_, "level") => previous.kind == TokenKind::Keyword && previous.text(text) == "each",
+                (_, "level") => follows(&["each"]),
+                ("input" | "choice", "now") => {
+                    let follows_type = matches!(previous.kind, TokenKind::Question | TokenKind::QuestionQuestion);
+                    previous.kind.ends_operand() || follows(&["level"]) || follows_type && !in_formula
+                }
+                (_, "by") => follows_for && previous.kind.ends_operand(),
                 // `table from "Label" { | … | }` is a table with the name `from`.
                 ("entries" | "table" | "grid", "from") => {
                     next_kind == Some(TokenKind::Text) && !(has_rows && index == 1)
                 }
-                ("raise", "to") | ("cap", "at") | ("show", "signed") => previous.kind.ends_operand(),
+                ("raise", "to") | ("cap", "at") => previous.kind.ends_operand(),
+                ("show", word) if ITEM_WORDS.contains(&word) => {
+                    previous.kind.ends_operand() || follows(&["signed", "percent", "decimal"])
+                }
                 ("expect", "legal") => index == 1 && next.is_none(),
                 ("expect", "illegal") => index == 1 && next_kind.is_none_or(|kind| kind == TokenKind::Text),
                 ("remove", "require") => index == 1 && next.is_none(),

@@ -7,8 +7,8 @@ mod keyword;
 use std::ops::Range;
 
 pub(super) use braces::mend_braces;
-pub(super) use keyword::{ELSE_IF, mark_keywords};
-pub(crate) use keyword::{KEYWORDS, RESERVED};
+pub(super) use keyword::{ELSE_IF, mark_formula_keywords, mark_keywords};
+pub(crate) use keyword::{ITEM_WORDS, KEYWORDS, RESERVED};
 
 use super::lexer::{Token, TokenKind, is_space};
 use crate::limit::Limit;

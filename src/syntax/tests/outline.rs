@@ -72,10 +72,16 @@ fn item(item: &ItemKind) -> String {
         ItemKind::Columns(its) => format!("Columns{}", rows(its)),
         ItemKind::Choice(mode, it) => {
             let head = named(&it.name, &it.label) + &maybe(&it.annotation, typed) + each_level(it.each_level);
+            let head = head + it.now.map_or("", |_| " now");
             format!("{mode:?} choice {head}{}{}", after("in", &it.allowed), block(&it.body, member))
         }
         ItemKind::Section(mode, it) => {
-            format!("{mode:?} section {}{}", named(&it.name, &it.label), block(&it.body, show))
+            format!(
+                "{mode:?} section {}{}{}",
+                named(&it.name, &it.label),
+                after("when", &it.when),
+                block(&it.body, show)
+            )
         }
         ItemKind::Character { name, label, body } => format!("Character {}{}", named(name, label), block(body, line)),
         ItemKind::Test { title, character, body } => {
@@ -92,6 +98,7 @@ fn broken(broken: &Broken) -> String {
 
 fn value(it: &ValueDecl) -> String {
     let head = named(&it.name, &it.label) + &maybe(&it.annotation, |its| typed(its)) + each_level(it.each_level);
+    let head = head + it.now.map_or("", |_| " now");
     format!("{:?} {head}{}{}", it.role, after("in", &it.allowed.as_deref().cloned()), after("=", &it.formula))
 }
 
@@ -107,6 +114,7 @@ fn member(kind: &MemberKind) -> String {
         MemberKind::Require { each_level: each, condition, message } => {
             format!("Require{} {}{}", each_level(*each), formula(condition), after("else", message))
         }
+        MemberKind::Warn { message, when } => format!("Warn {}{}", formula(message), after("when", when)),
         MemberKind::For { clauses: its, body } => format!("For{}{}", clauses(its), block(body, member)),
         MemberKind::RemoveRequire => "RemoveRequire".into(),
         MemberKind::RemoveEffect(target) => format!("RemoveEffect {}", formula(target)),
@@ -141,14 +149,21 @@ pub fn key(key: &Key) -> String {
     }
 }
 
-fn show(show: &Show) -> String {
+fn show(line: &Show) -> String {
     let shown = |it: &Shown| {
         let label = maybe(&it.label, |label| format!(" {:?}", label.text));
-        formula(&it.formula) + &label + if it.signed { " Signed" } else { "" }
+        let notation = format!(" {:?}", it.notation).replace(" Plain", "");
+        [formula(&it.formula), label, notation, after("of", &it.maximum), after("rolls", &it.rolls)].concat()
     };
-    match show {
-        Show::Values(values) => format!("Values {}", values.iter().map(shown).join(", ")),
-        Show::Table { list, columns } => format!("Table {}: {}", formula(list), columns.iter().map(shown).join(", ")),
+    match line {
+        Show::Values { values, when } => {
+            format!("Values {}{}", values.iter().map(shown).join(", "), after("when", when))
+        }
+        Show::Table { list, label, columns, when } => {
+            let head = formula(list) + &after("as", &label.as_deref().cloned());
+            format!("Table {head}: {}{}", columns.iter().map(shown).join(", "), after("when", when))
+        }
+        Show::For { clauses: its, body } => format!("For{}{}", clauses(its), block(body, show)),
         Show::Broken => "Broken".into(),
     }
 }
@@ -197,7 +212,10 @@ pub fn formula(whole: &Expr) -> String {
         ExprKind::Qualified(names) => format!("{}::{}", names.0.text, names.1.text),
         ExprKind::Group(inner) => format!("({})", formula(inner)),
         ExprKind::List(items) => format!("[{}]", formulas(items)),
-        ExprKind::Comprehension { item, clauses: its } => format!("[{}{}]", formula(item), clauses(its)),
+        ExprKind::Conditional { item, condition } => format!("<{} when {}>", formula(item), formula(condition)),
+        ExprKind::Comprehension { item, clauses: its, key } => {
+            format!("[{}{}{}]", formula(item), clauses(its), after("by", &key.as_deref().cloned()))
+        }
         ExprKind::Field { owner, name, optional } => {
             format!("{}{}{}", formula(owner), if *optional { "?." } else { "." }, name.text)
         }

@@ -36,6 +36,23 @@ fn the_top_level() {
 }
 
 #[test]
+fn the_words_of_sections_and_lists_are_also_names() {
+    reads(
+        "section S when w { show of of of rolls rolls, percent percent,\n rolls decimal of 2 when by }",
+        "Declare section S when w {Values of of of rolls rolls, percent Percent, rolls Decimal of 2 when by}",
+    );
+    reads("section S { show a,\n show of }", "Declare section S {Values a; Values of}");
+    reads(
+        "section S { for c in cs { show xs \"{c}\": a when b } }",
+        "Declare section S {For for c in cs {Table xs as Text(c): a when b}}",
+    );
+    reads("x = [by for by in by by by]", "Declare Formula x = [by for by in by by by]");
+    reads("input now: now? now in now = a ?? now", "Declare Input now: now? now in now = <a Otherwise now>");
+    member_reads("warn(a).x += 1; warn \"w\" when warn", "Add warn(a).x by 1; Warn Text(\"w\") when warn");
+    member_reads("raise f(x for x in y) to by", "Raise f([x for x in y]) by by");
+}
+
+#[test]
 fn keywords_name_values_and_fields() {
     for word in KEYWORDS {
         reads(&format!("{word} = {word}"), &format!("Declare Formula {word} = {word}"));

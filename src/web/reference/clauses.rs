@@ -1,4 +1,4 @@
-//! Requirements, grants and effects.
+//! Requirements, grants, effects and warnings.
 
 use maud::{Markup, html};
 use rustc_hash::FxHashMap;
@@ -6,13 +6,14 @@ use rustc_hash::FxHashMap;
 use super::{Reference, fact};
 use crate::program::{Clause, Generator, Owner, Program};
 
-/// The requirements, the grants and the effects that each owner declares, also those that were removed.
-pub(super) type ClausesByOwner<'a> = FxHashMap<Owner, [Vec<&'a Clause>; 3]>;
+/// The requirements, the grants, the effects and the warnings that each owner declares, also those that were removed.
+pub(super) type ClausesByOwner<'a> = FxHashMap<Owner, [Vec<&'a Clause>; 4]>;
 
 pub(super) fn by_owner(program: &Program) -> ClausesByOwner<'_> {
     let all = (program.requirements.iter().map(|requirement| (0, &requirement.clause)))
         .chain(program.grants.iter().map(|grant| (1, &grant.clause)))
-        .chain(program.effects.iter().map(|effect| (2, &effect.clause)));
+        .chain(program.effects.iter().map(|effect| (2, &effect.clause)))
+        .chain(program.advice.iter().map(|advice| (3, &advice.clause)));
     let mut by_owner = ClausesByOwner::default();
     all.for_each(|(sort, clause)| by_owner.entry(clause.owner).or_default()[sort].push(clause));
     by_owner
@@ -21,9 +22,9 @@ pub(super) fn by_owner(program: &Program) -> ClausesByOwner<'_> {
 impl Reference<'_> {
     /// The requirements, grants and effects that an entry or a kind itself declares, as lines of a list of facts.
     pub(super) fn clauses(&self, owner: Owner) -> Markup {
-        let Some([requirements, grants, effects]) = self.clauses.get(&owner) else { return html! {} };
+        let Some([requirements, grants, effects, advice]) = self.clauses.get(&owner) else { return html! {} };
         html! {
-            @for (label, clauses) in [("Requires", requirements), ("Grants", grants), ("Effects", effects)] {
+            @for (label, clauses) in [("Requires", requirements), ("Grants", grants), ("Effects", effects), ("Warns", advice)] {
                 (fact(label, html! { @for clause in clauses { div { (self.clause(clause, self.book_of(owner))) } } }))
             }
         }
@@ -32,7 +33,8 @@ impl Reference<'_> {
     /// A clause inside its `for` blocks. It is marked if a house rule drops it, or adds it to what `book` says.
     pub(super) fn clause(&self, clause: &Clause, book: crate::program::BookId) -> Markup {
         let text = self.program.sources.text(clause.span);
-        let keyword = ["require ", "grant "].into_iter().find(|keyword| text.starts_with(keyword)).unwrap_or_default();
+        let keyword =
+            ["require ", "grant ", "warn "].into_iter().find(|keyword| text.starts_with(keyword)).unwrap_or_default();
         let code = html! {
             @for generator in &clause.generators { span.around { (self.generator(generator)) } " " }
             (self.code(crate::source::Span { start: clause.span.start + keyword.len() as u32, ..clause.span }))

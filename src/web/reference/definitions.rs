@@ -43,6 +43,7 @@ impl Reference<'_> {
         html! {
             (self.type_of(self.program[id].ty()))
             @if self.program[id].each_level { ", at each level" }
+            @if self.program[id].in_play { ", during play" }
             (self.allowed(id, holder))
             @if !default.0.is_empty() { div.default { span { "unless given: " } div { (default) } } }
         }
@@ -59,6 +60,7 @@ impl Reference<'_> {
             (fact("Choose", html! {
                 (amount) (self.type_of(definition.ty().innermost()))
                 @if definition.each_level { ", at each level" }
+                @if definition.in_play { ", during play" }
                 (self.allowed(id, Owner::Sheet))
             }))
             (fact("Budget", html! { (self.formulas(choice.budget, Owner::Sheet)) (self.effects_on(choice.budget)) }))

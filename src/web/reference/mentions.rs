@@ -38,6 +38,9 @@ impl Mentions {
         for requirement in &program.requirements {
             mentions.add_clause(program, &requirement.clause, Way::Requirement, [&requirement.condition]);
         }
+        for advice in &program.advice {
+            mentions.add_clause(program, &advice.clause, Way::Formula, advice.when.iter().chain([&advice.message]));
+        }
         for grant in &program.grants {
             mentions.add_clause(program, &grant.clause, Way::Grant, &grant.picks);
             mentions.add_clause(program, &grant.clause, Way::Formula, &grant.when);
@@ -122,7 +125,7 @@ impl Mentions {
         }
         // What is granted or changed is a list's items, but not the arguments of a pick or the parts of a condition.
         let is_passed_on = match term.kind {
-            TermKind::List(_) | TermKind::Repeat(..) => true,
+            TermKind::List(_) | TermKind::Repeat(..) | TermKind::Conditional(..) => true,
             TermKind::Pick(..) | TermKind::Chain(..) => matches!(way, Way::Field(_)),
             _ => false,
         };

@@ -58,6 +58,7 @@ impl Reference<'_> {
             entries().filter(|entry| program[*entry].replaced.as_ref().is_some_and(is_here)).map(Symbol::Entry);
         let is_touched = |clause: &&Clause| clause.book == book || clause.removed.get().is_some_and(is_here);
         let clauses = (program.effects.iter().map(|effect| &effect.clause))
+            .chain(program.advice.iter().map(|advice| &advice.clause))
             .chain(program.grants.iter().map(|grant| &grant.clause))
             .chain(program.requirements.iter().map(|requirement| &requirement.clause));
         let with_clauses = clauses.filter(is_touched).filter_map(|clause| match clause.owner {

@@ -30,17 +30,22 @@ impl Reference<'_> {
 
     /// The value of a term without locals, perhaps in an entry with so many copies; nothing if it needs a character.
     pub(super) fn term_value(&self, term: &Term, copies: Option<(EntryId, i64)>) -> Option<Datum> {
+        self.value_with_locals(term, copies, &[])
+    }
+
+    fn value_with_locals(&self, term: &Term, copies: Option<(EntryId, i64)>, locals: &[Datum]) -> Option<Datum> {
         let mut evaluator = self.evaluator.borrow_mut();
         let frame = Frame {
             this: copies.map(|(entry, _)| entry.into()),
             ..Frame::of_sheet(evaluator.as_printed(copies, false))
         };
-        evaluator.ask(frame.world, term.span, |evaluator| evaluator.run(term, frame, &[])).0.ok()
+        evaluator.ask(frame.world, term.span, |evaluator| evaluator.run(term, frame, locals)).0.ok()
     }
 
-    /// A cell of a table: its value, or else its formula.
-    pub(super) fn cell(&self, term: &Term) -> Markup {
-        let value = self.term_value(term, None).filter(|_| !matches!(term.kind, TermKind::KindDefault(_)));
+    /// A cell of a table: its value, or else its formula. Its first locals are the `keys` that look it up.
+    pub(super) fn cell(&self, term: &Term, keys: usize) -> Markup {
+        let is_fixed = !(matches!(term.kind, TermKind::KindDefault(_)) || keys > 0 && reads_key(term));
+        let value = is_fixed.then(|| self.value_with_locals(term, None, &vec![Datum::None; keys])).flatten();
         match (value, &term.kind) {
             (_, TermKind::RollOn(table)) => self.link(Symbol::Table(*table)),
             (Some(value), _) => self.value(&value, self.is_written_signed(term)),
@@ -84,6 +89,13 @@ impl Reference<'_> {
     pub(super) fn words(&self, value: &Datum, signed: bool) -> String {
         self.evaluator.borrow_mut().export(value, &Type::Nothing).to_words(signed)
     }
+}
+
+/// Whether a cell of a named table reads `it`.
+fn reads_key(term: &Term) -> bool {
+    let mut found = matches!(term.kind, TermKind::Local(0));
+    term.for_each_part(|part, _| found |= reads_key(part));
+    found
 }
 
 /// Whether a value says nothing: `none`, `false`, an empty list or an empty text.

@@ -39,7 +39,7 @@ impl Reference<'_> {
                         td { @if let Some(case) = case_at(*column, [row].into_iter().chain(*key).cloned().collect()) {
                             @let formula = &program[case.formula];
                             @match formula.body.get().filter(|body| !body.reads_previous) {
-                                Some(body) => (self.cell(&body.term)),
+                                Some(body) => (self.cell(&body.term, case.keys.len())),
                                 None => (self.code(formula.span)),
                             }
                             @if formula.book != table.about.book { (self.mark(formula.book)) }
@@ -56,7 +56,7 @@ impl Reference<'_> {
         html! {
             div.rows { table {
                 thead { tr { th scope="col" { (self.code(key.span)) } th scope="col" { (self.program[id].about.label()) } } }
-                tbody { @for (key, cell) in cases { tr { th scope="row" { (self.key(key)) } td { (self.cell(cell)) } } } }
+                tbody { @for (key, cell) in cases { tr { th scope="row" { (self.key(key)) } td { (self.cell(cell, 0)) } } } }
             } }
         }
     }

@@ -33,15 +33,21 @@ pub(crate) fn cells(sheet: &Sheet) -> Vec<(String, &Cell)> {
     placed.into_iter().map(with_id).collect()
 }
 
-/// A cell's value as a button that opens the element `why-ID`.
+/// A cell's value as a button that opens the element `why-ID`, with its meter and its dice.
 pub(super) fn control(id: &str, cell: &Cell) -> Markup {
     let waiting = (!cell.waits_for.is_empty()).then(|| format!("Waits for {}", cell.waits_for.join(", ")));
     let is_dice = matches!(cell.value, Some(Value::Dice(_)));
     let is_failed = cell.value.is_none() && waiting.is_none();
+    let rolling = cell.rolls.as_ref().map(|dice| format!("Roll {dice}"));
+    let [amount, maximum] = [&cell.value, &cell.of].map(|side| side.as_ref()?.number().map(|number| number.to_f64()));
     html! {
-        button.value.dice[is_dice].unknown[waiting.is_some()].failed[is_failed]
-            type="button" id=(id) popovertarget={ "why-" (id) } title=[waiting] {
+        button.value.dice[is_dice].rollable[rolling.is_some()].unknown[waiting.is_some()].failed[is_failed]
+            type="button" id=(id) popovertarget={ "why-" (id) } title=[waiting.or(rolling)] {
             @if cell.text.trim().is_empty() { "—" } @else { (cell.text) }
         }
+        @if let Some((amount, maximum)) = amount.zip(maximum).filter(|(_, maximum)| *maximum > 0.0) {
+            meter value=(amount.clamp(0.0, maximum)) max=(maximum) aria-label=(cell.label) {}
+        }
+        @if let Some(dice) = &cell.rolls { small.thrown { (dice) } }
     }
 }

@@ -2,11 +2,13 @@
 
 mod cells;
 mod explanation;
+mod odds;
 mod sections;
 
 pub(crate) use cells::cells;
 pub(crate) use explanation::explanation;
 use maud::{Markup, PreEscaped, html};
+pub(crate) use odds::odds;
 pub(crate) use sections::sections;
 
 use crate::{
@@ -37,7 +39,13 @@ pub(crate) fn page(character: &mut Character, sheet: &Sheet) -> Markup {
             @if let Some(why) = character.explain_cell(cell, Depth::default()) {
                 dialog.why popover id={ "why-" (id) } aria-label=(why.label) {
                     button.close popovertarget={ "why-" (id) } popovertargetaction="hide" { "Close" }
+                    @if let Some(dice) = &cell.rolls {
+                        section.roll aria-label="Roll" { p { span { "Roll " b { (dice) } } } (odds(dice, None)) }
+                    }
                     (explanation(&why))
+                    @if let Some(why) = cell.maximum.as_ref().and_then(|maximum| character.explain_cell(maximum, Depth::default())) {
+                        (explanation(&why))
+                    }
                 }
             }
         }

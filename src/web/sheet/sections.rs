@@ -19,7 +19,7 @@ pub(crate) fn sections(sheet: &Sheet) -> Markup {
     let mut next_control = || controls.next().unwrap_or_default();
     html! {
         div.sections {
-            @for section in sheet.sections.iter().filter(|section| !section.parts.is_empty()) {
+            @for section in &sheet.sections {
                 section.card {
                     h2 { (section.label) }
                     @for part in &section.parts {
@@ -39,6 +39,7 @@ fn tiles(values: &[Cell], next_control: &mut impl FnMut() -> Markup) -> Markup {
         dl.tiles {
             @for cell in values {
                 @let size = match cell.text.width() {
+                    width if width <= WIDEST_PHRASE && cell.of.is_some() => "figure pool",
                     width if width <= WIDEST_FIGURE && is_figure(cell) => "figure",
                     width if width <= WIDEST_PHRASE => "phrase",
                     _ => "prose",

@@ -46,6 +46,7 @@ const FORMULAS: &[(char, &[&str], &[&str])] = &[
             "base(v@)",
             "twice(<I>)",
             "steps[<I>].gain",
+            "floor(today.spent)",
             "<L>[<I>]",
             "(let x = <I> then x * x)",
             "mod(<I>, <I>)",
@@ -115,6 +116,9 @@ const FORMULAS: &[(char, &[&str], &[&str])] = &[
             "(<L> + <L>)",
             "[x + <I> for x in <L>]",
             "sort(<L>)",
+            "[<I> when <B>, <I>, maybe when maybe != none]",
+            "[x for x in <L> by mod(x, 2) * <I>]",
+            "[f.power for f in feats by [<B>, f.rank, f]]",
             "distinct(<L>)",
             "per_level(<I>)",
             "[x for x in <O>]",
@@ -148,7 +152,15 @@ const EFFECTS: &[&str] = &[
     "require <B>",
     "require <B> else \"needs {<I>}\"",
     "require has(Ace)",
+    "warn \"has {<I>}\" when <B>",
+    "for x in <L> { warn \"item {x}\" when x > <I> }",
 ];
+
+const SECTION: &str = "section Main when <B> or n > 0 {
+  show <I> of <I> rolls <D>, <N> percent when <B>
+  for x in <L> if <B> { show feats \"for {x // n}\": power of x, 6 // x }
+}
+";
 
 const LINES: &[&str] = &[
     "n = 2",
@@ -168,6 +180,8 @@ const LINES: &[&str] = &[
     "Ace.rank = 4",
     "roll_now = 2",
     "feats = []",
+    "today += [Cat]",
+    "today += [Bow]",
 ];
 
 impl Tape {
@@ -207,10 +221,11 @@ impl Tape {
         let mut book = String::from(
             "levels 1..5\nbonus Luck\ninput n: Int in -1..4 = 1\ninput flag = false\ninput worn: feat?\ninput roll_now: Int each level = 1\n\
              v0 = n + 1\nshare = 1/3\nhit: Dice = d4\nmaybe: Int? = none\ntally = [1]\nfn twice(x: Int) = x + x\n\
-             table steps {\n| key | gain |\n| ..0 | 0 |\n| 1..9 | n + 1 |\n}\n\
+             table steps {\n| key | gain |\n| ..0 | 0 |\n| 1..9 | n + it |\n}\n\
              kind feat { input rank = 1; power = rank; max_copies = 2 }\nchoice path: feat\n",
         );
         book += &self.fill("choice feats: [feat] { budget = 4 + <I>; cost = nth }\n", 0, 1);
+        book += "choice today: [feat] now { budget = level + 2; cost = n + level }\n";
         for (number, ty) in ["Int"; 6].into_iter().enumerate() {
             book += &self.fill(&format!("v{}: {ty} = <I>\n", number + 1), 3, number + 1);
         }
@@ -225,6 +240,7 @@ impl Tape {
             }
             book += "\n}\n";
         }
+        book += &self.fill(SECTION, 1, 7);
         book += "character Hero {\n  path = Dog\n";
         for block in ["level 1", "level 2", "level 3", "now"] {
             let lines: Vec<_> = (0..self.below(4)).map(|_| self.one_of(LINES)).collect();

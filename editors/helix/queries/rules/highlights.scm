@@ -41,14 +41,15 @@
 
 [
   "levels" "kind" "entries" "table" "grid" "from" "rule" "input" "option" "choice" "each" "level" "now" "let"
-  "raise" "to" "cap" "at" "grant" "as" "require" "section" "show" "signed" "character"
+  "raise" "to" "cap" "at" "grant" "as" "require" "warn" "section" "show" "character"
   "test" "expect" "legal" "illegal" "amend" "replace" "remove" "effect"
 ] @keyword
+(shown ["signed" "percent" "decimal" "of" "rolls"] @keyword)
 (file_setting ["columns" "decimal" "page"] @keyword)
 ["book" "use"] @keyword.control.import
 "fn" @keyword.function
 ["if" "then" "else" "when"] @keyword.control.conditional
-"for" @keyword.control.repeat
+["for" "by"] @keyword.control.repeat
 ["and" "or" "not" "in" "is"] @keyword.operator
 
 ["=" ":=" "+=" "-=" "*=" "+" "-" "*" "/" "//" "^" ".." "??" "?" "==" "!=" "<" "<=" ">" ">="] @operator

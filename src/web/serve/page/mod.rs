@@ -142,9 +142,12 @@ pub(super) fn explanation(session: &mut Session, level: Option<u16>, id: &str) -
         sheet::cells(session.builder.sheet_at(step)).into_iter().find(|(own, _)| own == id).ok_or_else(gone)?;
     let cell = cell.clone();
     let explanation = session.builder.explain(step, &cell, Depth::Levels(4)).ok_or_else(gone)?;
+    let of_maximum = cell.maximum.as_ref().and_then(|maximum| session.builder.explain(step, maximum, Depth::Levels(4)));
+    let own_dice = if let Some(Value::Dice(dice)) = &cell.value { Some(dice) } else { None };
+    let dice = cell.rolls.as_ref().or(own_dice).filter(|dice| dice.as_constant().is_none());
     Ok(html! {
-        @if let Some(Value::Dice(dice)) = cell.value.as_ref() && dice.as_constant().is_none() { (roll::roll(dice, id)) }
-        (sheet::explanation(&explanation))
+        @if let Some(dice) = dice { (roll::roll(dice, id)) }
+        @for explanation in [explanation].iter().chain(&of_maximum) { (sheet::explanation(explanation)) }
     })
 }
 

@@ -4,10 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 
 use maud::{Markup, html};
 
-use crate::{Dice, Odds, Roller, text::shorten};
-
-/// The most bars of a chart. With more results than this, a bar stands for several.
-const MOST_BARS: usize = 120;
+use crate::{Dice, Roller, text::shorten, web::sheet::odds};
 
 /// Rolls the dice of the cell with this id.
 pub(super) fn roll(dice: &Dice, id: &str) -> Markup {
@@ -19,46 +16,7 @@ pub(super) fn roll(dice: &Dice, id: &str) -> Markup {
                 span { b { (dice) } br; (shorten(&rolled.working, 300)) }
             }
             button #roll-again.primary data-cell=(id) { "Roll again" }
-            @match dice.odds() {
-                Ok(odds) => (chart(&odds, rolled.total)),
-                Err(error) => p.faint { "The odds are not worked out: " (error) },
-            }
-        }
-    }
-}
-
-fn chart(odds: &Odds, total: i64) -> Markup {
-    let bars: Vec<_> = odds.outcomes.chunks(odds.outcomes.len().div_ceil(MOST_BARS).max(1)).collect();
-    let heights: Vec<f64> = bars.iter().map(|bar| bar.iter().map(|outcome| outcome.chance.to_f64()).sum()).collect();
-    let tallest = heights.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
-    let as_high = odds.at_least.iter().find(|outcome| outcome.value == total);
-    html! {
-        svg viewBox={ "0 0 " (bars.len()) " 100" } preserveAspectRatio="none" role="img"
-            aria-label="The chance of each result" {
-            @for (position, (bar, height)) in bars.iter().zip(&heights).enumerate() {
-                @let height = (height / tallest * 100.0).max(1.0);
-                rect.hit[bar.iter().any(|outcome| outcome.value == total)] x={ (position) ".06" } width="0.88"
-                    y=(format!("{:.1}", 100.0 - height)) height=(format!("{height:.1}")) {}
-            }
-        }
-        p.axis { span { (odds.min) } span { "mean " (odds.mean.to_decimal(2)) } span { (odds.max) } }
-        @if let Some(outcome) = as_high {
-            p { "The chance of " (total) " or more is " b { (outcome.chance.to_percent()) } "." }
-        }
-        @if odds.outcomes.len() <= MOST_BARS {
-            details {
-                summary { "All odds" }
-                table {
-                    tr { th { "Result" } th { "Exactly" } th { "Or more" } }
-                    @for (exactly, or_more) in odds.outcomes.iter().zip(&odds.at_least) {
-                        tr {
-                            td { (exactly.value) } td { (exactly.chance.to_percent()) } td {
-                                (or_more.chance.to_percent())
-                            }
-                        }
-                    }
-                }
-            }
+            (odds(dice, Some(rolled.total)))
         }
     }
 }
