@@ -70,7 +70,7 @@ impl Evaluator<'_> {
         if let Some(mut dependencies) = self.graph.watched.take().filter(|_| has_passed) {
             if dependencies.reads.len() > MOST_READS_WITH_REPEATS {
                 let mut seen = FxHashSet::default();
-                dependencies.reads = dependencies.reads.into_iter().filter(|(id, _)| seen.insert(*id)).collect();
+                dependencies.reads.retain(|(id, _)| seen.insert(*id));
                 dependencies.reads.shrink_to_fit();
             }
             dependencies.consulted = Some(HistoryPart::Level.with(dependencies.consulted));
