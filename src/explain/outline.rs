@@ -31,8 +31,9 @@ pub(crate) struct Line {
     pub house_rule: Option<String>,
     pub below: Vec<Line>,
     /// Whether its words say in short what stands below it.
-    #[cfg_attr(not(feature = "web"), allow(dead_code))]
     pub is_summed_up: bool,
+    /// Whether it has reasons that a greater depth would show.
+    pub has_more: bool,
 }
 
 /// What a line does to the value.
@@ -195,5 +196,6 @@ pub(super) fn line(
         house_rule: house_rule.clone(),
         below,
         is_summed_up: false,
+        has_more: false,
     }
 }

@@ -97,6 +97,51 @@ fn equal_levels_share_a_line() {
 }
 
 #[test]
+fn two_levels_stand_before_the_groups_and_a_common_condition_is_said_once() {
+    let book = "levels 1..20\ninput rested = true\nx = 1 + (if rested then sum(per_level(level)) else 0)\n\
+                character Ann { level 1..12 {} }";
+    let lines = reasons_of_x(book);
+    assert_eq!(lines[1..4], ["add 1 Level 1: Level | you are rested", "add 2 Level 2: Level", "add 12 Levels 3 to 5"]);
+}
+
+#[test]
+fn what_a_sum_leaves_out_is_marked() {
+    let book = "a = 3\nb = 1\nc = 2\nfree = 1\n\
+                fn pay(costs: [Int]) = sum(sort(costs)[i] for i in 1..count(costs) - free)\nx = pay([a, b, c])";
+    let lines = reasons_of_x(book);
+    assert_eq!(lines, ["add 1 B", "add 2 C", "✗ add 3 A | the highest are left out, as many as Free 1"]);
+}
+
+#[test]
+fn a_roll_has_one_outcome_worked_out() {
+    let project = Project::new().file("game.rules", "input might = 3\nx = roll(n * might for n in 1d3)");
+    assert_eq!(explained(&project, &["x"])[1], "  from 6 the roll (2) × Might 3, for example");
+}
+
+#[test]
+fn a_value_is_no_rival_of_itself_and_bare_numbers_go_by_their_list() {
+    assert_eq!(reasons_of_x("a = 2\ninput most: Int? = none\nx = min(a, most ?? a)").len(), 1);
+    let lines = reasons_of_x("input foes = [4, 7]\nx = (max(foes) ?? 0) + count(foes)");
+    assert_eq!(lines, ["add 7 the highest of Foes", "add 2 the number of Foes"]);
+}
+
+#[test]
+fn a_variant_that_is_left_off_goes_without_saying() {
+    let book = |on| format!("input hard_mode = {on}\na = 2\nb = 3\nx = 1 + (if hard_mode then a else b)");
+    assert_eq!(reasons_of_x(&book(false))[1], "add 3 B");
+    assert_eq!(reasons_of_x(&book(true))[1], "add 2 A | “Hard mode” applies");
+}
+
+#[test]
+fn a_short_answer_goes_deeper_and_a_line_with_more_says_so() {
+    let project = Project::new().file("game.rules", "deep = 2\nc = deep + 1\nb = c + 1\nx = b + 1");
+    let text = |options: &[&str]| project.run(&[&["explain", "game.rules", "x"], options].concat()).fine();
+    let (usual, cut) = (text(&[]), text(&["--depth", "2"]));
+    assert!(usual.contains("Deep") && !usual.contains('▸'), "{usual}");
+    assert!(cut.contains("C ▸") && cut.contains("--depth 4") && !cut.contains("Deep"), "{cut}");
+}
+
+#[test]
 fn a_table_is_named_with_its_row() {
     let book =
         "input bulk = 2\ntable loads {\n| bulk | penalty |\n| ..1 | 0 |\n| 2.. | -1 |\n}\nx = loads[bulk].penalty";

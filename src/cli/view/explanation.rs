@@ -14,6 +14,16 @@ use crate::{
     text::{printable, shorten},
 };
 
+/// The mark of a line that has more beneath it.
+const MORE: &str = "▸";
+
+/// Past this depth, no option shows more.
+const DEEPEST_HINTED: usize = 99;
+
+/// How much text a phone's screen holds.
+const PHONE_ROWS: usize = 20;
+const PHONE_COLUMNS: usize = 40;
+
 /// The formulas of an explanation as a tree, in `width` columns.
 pub fn text(explanation: &Explanation, width: usize) -> String {
     let value = explanation.value.as_ref().map_or("?".into(), |value| shorten(&figure(value), 400).into_owned());
@@ -23,11 +33,39 @@ pub fn text(explanation: &Explanation, width: usize) -> String {
     with_its_limit(lines, explanation, width)
 }
 
-/// The reasons of an explanation as a tree, in `width` columns.
-pub fn reasons(explanation: &Explanation, width: usize) -> String {
+/// The reasons of an explanation that was made to this `depth`, as a tree in `width` columns.
+pub fn reasons(explanation: &Explanation, depth: usize, width: usize) -> String {
     let mut lines = heading(explanation, &reasons::answer(explanation), reasons::description(explanation), width);
-    lay_out(&reasons::outline(&explanation.reasons), "", width, View::Reasons, &mut lines);
+    let outline = reasons::outline(&explanation.reasons);
+    lay_out(&outline, "", width, View::Reasons, &mut lines);
+    if has_more(&outline) && depth < DEEPEST_HINTED {
+        // A line that sums up its reasons takes two levels to open.
+        let hint = format!("{MORE} has more beneath it: add --depth {} or --all", depth + 2);
+        lines.push(style::faint(&textwrap::fill(&hint, width)));
+    }
     with_its_limit(lines, explanation, width)
+}
+
+/// Whether the reasons of an explanation fit on a phone's screen.
+pub fn fits_a_phone(explanation: &Explanation) -> bool {
+    rows(&reasons::outline(&explanation.reasons)) <= PHONE_ROWS
+}
+
+/// Whether an explanation leaves half of a phone's screen empty, and has a line whose words do not tell its reasons.
+pub fn has_room_for_more(explanation: &Explanation) -> bool {
+    fn is_unexplained(line: &Line) -> bool {
+        (line.has_more && !line.is_summed_up) || line.below.iter().any(is_unexplained)
+    }
+    let lines = reasons::outline(&explanation.reasons);
+    explanation.incomplete.is_none() && rows(&lines) <= PHONE_ROWS / 2 && lines.iter().any(is_unexplained)
+}
+
+fn rows(lines: &[Line]) -> usize {
+    lines.iter().map(|line| line.words.width().div_ceil(PHONE_COLUMNS) + rows(&line.below)).sum()
+}
+
+fn has_more(lines: &[Line]) -> bool {
+    lines.iter().any(|line| line.has_more || has_more(&line.below))
 }
 
 /// Reasons have their figures flush right, as in a sum, and name their house rules.
@@ -72,7 +110,8 @@ fn lay_out(siblings: &[Line], indent: &str, width: usize, view: View, out: &mut 
             None => String::new(),
         };
         let (room, place_width) = (width.saturating_sub(lead).max(30), line.place.width() + mark.width());
-        let mut rows = textwrap::wrap(&line.words, room).into_iter().map(|row| row.into_owned()).collect_vec();
+        let words = if line.has_more { format!("{} {MORE}", line.words) } else { line.words.clone() };
+        let mut rows = textwrap::wrap(&words, room).into_iter().map(|row| row.into_owned()).collect_vec();
         if place_width > 0 && rows.last().is_none_or(|last| last.width() + 2 + place_width > room) {
             rows.push(String::new());
         }

@@ -47,6 +47,16 @@ impl Reasoner<'_, '_> {
             (Builtin::Mod, [_, divisor]) => {
                 Form::phrase([Words("the remainder of "), Operand(first), Words(" ÷ "), Operand(divisor.clone())])
             }
+            (Builtin::Min(_) | Builtin::Max(_) | Builtin::Count, [_])
+                if let Some(label) = self.label_of_bare_numbers(&first) =>
+            {
+                let which = match function {
+                    Builtin::Min(_) => "the lowest",
+                    Builtin::Max(_) => "the highest",
+                    _ => "the number",
+                };
+                Form::Described(format!("{which} of {label}"), vec![first])
+            }
             (Builtin::Min(_) | Builtin::Max(_), _) => {
                 let keeps = if matches!(function, Builtin::Max(_)) { Extreme::Highest } else { Extreme::Lowest };
                 let candidates = match arguments.len() {
@@ -57,9 +67,11 @@ impl Reasoner<'_, '_> {
             }
             (Builtin::Clamp(_), [_, low, high]) => return Some(clamped(&first, low, high, trace, scope)),
             (Builtin::Sum(_), _) => {
-                return Some(
-                    made(Form::Sum(self.items_of(&first)?), trace, scope).under(self.conditions_of_list(&first)),
-                );
+                let sum = made(Form::Sum(self.items_of(&first)?), trace, scope).under(self.conditions_of_list(&first));
+                return Some(match self.left_out_of(terms.first()?, trace.parts.first()?, scope) {
+                    Some(left_out) => sum.changed(|sum| sum.rivals.extend(left_out)),
+                    None => sum,
+                });
             }
             (Builtin::Count, _) => Form::Sum(self.counted_items(&first)?),
             (Builtin::Product(_), _) => {

@@ -4,23 +4,28 @@ use itertools::Itertools;
 
 use super::{
     Reasoner,
-    derivation::{Derivation, Form, Piece, Scope, Shared},
+    derivation::{Condition, Derivation, Form, Piece, Scope, Shared},
     terms::made,
 };
 use crate::{
     eval::Trace,
-    program::{Datum, Generator, Infix},
+    program::{Datum, Generator, Infix, Term},
 };
 
 const THE_CHANCE_THAT: &str = "the chance that ";
+
+/// The words for the outcome that stands as an example.
+pub(super) const THE_ROLL: &str = "the roll";
 
 /// A roll with more different results than this is not listed result by result.
 const MOST_RESULTS: usize = 12;
 
 impl Reasoner<'_, '_> {
-    /// A formula that is worked out for each outcome of a roll: what each run of outcomes gives, and what it reads.
+    /// A formula that is worked out for each outcome of a roll: one outcome as an example, what each run of outcomes
+    /// gives, and what it reads.
     pub(super) fn roll_by_roll(
         &mut self,
+        body: &Term,
         generators: &[Generator],
         trace: &Trace,
         scope: &mut Scope,
@@ -31,11 +36,17 @@ impl Reasoner<'_, '_> {
         let whole = self.by_what_it_reads(&format!("{words} of a roll of {roll}"), trace, scope);
         let runs = turns.chunk_by(|one, other| one.outcome == other.outcome).collect_vec();
         let has_no_gaps = i128::from(dice.max()) - i128::from(dice.min()) + 1 == turns.len() as i128;
-        let (Form::Described(words, reads), true) =
-            (&whole.form, generators.len() == 1 && has_no_gaps && runs.len() <= MOST_RESULTS)
-        else {
+        let (Form::Described(words, reads), true) = (&whole.form, generators.len() == 1 && has_no_gaps) else {
             return Some(whole);
         };
+        let middle = turns.len() / 2;
+        let outcome = Datum::Int(dice.min().checked_add(middle as i64)?);
+        let rolled = Form::Described(THE_ROLL.into(), Vec::new());
+        scope.locals.push(Derivation::new(Ok(outcome), rolled, trace.span, scope.house_rule));
+        let example = self.next(body, &mut turns[middle..].iter(), scope);
+        scope.locals.pop();
+        let example = example.map(|example| example.under(vec![Condition::Remark("for example".into())]));
+        let runs = if runs.len() <= MOST_RESULTS { runs } else { Vec::new() };
         let mut first = i128::from(dice.min());
         let results = runs.into_iter().map(|run| {
             let last = first + run.len() as i128 - 1;
@@ -43,7 +54,11 @@ impl Reasoner<'_, '_> {
             first = last + 1;
             made(Form::Described(words, Vec::new()), &run[0], scope)
         });
-        Some(made(Form::Described(words.clone(), results.chain(reads.iter().cloned()).collect()), trace, scope))
+        Some(made(
+            Form::Described(words.clone(), example.into_iter().chain(results).chain(reads.iter().cloned()).collect()),
+            trace,
+            scope,
+        ))
     }
 }
 

@@ -6,7 +6,8 @@ use super::{
     Reasoner,
     derivation::{Condition, Derivation, Form, Shared, ValueKey},
     phrases::Mentions,
-    wording::lower_case,
+    values::BY_DEFAULT,
+    wording::{lower_case, reads_as_an_adjective},
 };
 use crate::{
     program::{Datum, Infix, Role, Type},
@@ -211,7 +212,7 @@ impl Reasoner<'_, '_> {
     }
 
     /// Whether a test only finds that nothing special is the case, or makes sure that a rule can be used at all. What
-    /// the character switches never goes without saying.
+    /// the character switches does not go without saying.
     pub(super) fn goes_without_saying(&mut self, test: &Shared, instead: Instead) -> bool {
         if let Form::Junction(_, parts) = &test.form {
             return parts.iter().all(|part| self.goes_without_saying(part, instead));
@@ -220,6 +221,7 @@ impl Reasoner<'_, '_> {
             instead == Instead::NoValue || (instead == Instead::Zero && (!test.holds() || test.key().is_some()));
         self.facts(test).iter().all(|fact| match &fact.form {
             Form::Has(..) => false,
+            Form::Named(..) if instead == Instead::Something && self.is_a_variant_left_off(fact) => true,
             Form::Named(..) => {
                 !self.is_given_by_the_character(fact) && (instead != Instead::Something || !fact.holds())
             }
@@ -228,6 +230,28 @@ impl Reasoner<'_, '_> {
             }
             Form::Comparison(Infix::In, ..) if test.key().is_some() && !fact.holds() => true,
             _ => is_a_guard,
+        })
+    }
+
+    /// Whether a fact is a switch that is off by default, and is no state of the character's such as "surprised".
+    fn is_a_variant_left_off(&mut self, fact: &Shared) -> bool {
+        let Some(key) = fact.key().filter(|_| !fact.holds()) else { return false };
+        self.account(key, &fact.value).origin.as_deref() == Some(BY_DEFAULT)
+            && !reads_as_an_adjective(&self.evaluator.program[key.definition].about.label(), key.pick.is_none())
+    }
+
+    /// Whether a test only makes sure that values which the rules work out are there: above 0, or not `none`.
+    pub(super) fn only_asks_what_is_there(&mut self, test: &Shared) -> bool {
+        self.facts(test).iter().all(|fact| match &fact.form {
+            Form::Comparison(Infix::Greater | Infix::NotEqual, left, right) => {
+                let is_copies = |key: ValueKey| matches!(self.evaluator.program[key.definition].role, Role::Copies);
+                fact.holds()
+                    && right.is_fixed
+                    && right.is_nothing()
+                    && !left.key().is_some_and(is_copies)
+                    && !self.is_given_by_the_character(left)
+            }
+            _ => false,
         })
     }
 }

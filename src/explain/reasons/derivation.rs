@@ -133,6 +133,8 @@ pub(super) struct Rival {
     pub keeps: Extreme,
     /// Whether the winner is a limit, and no equal of the loser.
     pub met_a_limit: bool,
+    /// Why it does not count, where it was left out of a sum and lost to no single value.
+    pub left_out: Option<Rc<str>>,
 }
 
 /// What the terms of one formula share.

@@ -111,13 +111,14 @@ impl Reasoner<'_, '_> {
         let name = source.map(|pick| self.value_in_words(&Datum::Pick(pick))).unwrap_or_default();
         let (mut scope, mut conditions) = self.scope_of_effect(entry);
         let mut line = Draft::new(name.clone(), None, ReasonOperation::From);
-        let mut test = None;
+        let (mut test, mut is_worked_out) = (None, false);
         if !matches!(entry.status, Status::Failed(_)) {
             let amount = self.run(&effect.amount, entry.frame, &entry.locals, &mut scope);
             if amount.value.is_err() && entry.amount.is_some() {
                 self.note_failed_rerun();
             }
             let amount = self.plain(&amount);
+            is_worked_out = !amount.is_fixed;
             line = self.line_by_name(name, source, &amount);
             // What a pick does to its own field is better known by what it adds.
             if source == target.pick && amount.key().is_some() && amount.rivals.is_empty() {
@@ -133,7 +134,9 @@ impl Reasoner<'_, '_> {
         line.operation = operation_of(effect.operation);
         let why_not = match &entry.status {
             Status::Applied => {
-                conditions.extend(test.map(|test| Condition::Test { test, is_routine: false }));
+                // A fixed amount has no other reason than its condition.
+                let is_routine = is_worked_out && test.as_ref().is_some_and(|test| self.only_asks_what_is_there(test));
+                conditions.extend(test.map(|test| Condition::Test { test, is_routine }));
                 line.also_because(self.conditions_in_words(&conditions).1);
                 return self.with_how_factors_stack(line, ledger, entry);
             }

@@ -37,7 +37,11 @@ pub(super) fn extreme(candidates: &[Shared], keeps: Extreme, trace: &Trace, scop
             scope,
         );
     }
-    let losers = candidates.iter().enumerate().filter(|(other, loser)| *other != position && !is_limit(loser));
+    let is_the_winner = |other: &Shared| other.key().is_some() && other.key() == candidates[position].key();
+    let losers = candidates
+        .iter()
+        .enumerate()
+        .filter(|(other, loser)| *other != position && !is_limit(loser) && !is_the_winner(loser));
     beating(&candidates[position], losers.map(|(_, loser)| loser), keeps, is_limit(&candidates[position]))
 }
 
@@ -63,6 +67,7 @@ fn beating<'d>(winner: &Shared, losers: impl Iterator<Item = &'d Shared>, keeps:
             winner: bare.clone(),
             keeps,
             met_a_limit,
+            left_out: None,
         }));
         if met_a_limit && matches!(copy.form, Form::Constant) {
             copy.form = Form::Bound(keeps);

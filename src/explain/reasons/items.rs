@@ -65,7 +65,12 @@ impl Reasoner<'_, '_> {
         let is_listed = |key| items.iter().any(|item| item.derivation.key() == Some(key));
         let mut sources = self.lines_of_mentions(&mentions);
         sources.retain(|line| !matches!(&line.below, Below::Reasons(source) if source.key().is_some_and(is_listed)));
-        shared.map(with_count).chain(sources).collect()
+        let made_of = (!sources.is_empty()).then(|| Draft {
+            below: Below::Lines(sources),
+            is_optional: true,
+            ..Draft::remark("These are made from")
+        });
+        shared.map(with_count).chain(made_of).collect()
     }
 
     /// The line of an item, by its name.
@@ -118,7 +123,10 @@ impl Reasoner<'_, '_> {
             Some(ValueKey { definition, pick: Some(pick), .. })
                 if !has_rivals && matches!(self.evaluator.program[definition].role, Role::Copies) =>
             {
-                line.detail = format!(": {}{}", self.owner_in_words(pick), line.detail);
+                let counted = self.owner_in_words(pick);
+                if counted != subject {
+                    line.detail = format!(": {counted}{}", line.detail);
+                }
             }
             Some(_) if !has_rivals => line.detail = format!(": {}{}", line.subject, line.detail),
             _ => {

@@ -37,6 +37,13 @@ impl Reasoner<'_, '_> {
         Some(value.items().iter().map(item).collect())
     }
 
+    /// The label of a list of numbers that have no names and no reasons of their own.
+    pub(super) fn label_of_bare_numbers(&mut self, list: &Shared) -> Option<String> {
+        let (Some(key), Ok(value @ Datum::List(_))) = (list.key(), &list.value) else { return None };
+        let is_numbers = !value.items().is_empty() && value.items().iter().all(|item| item.number().is_some());
+        (is_numbers && self.derived_items(list).is_none()).then(|| self.label_of_value(key))
+    }
+
     /// The items of a list as its formula made them. The constants of a list with a label are better known by that.
     fn derived_items(&mut self, list: &Shared) -> Option<Vec<Item>> {
         match &list.form {

@@ -19,6 +19,7 @@ mod operators;
 mod origins;
 #[cfg(feature = "cli")]
 pub(crate) mod outline;
+mod part_sums;
 mod phrases;
 mod sharing;
 mod side_lines;

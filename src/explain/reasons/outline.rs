@@ -77,7 +77,12 @@ fn line_of(reason: &Reason) -> Line {
     };
     let figure = if reason.counted { figure } else { format!("✗ {figure}").trim_end().to_owned() };
     let line = line(figure, words.clone(), reason.place.as_ref(), &reason.house_rule, outline(&reason.reasons));
-    Line { tone, is_summed_up: reason.look.is_summed_up, ..line.of(&words[..subject_length]) }
+    Line {
+        tone,
+        is_summed_up: reason.look.is_summed_up,
+        has_more: reason.has_more,
+        ..line.of(&words[..subject_length])
+    }
 }
 
 fn in_words(value: &Value) -> String {

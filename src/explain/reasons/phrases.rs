@@ -3,6 +3,7 @@
 use super::{
     Reasoner,
     derivation::{Condition, Extreme, Form, Item, Piece, Rival, Shared},
+    wording::TIMES_YOU_HAVE,
 };
 use crate::{
     program::{BookId, Datum},
@@ -67,7 +68,12 @@ impl Reasoner<'_, '_> {
     fn sum_in_words(&mut self, items: &[Item], mentions: &mut Mentions) -> String {
         let mut words = String::new();
         let has_something = items.iter().any(|item| !item.derivation.is_nothing());
+        let mut follows_rounding = false;
         for item in items.iter().filter(|item| !has_something || !item.derivation.is_nothing()) {
+            let is_first = words.is_empty() && !item.is_subtracted;
+            if std::mem::take(&mut follows_rounding) {
+                words += ", then";
+            }
             words += match (words.is_empty(), item.is_subtracted) {
                 (true, false) => "",
                 (true, true) => "minus ",
@@ -82,6 +88,10 @@ impl Reasoner<'_, '_> {
                 }
                 _ => self.operand(&item.derivation, item.is_subtracted || !is_sum, mentions),
             };
+            // What is rounded first of all is read from left to right, and needs no parentheses.
+            if is_first && words.starts_with('(') && words.ends_with(", rounded down)") {
+                (words, follows_rounding) = (words[1..words.len() - 1].to_owned(), true);
+            }
         }
         if words.is_empty() { "0".into() } else { words }
     }
@@ -136,7 +146,10 @@ impl Reasoner<'_, '_> {
             return self.label_with_value(name, value);
         }
         mentions.take_in(inner);
-        if is_tight { format!("({words})") } else { words }
+        // "the average of" and its like have one operand and no operator.
+        let has_no_operator = matches!(&derivation.form, Form::Phrase(phrase)
+            if matches!(phrase.pieces.as_slice(), [Piece::Words(_), Piece::Operand(_)]));
+        if is_tight && !has_no_operator { format!("({words})") } else { words }
     }
 
     /// The label of a value, or the words that describe one.
@@ -148,13 +161,18 @@ impl Reasoner<'_, '_> {
         }
     }
 
-    /// "Level 8". Any value but a plain number after a word stands in parentheses.
+    /// "Level 8". Any value but a plain number after a single word stands in parentheses.
     fn label_with_value(&mut self, label: String, value: &Datum) -> String {
         let words = self.value_in_words(value);
         match value {
             Datum::List(list) if list.items.len() > 3 => label,
             Datum::Dice(_) if words.starts_with("a roll") => label,
-            Datum::Int(0..) if label.ends_with(char::is_alphabetic) => format!("{label} {words}"),
+            Datum::Int(times @ 1..) if let Some(pick) = label.strip_prefix(TIMES_YOU_HAVE) => {
+                format!("{pick} (taken {})", if *times == 1 { "once".into() } else { format!("{times} times") })
+            }
+            Datum::Int(0..) if label.ends_with(char::is_alphabetic) && !label.contains(' ') => {
+                format!("{label} {words}")
+            }
             _ => format!("{label} ({words})"),
         }
     }

@@ -15,6 +15,9 @@ use crate::{
 /// A sum with more lines for levels than this has them in groups.
 const MOST_LEVEL_LINES: usize = 10;
 
+/// So many levels stand before the groups, to show how a level counts. The first often has a rule of its own.
+const EXAMPLE_LEVELS: usize = 2;
+
 /// A line, and the first and last level that it is for.
 pub(super) type TermLine = (Draft, Option<(Step, Step)>);
 
@@ -56,7 +59,8 @@ impl Reasoner<'_, '_> {
 }
 
 /// Puts the lines of many levels into a few groups, so that the answer stays short.
-pub(super) fn in_groups(terms: Vec<TermLine>) -> Vec<Draft> {
+pub(super) fn in_groups(mut terms: Vec<TermLine>) -> Vec<Draft> {
+    say_a_common_condition_once(&mut terms);
     let count = terms.iter().filter(|(_, levels)| levels.is_some()).count();
     let size = if count > MOST_LEVEL_LINES { count.div_ceil(MOST_LEVEL_LINES).max(5) } else { 1 };
     let runs = terms.chunk_by(|(_, one), (_, other)| one.zip(*other).is_some_and(|(one, other)| one.1 < other.0));
@@ -71,7 +75,27 @@ pub(super) fn in_groups(terms: Vec<TermLine>) -> Vec<Draft> {
             _ => lines,
         }
     };
-    runs.flat_map(|run| run.chunks(size)).flat_map(group).collect()
+    let mut lines = Vec::new();
+    for run in runs {
+        for (position, chunk) in run.chunks(size).enumerate() {
+            let (examples, rest) = chunk.split_at(if position == 0 { EXAMPLE_LEVELS.min(chunk.len()) } else { 0 });
+            lines.extend(examples.iter().map(|(line, _)| line.clone()));
+            lines.extend((!rest.is_empty()).then(|| group(rest)).into_iter().flatten());
+        }
+    }
+    lines
+}
+
+/// Leaves a condition that holds for every one of several levels on the first of them alone.
+fn say_a_common_condition_once(terms: &mut [TermLine]) {
+    let mut lines = terms.iter_mut().filter(|(_, levels)| levels.is_some()).map(|(line, _)| line).collect_vec();
+    if let [first, rest @ ..] = lines.as_mut_slice()
+        && rest.len() > 1
+        && let Ok(Some(common)) = rest.iter().map(|line| line.because.clone()).all_equal_value()
+        && first.because.as_ref().is_some_and(|because| because.starts_with(&common))
+    {
+        rest.iter_mut().for_each(|line| line.because = None);
+    }
 }
 
 fn total_of(terms: &[TermLine]) -> Option<Datum> {

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::{
     Reasoner,
+    chances::THE_ROLL,
     data::ReasonOperation,
     derivation::{Condition, Extreme, Form, Rival, Shared},
     draft::{Below, Draft},
@@ -16,7 +17,8 @@ impl Reasoner<'_, '_> {
     /// The lines for what a phrase mentions.
     pub(super) fn lines_of_mentions(&mut self, mentions: &Mentions) -> Vec<Draft> {
         let mut lines = Vec::new();
-        for source in &mentions.sources {
+        let is_the_roll = |source: &Shared| matches!(&source.form, Form::Described(words, _) if words == THE_ROLL);
+        for source in mentions.sources.iter().filter(|source| !is_the_roll(source)) {
             let mut line = self.line(source);
             line.is_optional = source.key().is_some() && line.house_rule.is_none();
             if source.key().is_none()
@@ -42,6 +44,7 @@ impl Reasoner<'_, '_> {
             let mut line = self.line(&loser);
             let (end, more) = if rival.keeps == Extreme::Highest { ("higher", "less") } else { ("lower", "more") };
             let why = match &winner.value {
+                _ if let Some(why) = &rival.left_out => why.to_string(),
                 _ if rival.met_a_limit => format!("it cannot be {more} than {}", self.words_for(&winner)),
                 _ if winner.key().is_some() => {
                     format!("only the {end} of this and {} counts", self.label_of_operand(&winner))

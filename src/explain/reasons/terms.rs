@@ -155,8 +155,8 @@ impl Reasoner<'_, '_> {
             TermKind::Chance(condition, generators) if generators.is_empty() => {
                 chance_that(self.next(condition, parts, scope)?)
             }
-            TermKind::Chance(_, generators) | TermKind::Roll(_, generators) => {
-                return self.roll_by_roll(generators, trace, scope);
+            TermKind::Chance(body, generators) | TermKind::Roll(body, generators) => {
+                return self.roll_by_roll(body, generators, trace, scope);
             }
             TermKind::Read(_) | TermKind::Base(None, _) | TermKind::Broken => return None,
         };

@@ -31,6 +31,16 @@ impl Reasoner<'_, '_> {
         {
             below = self.lines_below(only.below.clone(), only.is_negated);
         }
+        // The one line that works out what is subtracted has the sign of the line above it.
+        if let (true, Below::Reasons(_), [only]) = (draft.is_negated, &draft.below, below.as_mut_slice())
+            && only.operation == ReasonOperation::From
+            && only.counted
+            && let subtracted = only.clone().added(true)
+            && subtracted.value.is_some()
+            && subtracted.value == draft.value
+        {
+            *only = Draft { detail: format!("{}, taken away", only.detail), ..subtracted };
+        }
         let is_said = |because: &String| {
             draft.counted
                 && !draft.look.is_remark

@@ -19,6 +19,9 @@ use crate::{
 /// A value is not looked through where that would give one line more conditions and rivals than this.
 const MOST_NOTES: usize = 12;
 
+/// The words for an input that the character leaves as it is.
+pub(super) const BY_DEFAULT: &str = "by default";
+
 /// How a value with a label came about.
 pub(super) struct Account {
     /// Where it starts; nothing if an effect replaces that.
@@ -91,7 +94,7 @@ impl Reasoner<'_, '_> {
             (Start::Formula, Some((layer, formula))) => {
                 account.span = program[formula].span;
                 account.house_rule = house_rules::of_formula(self.evaluator, id, formula, pick);
-                account.origin = matches!(definition.role, Role::Input).then(|| "by default".into());
+                account.origin = matches!(definition.role, Role::Input).then(|| BY_DEFAULT.into());
                 let mut scope = Scope::new(self.evaluator.step_of(world), account.house_rule);
                 match program[formula].body.get().filter(|body| !body.broken) {
                     Some(body) => self.run(&body.term, Frame::of_layer(world, pick, id, layer), &[], &mut scope),

@@ -15,6 +15,9 @@ use crate::{
     words::{label_of, label_with_owner},
 };
 
+/// The words before a pick whose copies the book has no name for.
+pub(super) const TIMES_YOU_HAVE: &str = "Times you have ";
+
 impl Reasoner<'_, '_> {
     /// The label of a value of the sheet, or of a field with its owner.
     pub(super) fn label_of(&mut self, definition: DefinitionId, pick: Option<PickId>) -> String {
@@ -37,7 +40,7 @@ impl Reasoner<'_, '_> {
         match (&self.evaluator.program[key.definition].role, key.pick) {
             (Role::Copies, Some(pick)) => match self.name_for_copies(key, pick) {
                 Some(field) => self.label_of(field, key.pick),
-                None => format!("Picks of {}", self.owner_in_words(pick)),
+                None => format!("{TIMES_YOU_HAVE}{}", self.owner_in_words(pick)),
             },
             _ if key.base => format!("{}, before bonuses", self.label_of(key.definition, key.pick)),
             _ => self.label_of(key.definition, key.pick),
@@ -128,7 +131,7 @@ impl Reasoner<'_, '_> {
 
 /// Whether a label can follow "you are", judging by the ending of its first word. A switch of the
 /// character's may name something that they are doing, such as "Fighting giants".
-fn reads_as_an_adjective(label: &str, is_a_switch: bool) -> bool {
+pub(super) fn reads_as_an_adjective(label: &str, is_a_switch: bool) -> bool {
     let first = label.split(' ').next().unwrap_or_default().to_lowercase();
     let is_alone = first.len() == label.len();
     first.len() > 4
