@@ -181,17 +181,17 @@ impl Lower<'_, '_> {
             return self.fail(finding);
         }
         if domain != Domain::Event {
-            self.doubt_roll_against_number(span, &left, &right.ty);
-            self.doubt_roll_against_number(span, &right, &left.ty);
+            self.refuse_roll_against_number(span, &left, &right.ty);
+            self.refuse_roll_against_number(span, &right, &left.ty);
         }
         let steps = vec![Step { operator: link.operator, domain, operand: right.term }];
         Typed::new(span, TermKind::Chain(Box::new(left.term), steps), ty)
     }
 
-    /// Warns of `d20 == 20`, which compares odds and so has the same answer for every character.
-    fn doubt_roll_against_number(&mut self, span: Span, roll: &Typed, other: &Type) {
+    /// Refuses `d20 == 20`, which compares odds and so has the same answer for every character.
+    fn refuse_roll_against_number(&mut self, span: Span, roll: &Typed, other: &Type) {
         if roll.ty == Type::Dice && *other == Type::Int && matches!(roll.term.folded(), Some(Datum::Dice(_))) {
-            self.checker.report.add(FormulaFinding::RollIsNeverNumber.at(span));
+            self.fail(FormulaFinding::RollIsNeverNumber.at(span));
         }
     }
 
@@ -271,7 +271,7 @@ impl Lower<'_, '_> {
             if let Some(finding) = self.incomparable(span, Infix::In, &value, &item) {
                 return self.fail(finding);
             }
-            self.doubt_roll_against_number(span, &value, &item.ty);
+            self.refuse_roll_against_number(span, &value, &item.ty);
         }
         Typed::new(
             span,

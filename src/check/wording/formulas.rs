@@ -71,7 +71,7 @@ impl Wording<'_> {
                 Problem::error(Code::UnknownField, span, message).help(help)
             }
             FormulaFinding::RollIsNeverNumber => {
-                Problem::warning(Code::TypeMismatch, span, "These dice never equal a number")
+                Problem::error(Code::TypeMismatch, span, "These dice never equal a number")
                     .note("this compares the odds of both sides, and rolls nothing")
                     .help(format!("For how likely it is, write `chance({})`.", self.quote(span)))
             }
