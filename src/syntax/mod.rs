@@ -137,7 +137,7 @@ fn parse_statements<T: Send>(
     (statements, problems)
 }
 
-/// Builds the statements, those of a large file side by side unless it has errors.
+/// Builds the statements, those of a large file side by side. Those with errors are built again in their order.
 fn build_all<T: Send>(
     file: FileId,
     text: &str,
@@ -147,21 +147,26 @@ fn build_all<T: Send>(
     let new_builder = || Builder::new(file, text, &outline.tokens);
     #[cfg(feature = "parallel")]
     if outline.statements.len() > 1_000 {
-        use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+        use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
         use rayon::prelude::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIterator};
-        let has_errors = AtomicBool::new(false);
+        let failures = AtomicUsize::new(0);
         let build_one = |builder: &mut Builder<'_>, statement| {
-            let statement = (!has_errors.load(Relaxed)).then(|| build(builder, statement));
-            if !builder.problems.is_empty() {
-                has_errors.store(true, Relaxed);
+            let statement = (failures.load(Relaxed) <= MOST_ERRORS).then(|| build(builder, statement));
+            if builder.problems.is_empty() {
+                return statement;
             }
-            statement
+            failures.fetch_add(1, Relaxed);
+            builder.forget_errors();
+            None
         };
         let built: Vec<_> = outline.statements.par_iter().with_min_len(250).map_init(new_builder, build_one).collect();
-        if !has_errors.into_inner() {
-            return (built.into_iter().map_while(std::convert::identity).collect(), Vec::new());
-        }
+        let (mut builder, mut built) = (new_builder(), built.into_iter());
+        let reuse = |builder: &mut Builder<'_>, statement: &StatementTokens| {
+            let known = built.next().flatten().filter(|_| !builder.follows_an_error());
+            known.unwrap_or_else(|| build(builder, statement))
+        };
+        return (builder.all(&outline.statements, reuse), builder.problems);
     }
     let mut builder = new_builder();
     (builder.all(&outline.statements, build), builder.problems)

@@ -50,6 +50,19 @@ impl<'a> Builder<'a> {
         Self { file, text, tokens, grammar: Recognizer::default(), depth: 0, failed_indent: None, problems: Vec::new() }
     }
 
+    /// Whether the last statement had an error, so that the next may only be the rest of it.
+    #[cfg(feature = "parallel")]
+    pub fn follows_an_error(&self) -> bool {
+        self.failed_indent.is_some()
+    }
+
+    /// Goes on as if no statement had had an error.
+    #[cfg(feature = "parallel")]
+    pub fn forget_errors(&mut self) {
+        self.failed_indent = None;
+        self.problems.clear();
+    }
+
     /// Reads a statement by a rule. Where only its formula is broken, the rest of it is still built.
     fn statement<T>(
         &mut self,

@@ -63,3 +63,16 @@ fn a_mistake_deep_inside_is_found_once() {
         assert_eq!(codes(format!("a = {}^", before.repeat(40))), [Code::Syntax], "{before}");
     }
 }
+
+#[test]
+fn a_large_file_has_the_errors_of_a_small_one() {
+    let broken = "a = 1 +* 2\n  3 4\nb = 2\nfeat C { require }\n";
+    let errors = |filling: usize| {
+        let before = "x = 1\n".repeat(filling);
+        let (file, problems) = crate::syntax::parse_file(Default::default(), &format!("{before}{broken}{before}"));
+        let place = |problem: &crate::diagnostic::Problem| problem.span.range().start - before.len();
+        (file.items.len() - 2 * filling, problems.iter().map(|it| (place(it), it.message.clone())).collect::<Vec<_>>())
+    };
+    assert!(!errors(1).1.is_empty());
+    assert_eq!(errors(2000), errors(1));
+}
