@@ -131,7 +131,7 @@ impl Unreadable {
             Self::MoreThanNumber { number } => format!("Write the number alone, such as `{number}`.").into(),
             Self::UnknownWord | Self::NotNumber => "Write a number in digits, such as `12`.".into(),
             Self::NotYesOrNo => "Write `yes` or `no`.".into(),
-            Self::NotDice => "Write dice such as `2d6 + 1`, or a whole number.".into(),
+            Self::NotDice => "Write dice such as `2d6 + 1` or `3d6 * 10`, or a whole number.".into(),
         }
     }
 }

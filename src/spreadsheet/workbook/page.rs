@@ -116,6 +116,7 @@ pub(crate) fn cell_address(row: usize, column: usize) -> String {
 /// A value as a spreadsheet would save it in a CSV file.
 fn written(value: &Data) -> String {
     match value {
+        Data::Float(number) if let Some((above, below)) = endless_fraction(*number) => format!("{above}/{below}"),
         // Spreadsheets show 15 digits, and so hide that 0.1 + 0.2 is not quite 0.3 in binary.
         Data::Float(number) => format!("{number:.14e}").parse().unwrap_or(*number).to_string(),
         Data::DateTime(moment) => match moment.to_ymd_hms_milli() {
@@ -124,5 +125,29 @@ fn written(value: &Data) -> String {
         },
         Data::Bool(truth) => if *truth { "TRUE" } else { "FALSE" }.into(),
         other => other.to_string(),
+    }
+}
+
+/// The small fraction that a number stands for, if its decimals would never end, as those of a third do not.
+fn endless_fraction(number: f64) -> Option<(i64, i64)> {
+    const MOST_BELOW: i64 = 999;
+    let is_near = |product: f64| (product - product.round()).abs() <= product.abs() * 1e-14;
+    // Within this size, no number that was typed with a few decimals comes so near a fraction by chance.
+    if number.abs() >= 1e4 || is_near(number * 1e7) {
+        return None;
+    }
+    let below = (3..=MOST_BELOW).find(|below| is_near(number * *below as f64))?;
+    Some(((number * below as f64).round() as i64, below))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_third_stays_exact_and_typed_decimals_stay_as_typed() {
+        let numbers = [1.0 / 3.0, 0.333333333333333, -5.0 / 6.0, 22.0 / 7.0, 0.125, 0.3333, 0.1 + 0.2, 12.0];
+        let expected = ["1/3", "1/3", "-5/6", "22/7", "0.125", "0.3333", "0.3", "12"];
+        assert_eq!(numbers.map(|number| written(&Data::Float(number))), expected);
     }
 }

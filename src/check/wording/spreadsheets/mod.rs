@@ -53,7 +53,8 @@ impl Wording<'_> {
                     let line = format!("columns {}", headers.take(table.cells.header.len()).map(quoted).join(", "));
                     let problem = problem.note("this is taken for the header, but looks like the other rows");
                     let lead = "If the file has no header, name its columns in their order";
-                    return Problem { fix: None, ..offer(problem, table, lead, &[line], "") };
+                    let after = "This order is a guess: compare it with the row above.";
+                    return Problem { fix: None, ..offer(problem, table, lead, &[line], after) };
                 }
                 let line = |field: &DefinitionId| {
                     let name = &program[*field].about.name;

@@ -61,9 +61,14 @@ pub(super) fn unreadable(problem: Problem, finding: &ColumnFinding, why: &Unread
         }
         _ if cell.column.is_inferred() && !matches!(why, Unreadable::SpreadsheetError | Unreadable::Date) => {
             let lead =
-                format!("{}\nMost cells of this column are numbers. To read them all as texts, say so", why.advice());
-            Problem { fix: None, ..offer(problem, table, &lead, &[line_for(cell, "Text", "")], "") }
+                format!("{}\nMost cells of this column are numbers or dice. To read them all as texts, say so", why.advice());
+            let ty = if cell.column.inferred_type().is_some_and(Type::is_optional) { "Text?" } else { "Text" };
+            Problem { fix: None, ..offer(problem, table, &lead, &[line_for(cell, ty, "")], "") }
         }
+        Unreadable::NotDice if finding.cells.len() > 1 => problem.help(format!(
+            "{}\nWords beside the dice need a column of their own. To keep the cells as they are, make the field a `Text`.",
+            why.advice()
+        )),
         _ => problem.help(why.advice()),
     }
 }
