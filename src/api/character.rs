@@ -202,7 +202,12 @@ impl Character {
     /// Why a cell of this character's [`Self::sheet`] has its value. A page folds the reasons, so they go deeper.
     pub(crate) fn explain_cell(&mut self, cell: &Cell, depth: Depth) -> Option<Explanation> {
         let reasons = Some(if let Depth::Levels(levels) = depth { Depth::Levels(levels + 2) } else { depth });
-        sheet::explain_position(&mut self.evaluator(), &cell.position, Depths { formulas: depth, reasons })
+        self.explain_cell_to(cell, Depths { formulas: depth, reasons })
+    }
+
+    /// Like [`Self::explain_cell`], with a depth for each of the two views.
+    pub(crate) fn explain_cell_to(&mut self, cell: &Cell, depths: Depths) -> Option<Explanation> {
+        sheet::explain_position(&mut self.evaluator(), &cell.position, depths)
     }
 
     /// Its sheet. What is unknown or has an error is marked, and all the rest is computed.

@@ -81,3 +81,16 @@ fn the_sheet_of_each_example_needs_no_other_file() {
         }
     }
 }
+
+#[test]
+fn the_rows_of_a_long_table_do_not_repeat_what_they_share() {
+    let page = |rows: usize| {
+        let book = format!(
+            "input luck: Int = 1\nshared = 2 + luck\nattack = shared + 3\nsection S {{ show 1..{rows}: it + attack \"Hit\" }}"
+        );
+        Project::new().file("game.rules", book).run(&["sheet", "game.rules", "--format", "html"]).fine()
+    };
+    assert!(page(64).matches("Shared").count() >= 64);
+    let long = page(65);
+    assert!(long.matches("Attack").count() >= 65 && !long.contains("Luck"));
+}

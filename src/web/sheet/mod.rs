@@ -9,10 +9,12 @@ pub(crate) use cells::cells;
 pub(crate) use explanation::explanation;
 use maud::{Markup, PreEscaped, html};
 pub(crate) use odds::odds;
+use rustc_hash::FxHashSet;
 pub(crate) use sections::sections;
 
 use crate::{
-    Character, Depth, Sheet,
+    Cell, Character, Depth, Explanation, Part, Sheet,
+    explain::Depths,
     sheet::wording::{in_one_line, troubles},
 };
 
@@ -22,12 +24,17 @@ pub(crate) const STYLE: &str = concat!(include_str!("../assets/sheet.css"), incl
 /// How many problems, and how many open choices, are listed.
 const MOST_TROUBLES: usize = 50;
 
+/// In a table with more rows, a cell is explained one level deep. What lies deeper is mostly the same for every row, so
+/// the page would grow with the square of the character.
+const MOST_ROWS_EXPLAINED_IN_FULL: usize = 64;
+
 /// The character's sheet as a whole page, in which each value opens its explanation.
 pub(crate) fn page(character: &mut Character, sheet: &Sheet) -> Markup {
     let head = html! {
         meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:";
         style { (PreEscaped(super::BASE_STYLE)) (PreEscaped(STYLE)) }
     };
+    let in_long_tables = cells_of_long_tables(sheet);
     let body = html! {
         main.sheet {
             (heading(sheet))
@@ -36,7 +43,7 @@ pub(crate) fn page(character: &mut Character, sheet: &Sheet) -> Markup {
             p.hint { "Choose any value to see where it comes from." }
         }
         @for (id, cell) in cells(sheet) {
-            @if let Some(why) = character.explain_cell(cell, Depth::default()) {
+            @if let Some(why) = explain(character, cell, in_long_tables.contains(&std::ptr::from_ref(cell))) {
                 dialog.why popover id={ "why-" (id) } aria-label=(why.label) {
                     button.close popovertarget={ "why-" (id) } popovertargetaction="hide" { "Close" }
                     @if let Some(dice) = &cell.rolls {
@@ -51,6 +58,21 @@ pub(crate) fn page(character: &mut Character, sheet: &Sheet) -> Markup {
         }
     };
     super::document(&sheet.title, head, body)
+}
+
+fn cells_of_long_tables(sheet: &Sheet) -> FxHashSet<*const Cell> {
+    let rows = sheet.sections.iter().flat_map(|section| &section.parts).flat_map(|part| match part {
+        Part::Table { rows, .. } if rows.len() > MOST_ROWS_EXPLAINED_IN_FULL => rows.as_slice(),
+        _ => &[],
+    });
+    rows.flat_map(|row| &row.cells).map(std::ptr::from_ref).collect()
+}
+
+fn explain(character: &mut Character, cell: &Cell, is_brief: bool) -> Option<Explanation> {
+    match is_brief {
+        true => character.explain_cell_to(cell, Depths { formulas: Depth::Levels(1), reasons: Some(Depth::Levels(1)) }),
+        false => character.explain_cell(cell, Depth::default()),
+    }
 }
 
 /// The character's name, books and level.
