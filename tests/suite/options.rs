@@ -245,3 +245,11 @@ fn verdicts_on_the_bundled_examples_agree_with_checking() {
     }
     assert!(tried > 50, "only {tried}");
 }
+
+#[test]
+fn an_earlier_level_that_is_still_open_is_named() {
+    let hero = "levels 1..20\nkind feat = Tough\nchoice feats: [feat] each level { budget = if level == 4 then 1 else 0 }\n\
+                character A { level 5 {} }";
+    let text = Project::new().file("hero.rules", hero).run(&["options", "hero.rules"]).fine();
+    assert!(text.contains("0 of 0 left · also open earlier: see `--at-level 4`"), "{text}");
+}

@@ -35,6 +35,9 @@ pub struct ChoiceOptions {
     pub spent: Option<Value>,
     /// What is left of it.
     pub left: Option<Value>,
+    /// For an `each level` choice, the earlier levels whose budgets are not used up.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unspent_levels: Vec<u16>,
     /// What it has taken, in order and with repeats; for an `each level` choice, at all levels.
     pub chosen: Vec<Value>,
     /// Every entry of its kind that is not banned, in declared order.

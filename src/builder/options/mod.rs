@@ -121,6 +121,9 @@ fn state_of(evaluator: &mut Evaluator, choice: DefinitionId) -> (ChoiceOptions, 
     let last = program.levels.as_ref().and_then(|levels| levels.last).unwrap_or(Limit::Levels.maximum() as i64);
     let finished = moves_on && i64::from(history.level) >= last;
     let level = history.level + Step::from(moves_on && !finished);
+    let is_unspent =
+        |earlier: &Step| legality::balance(evaluator, *earlier, choice).is_some_and(|it| it.spent < it.budget);
+    let unspent_levels = (1..if definition.each_level { level } else { 1 }).filter(is_unspent).collect();
     let held = copies().filter(|copy| copy.is_held_at(history.now));
     let options = ChoiceOptions {
         name: definition.about.name.to_string(),
@@ -134,6 +137,7 @@ fn state_of(evaluator: &mut Evaluator, choice: DefinitionId) -> (ChoiceOptions, 
         budget: None,
         spent: None,
         left: None,
+        unspent_levels,
         chosen: held.map(|copy| evaluator.export(&Datum::Pick(copy.pick), definition.ty().innermost())).collect(),
         candidates: Vec::new(),
     };

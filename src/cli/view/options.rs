@@ -88,7 +88,8 @@ fn heading(choice: &ChoiceOptions, sheet: &Sheet, width: usize) -> Vec<String> {
         (_, None) => Some("not chosen".to_owned()),
     };
     let left = choice.left.as_ref().zip(choice.budget.as_ref()).map(|(left, all)| format!("{left} of {all} left"));
-    let facts = [label, when, held, left].into_iter().flatten().join(" · ");
+    let earlier = choice.unspent_levels.first().map(|level| format!("also open earlier: see `--at-level {level}`"));
+    let facts = [label, when, held, left, earlier].into_iter().flatten().join(" · ");
     wrapped(&format!("{}  ", style::heading(&printable(&choice.name))), &facts, 4, width, plain)
 }
 

@@ -120,8 +120,15 @@ impl<'e, 'a> Wording<'e, 'a> {
         if let Some(budget) = place_of_budget(program, choice) {
             problem = problem.related(budget, "the budget");
         }
-        let can_wait = program.levels.is_some() && !program[choice].each_level;
-        problem.help(format!("Leave something out{}.", if can_wait { ", or choose it at a later level" } else { "" }))
+        let is_given_up_here =
+            |copy: &Chosen| copy.choice == choice && matches!(copy.until, Some((at, Some(_))) if at == step);
+        problem.help(match program[choice].each_level {
+            true if self.evaluator.history.chosen.iter().any(is_given_up_here) => {
+                "Leave something out. Each level has a budget of its own, so giving up an earlier pick adds nothing to it."
+            }
+            false if program.levels.is_some() => "Leave something out, or choose it at a later level.",
+            _ => "Leave something out.",
+        })
     }
 
     fn is_over_the_budget(&self, choice: &str, step: Step) -> String {

@@ -15,8 +15,12 @@ impl Wording<'_, '_> {
         let (name, left) = (&self.evaluator.program[choice].about.name, balance.left());
         let (left, budget) = (left.as_ref().unwrap_or(&balance.spent), &balance.budget);
         let message = format!("{} has {left} of {budget} left to spend on `{name}`", self.subject.name);
+        let line = match self.evaluator.program[choice].each_level {
+            true => format!("level {} {{ {name} = […] }}", self.evaluator.history.level),
+            false => format!("{name} = […]"),
+        };
         Problem::warning(Code::OpenChoice, place, message)
-            .help(format!("Write `{name} = […]`. `rules options` lists what can be chosen."))
+            .help(format!("Write `{line}`. `rules options` lists what can be chosen."))
     }
 
     pub(super) fn unspent_earlier(&self, choice: DefinitionId, levels: &[(Step, Balance)], place: Span) -> Problem {
