@@ -38,6 +38,7 @@ pub(crate) use pick_set::PickSet;
 pub(crate) use show::{Style, signed};
 pub(crate) use timeline::{ScriptLayer, at_step};
 pub(crate) use trace::{Provenance, Trace};
+#[cfg(feature = "web")]
 pub(crate) use work::Limited;
 pub(crate) use world::{ChosenCopies, Situation, Trial, World, WorldId};
 
