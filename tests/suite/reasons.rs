@@ -252,3 +252,9 @@ fn the_usual_questions_as_a_player_reads_them() {
     };
     insta::assert_snapshot!(questions.map(answer).join("\n\n"));
 }
+
+#[test]
+fn a_clerics_spells_are_traced_to_the_levels_that_gave_them() {
+    let text = Project::new().run(&["explain", "besm", "Cleric.spell_counts", "--character", "Brokk"]).fine();
+    assert!(text.contains("3  Gained at level 1") && text.contains("1  Gained at level 3"), "{text}");
+}
