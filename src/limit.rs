@@ -110,6 +110,11 @@ impl Work {
         Self { spent: 0 }
     }
 
+    /// A smaller allowance, for something that can be done without.
+    pub fn of_at_most(steps: usize) -> Self {
+        Self { spent: Limit::ValueWork.maximum().saturating_sub(steps) }
+    }
+
     /// Counts steps that are about to be taken.
     pub fn spend(&mut self, steps: usize) -> Result<(), Limit> {
         let spent = self.spent.saturating_add(steps);

@@ -54,7 +54,7 @@ impl Value {
     }
 
     /// The value in words: labels for entries, a decimal beside a fraction, `yes` and `no`. With `sign`, numbers have
-    /// one.
+    /// one. A roll takes at most 40 characters: its notation, or else its mean and its range.
     pub fn to_words(&self, sign: bool) -> String {
         let with_sign = |number: String| if sign { signed(number) } else { number };
         self.words_with(sign, &|number| {
@@ -96,8 +96,7 @@ impl Value {
             Self::None => "—".into(),
             Self::Bool(truth) => if *truth { "yes" } else { "no" }.into(),
             Self::Int(_) | Self::Number(_) => self.number().as_ref().map(write_number).unwrap_or_default(),
-            Self::Dice(dice) if sign => signed(dice.to_string()),
-            Self::Dice(dice) => dice.to_string(),
+            Self::Dice(dice) => dice.in_brief(sign),
             Self::Text(text) => text.clone(),
             Self::Pick(pick) => pick.label.clone(),
             Self::List(items) => {

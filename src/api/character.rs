@@ -328,6 +328,14 @@ impl Character {
             .map_err(|problems| self.invalid(problems))
     }
 
+    /// The diagnostics of the books, and then the warnings about a typed formula.
+    #[cfg(feature = "cli")]
+    pub(crate) fn diagnostics_with_those_of(&mut self, formula: &str) -> Vec<Diagnostic> {
+        let file = self.sources.add_typed("formula", formula).file;
+        let doubts = check::doubts_about_formula(self.rulebook.program(), &self.sources, file);
+        [self.rulebook.diagnostics(), &in_order(doubts, &self.sources)].concat()
+    }
+
     fn invalid(&self, problems: Vec<Problem>) -> Error {
         Error::new(ErrorKind::Invalid, in_order(problems, &self.sources))
     }

@@ -28,7 +28,7 @@ use finding::Finding;
 pub(crate) use lower::BUILT_IN_FUNCTIONS;
 use pending::{Pending, PendingFormula};
 use wording::Wording;
-pub(crate) use wording::loop_problem;
+pub(crate) use wording::{loop_problem, no_pool_problem};
 
 use crate::{
     diagnostic::Problem,
@@ -108,6 +108,15 @@ pub(crate) fn typed_formula(
     let typed = lower.expression(&expression, hint);
     let term = if lower.broken { lower.broken_term(expression.span) } else { typed.term };
     checker.into_result((term, typed.ty))
+}
+
+/// The warnings about a typed formula that has no error.
+#[cfg(feature = "cli")]
+pub(crate) fn doubts_about_formula(program: &Program, sources: &Sources, file: FileId) -> Vec<Problem> {
+    let (expression, _) = syntax::parse_expression(file, &sources.file(file).text);
+    let mut checker = Checker::new(program, sources);
+    checker.lower(program.top(), Owner::Sheet).expression(&expression, None);
+    checker.report.take_problems(program, sources).into_iter().filter(|problem| !problem.is_error()).collect()
 }
 
 /// Checks typed lines of a character, such as those of `--set`.

@@ -29,7 +29,7 @@ impl Eval {
     pub fn run(self) -> Status {
         let computed = self.target.character().and_then(|mut character| {
             let value = character.get(&self.formula).map_err(|error| with_the_books(character.rulebook(), error))?;
-            let diagnostics = character.rulebook().diagnostics().to_vec();
+            let diagnostics = character.diagnostics_with_those_of(&self.formula);
             std::mem::forget(character);
             Ok((value, diagnostics))
         });

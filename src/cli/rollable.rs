@@ -37,7 +37,7 @@ impl Rollable {
         let mut character = self.character()?;
         let answer = question(&mut character, self.formula());
         let answer = answer.map_err(|error| with_the_books(character.rulebook(), self.with_advice(error)))?;
-        Ok((answer, character.rulebook().diagnostics().to_vec()))
+        Ok((answer, character.diagnostics_with_those_of(self.formula())))
     }
 
     fn character(&self) -> Result<Character, Error> {

@@ -84,6 +84,10 @@ codes! {
     Advice = "advice",
     /// A cell reads a value of the sheet where it probably means its table's key.
     TableKey = "table-key",
+    /// Dice are written as if they were kept before they explode.
+    DiceOrder = "dice-order",
+    /// The sum of a pool is compared where its successes were probably to be counted.
+    DiceSum = "dice-sum",
 }
 
 impl std::fmt::Display for Code {

@@ -10,12 +10,17 @@ impl Dice {
     /// The sum of two independent rolls.
     pub(crate) fn add(&self, other: &Self) -> Result<Self, MathError> {
         let constant = self.0.constant.checked_add(other.0.constant).ok_or(MathError::Overflow)?;
-        let mut terms: Vec<Term> = Vec::with_capacity(self.0.terms.len() + other.0.terms.len());
+        Self::merged_sum(self.0.terms.iter().chain(&other.0.terms), constant)
+    }
+
+    /// The sum of these, in which equal dice stand together.
+    pub(super) fn merged_sum<'a>(all: impl Iterator<Item = &'a Term>, constant: i64) -> Result<Self, MathError> {
+        let mut terms: Vec<Term> = Vec::with_capacity(all.size_hint().0);
         let mut places = FxHashMap::default();
-        for term in self.0.terms.iter().chain(&other.0.terms) {
-            if let Part::Pool(pool) = term.part
+        for term in all {
+            if let Part::Pool(pool) = &term.part
                 && pool.keep == Keep::All
-                && let place = *places.entry((term.negative, pool.sides, pool.explodes)).or_insert(terms.len())
+                && let place = *places.entry((term.negative, &pool.die)).or_insert(terms.len())
                 && let Some(Term { part: Part::Pool(alike), .. }) = terms.get_mut(place)
             {
                 alike.count += pool.count;

@@ -1,5 +1,7 @@
 //! Rolls that depend on how an earlier roll fell: `roll(e for r in d20)`.
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 use itertools::Itertools;
 use num_bigint::BigUint;
@@ -30,16 +32,24 @@ pub(super) struct Cases {
     pub tree: Branch,
     /// Each result with its chance, given that there is a result.
     pub results: Vec<(Dice, Number)>,
+    /// The `roll(…)` that made it, if a pool is among its steps.
+    pub written: Option<Arc<str>>,
 }
 
 impl Dice {
     /// The roll that follows these branches until it has a result.
-    pub(crate) fn from_branches(branch: Branch, work: &mut Work) -> Result<Self, MathError> {
-        let tree = match branch.simplify(0, work)? {
-            Branch::Result(result) => return Ok(result),
-            Branch::Again => return Err(MathError::Impossible("no result of this roll meets its condition")),
-            tree => tree,
-        };
+    pub(crate) fn from_branches(branch: Branch, written: Option<Arc<str>>, work: &mut Work) -> Result<Self, MathError> {
+        match branch.simplify(0, work)? {
+            Branch::Result(result) => Ok(result),
+            Branch::Again => Err(MathError::Impossible("no result of this roll meets its condition")),
+            tree => Self::of(Part::Cases(Cases::new(tree, written, work)?.into())),
+        }
+    }
+}
+
+impl Cases {
+    /// The roll that follows a tree which is simplified already.
+    pub fn new(tree: Branch, written: Option<Arc<str>>, work: &mut Work) -> Result<Self, MathError> {
         let measures = tree.measures();
         Limit::Outcomes.check(measures.size)?;
         let mut results = Results::default();
@@ -53,11 +63,9 @@ impl Dice {
             work.spend(1 + any_result.weight() + chance.weight())?;
             *chance = chance.divide(&any_result)?;
         }
-        Self::of(Part::Cases(Cases { measures, tree, results: results.into_iter().collect() }.into()))
+        Ok(Self { measures, tree, results: results.into_iter().collect(), written })
     }
-}
 
-impl Cases {
     /// The results, and then the rolls that decide between them.
     pub fn operands(&self) -> Vec<&Dice> {
         let mut operands = self.results.iter().map(|(result, _)| result).collect_vec();
@@ -89,6 +97,7 @@ impl Branch {
             _ => None,
         };
         if let Ok(Some(added)) = branches.iter().map(added).all_equal_value()
+            && !matches!(roll.lone_part(), Some(Part::Reading(reading)) if reading.only_decides)
             && let Ok(result) = roll.add(&Dice::constant(added))
         {
             return Ok(Self::Result(result));

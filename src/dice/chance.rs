@@ -2,7 +2,7 @@
 
 use std::{cmp::Ordering, sync::Arc};
 
-use super::{Dice, Distribution, End, Keep, Part, Pool};
+use super::{Dice, Die, Distribution, End, Keep, Part, Pool};
 use crate::{
     limit::Work,
     number::{MathError, Number},
@@ -88,6 +88,7 @@ impl Part {
         };
         match self {
             Self::Pool(pool) if pool.keep == Keep::All => pool.mean_of_all(work),
+            Self::Successes(counted) => counted.mean(work),
             Self::Product(left, right) => product(&left.mean(work)?, &right.mean(work)?, work),
             Self::Cases(cases) => cases.results.iter().try_fold(Number::from(0), |sum, (result, chance)| {
                 let share = product(&result.mean(work)?, chance, work)?;
@@ -98,8 +99,10 @@ impl Part {
         }
     }
 
-    fn distribution(&self, work: &mut Work) -> Result<Distribution, MathError> {
+    pub(super) fn distribution(&self, work: &mut Work) -> Result<Distribution, MathError> {
         match self {
+            Self::Successes(counted) => counted.distribution(work),
+            Self::Reading(reading) => reading.distribution(work),
             Self::Pool(pool) => pool.distribution(work),
             Self::Product(left, right) => match right.as_constant() {
                 Some(factor) => left.count_ways(work)?.map(work, |outcome| outcome * factor),
@@ -123,12 +126,18 @@ impl Part {
 }
 
 impl Pool {
-    /// The mean of all the dice. Each further throw of a die happens `sides` times less often than the one before.
-    fn mean_of_all(self, work: &mut Work) -> Result<Number, MathError> {
-        let first_throws = Number::from(self.count * (self.sides + 1)).divide(&2.into())?;
-        (1..self.throws()).try_fold(first_throws.clone(), |later, _| {
+    /// The mean of all the dice.
+    fn mean_of_all(&self, work: &mut Work) -> Result<Number, MathError> {
+        let Die::Numbered { sides, .. } = self.die else {
+            let of_one = self.die.distribution(work)?.mean(work)?;
+            work.spend(of_one.weight())?;
+            return of_one.multiply(&self.count.into());
+        };
+        // Each further throw of a die happens `sides` times less often than the one before.
+        let first_throws = Number::from(self.count * (sides + 1)).divide(&2.into())?;
+        (1..self.die.throws()).try_fold(first_throws.clone(), |later, _| {
             work.spend(2 + later.weight())?;
-            first_throws.add(&later.divide(&self.sides.into())?)
+            first_throws.add(&later.divide(&sides.into())?)
         })
     }
 }

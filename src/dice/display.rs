@@ -8,7 +8,7 @@ use super::{Branch, Dice, End, Part, branches::Cases};
 
 impl fmt::Display for Dice {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.pad(&self.written_with(&mut || None))
+        out.pad(&self.written_with(&mut |_| None))
     }
 }
 
@@ -25,8 +25,8 @@ impl serde::Serialize for Dice {
     }
 }
 
-/// Is asked for each pool and each `roll(…)`, from left to right, whether something is written in its place.
-type StandIns<'a> = dyn FnMut() -> Option<String> + 'a;
+/// Is asked for each pool, `successes(…)` and `roll(…)`, from left to right, whether something is written in its place.
+type StandIns<'a> = dyn FnMut(&Part) -> Option<String> + 'a;
 
 impl Dice {
     /// The roll's text, with stand-ins for what is thrown.
@@ -63,10 +63,15 @@ impl Part {
         matches!(self, Self::Product(..) | Self::Quotient(..))
     }
 
-    fn written_with(&self, stand_ins: &mut StandIns<'_>) -> String {
+    pub(super) fn written_with(&self, stand_ins: &mut StandIns<'_>) -> String {
         match self {
-            Self::Pool(pool) => stand_ins().unwrap_or_else(|| pool.to_string()),
-            Self::Cases(cases) => stand_ins().unwrap_or_else(|| cases.to_string()),
+            Self::Pool(pool) => stand_ins(self).unwrap_or_else(|| pool.to_string()),
+            Self::Cases(cases) => stand_ins(self).unwrap_or_else(|| cases.to_string()),
+            Self::Reading(reading) => stand_ins(self).unwrap_or_else(|| reading.written.to_string()),
+            Self::Successes(counted) => stand_ins(self).unwrap_or_else(|| {
+                let again = counted.again.bounds().map(|_| format!(", again = {}", counted.again));
+                format!("successes({}, {}{})", counted.handful.roll(), counted.faces, again.unwrap_or_default())
+            }),
             Self::Product(left, right) => {
                 format!("{} * {}", left.operand(false, stand_ins), right.operand(true, stand_ins))
             }
@@ -81,6 +86,9 @@ impl Part {
 
 impl fmt::Display for Cases {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(written) = &self.written {
+            return out.write_str(written);
+        }
         let result = decision(&self.tree, 0, &|branch, _| match branch {
             Branch::Result(result) => Some(result.to_string()),
             _ => None,

@@ -37,6 +37,19 @@ impl Distribution {
         fraction(passing, &self.total, work)
     }
 
+    /// The chance of each of so many classes, where `classes` has that of each outcome in turn.
+    pub fn chances_of_classes(
+        &self,
+        classes: &[usize],
+        count: usize,
+        work: &mut Work,
+    ) -> Result<Vec<Number>, MathError> {
+        work.spend(cost::adding(self.ways.len(), self.words()))?;
+        let mut sums = vec![BigUint::ZERO; count];
+        self.ways.iter().zip(classes).for_each(|((_, ways), class)| sums[*class] += ways);
+        sums.into_iter().map(|ways| fraction(ways, &self.total, work)).collect()
+    }
+
     /// The one outcome that always comes up.
     pub(super) fn certain(outcome: i64) -> Self {
         Self { ways: vec![(outcome, BigUint::one())], total: BigUint::one() }
@@ -72,6 +85,14 @@ impl Distribution {
     /// The size of the total, which no number of ways passes.
     pub(super) fn words(&self) -> usize {
         words(&self.total)
+    }
+
+    /// The same chances, out of as few ways as possible.
+    pub(super) fn in_fewest_ways(mut self, work: &mut Work) -> Result<Self, MathError> {
+        work.spend(self.ways.len().saturating_mul(cost::reducing(self.words())))?;
+        let common = self.ways.iter().fold(self.total.clone(), |common, (_, ways)| common.gcd(ways));
+        self.ways.iter_mut().for_each(|(_, ways)| *ways /= &common);
+        Ok(Self { total: self.total / common, ..self })
     }
 
     /// The mean outcome.
@@ -225,7 +246,8 @@ impl Distribution {
         self.ways.iter().merge_join_by(&other.ways, |own, other| own.0.cmp(&other.0))
     }
 
-    fn joint_total(&self, other: &Self) -> Result<BigUint, MathError> {
+    /// The ways in which this and an independent other can fall together.
+    pub(super) fn joint_total(&self, other: &Self) -> Result<BigUint, MathError> {
         let total = &self.total * &other.total;
         Limit::FractionBits.check(total.bits())?;
         Ok(total)
@@ -233,17 +255,17 @@ impl Distribution {
 }
 
 /// Ways that are collected in no order.
-struct Tally {
+pub(super) struct Tally {
     ways: FxHashMap<i64, BigUint>,
     total: BigUint,
 }
 
 impl Tally {
-    fn new(total: BigUint) -> Self {
+    pub fn new(total: BigUint) -> Self {
         Self { ways: FxHashMap::default(), total }
     }
 
-    fn add(&mut self, outcome: i64, ways: BigUint, work: &mut Work) -> Result<(), Limit> {
+    pub fn add(&mut self, outcome: i64, ways: BigUint, work: &mut Work) -> Result<(), Limit> {
         if let Some(so_far) = self.ways.get_mut(&outcome) {
             *so_far += ways;
         } else {
@@ -254,7 +276,7 @@ impl Tally {
         Ok(())
     }
 
-    fn finish(self) -> Distribution {
+    pub fn finish(self) -> Distribution {
         let ways = self.ways.into_iter().sorted_unstable_by_key(|(outcome, _)| *outcome).collect();
         Distribution { ways, total: self.total }
     }

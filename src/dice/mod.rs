@@ -6,26 +6,49 @@
 
 mod arithmetic;
 mod branches;
+mod chain;
 mod chance;
+mod changes;
 mod cost;
+mod die;
 mod display;
 mod distribution;
+mod face_by_face;
+mod faces;
+mod features;
+mod handful;
+mod notation;
 mod odds;
 mod pool;
+mod pool_dice;
 mod pool_distribution;
+mod reading;
+mod rolled;
 mod roller;
+mod successes;
+mod summaries;
 #[cfg(test)]
 mod tests;
+mod ways_table;
 
 use std::sync::Arc;
 
 pub(crate) use branches::Branch;
 use branches::Cases;
+pub(crate) use die::Change;
+use die::Die;
 pub(crate) use distribution::Distribution;
+pub(crate) use faces::Faces;
+pub(crate) use features::{Feature, Features, UNCAPPED, longest_run};
+pub(crate) use handful::{Handful, NoHandful};
 pub use odds::{Odds, OddsError, Outcome};
 pub(crate) use pool::Keep;
 use pool::Pool;
-pub use roller::{Rolled, RolledDie, Roller};
+pub(crate) use pool_dice::{PoolDice, PoolResults};
+use reading::Reading;
+pub use rolled::{Rolled, RolledDie};
+pub use roller::Roller;
+use successes::Successes;
 
 use crate::{limit::Limit, number::MathError};
 
@@ -61,6 +84,8 @@ enum Part {
     /// The lowest or the highest of two or more rolls.
     Extreme(End, Arc<[Dice]>),
     Cases(Arc<Cases>),
+    Successes(Arc<Successes>),
+    Reading(Arc<Reading>),
 }
 
 /// Which end of several results is taken.
@@ -101,7 +126,26 @@ impl Dice {
 
     /// So many dice with so many sides. Zero dice roll 0.
     pub(crate) fn pool(count: i64, sides: i64, keep: Keep, explodes: bool) -> Result<Self, MathError> {
-        Pool::new(count, sides, keep, explodes)?.map_or(Ok(Self::constant(0)), |pool| Self::of(Part::Pool(pool)))
+        Self::of_equal_dice(count, Die::Numbered { sides, explodes }, keep)
+    }
+
+    /// So many dice with these faces. One that is listed twice is twice as likely.
+    pub(crate) fn with_faces(count: i64, faces: Vec<i64>) -> Result<Self, MathError> {
+        Self::of_equal_dice(count, Die::listed(faces), Keep::All)
+    }
+
+    fn of_equal_dice(count: i64, die: Die, keep: Keep) -> Result<Self, MathError> {
+        Pool::new(count, die, keep)?.map_or(Ok(Self::constant(0)), |pool| Self::of(Part::Pool(pool)))
+    }
+
+    /// The whole number that is added to the rest of the roll.
+    pub(crate) fn flat(&self) -> i64 {
+        self.0.constant
+    }
+
+    /// The roll without that number.
+    pub(crate) fn without_flat(&self) -> Result<Self, MathError> {
+        Self::sum(self.0.terms.clone(), 0)
     }
 
     /// How many dice the first dice term has, or 0 without one.
@@ -111,7 +155,7 @@ impl Dice {
 
     /// How many sides the dice of the first dice term have, or 0 without one.
     pub(crate) fn sides(&self) -> i64 {
-        self.first_pool().map_or(0, |pool| pool.sides)
+        self.first_pool().map_or(0, |pool| pool.die.sides())
     }
 
     /// The result, if no dice are thrown.
@@ -161,9 +205,9 @@ impl Dice {
         }
     }
 
-    fn first_pool(&self) -> Option<Pool> {
+    fn first_pool(&self) -> Option<&Pool> {
         match &self.0.terms.first()?.part {
-            Part::Pool(pool) => Some(*pool),
+            Part::Pool(pool) => Some(pool),
             part => part.operands().into_iter().find_map(Self::first_pool),
         }
     }
@@ -178,12 +222,16 @@ impl Part {
             Self::Quotient(dividend, _) => vec![dividend],
             Self::Extreme(_, rolls) => rolls.iter().collect(),
             Self::Cases(cases) => cases.operands(),
+            Self::Successes(counted) => vec![counted.handful.roll()],
+            Self::Reading(reading) => vec![reading.results.handful.roll()],
         }
     }
 
     fn measures(&self) -> Result<Measures, MathError> {
         let (min, max) = match self {
-            Self::Pool(pool) => return Ok(pool.measures()),
+            Self::Pool(pool) => return pool.measures(),
+            Self::Successes(counted) => counted.bounds,
+            Self::Reading(reading) => reading.bounds(),
             Self::Cases(cases) => return Ok(cases.measures),
             Self::Product(left, right) => {
                 let (mut min, mut max) = (i64::MAX, i64::MIN);
@@ -198,7 +246,17 @@ impl Part {
         };
         let operands = self.operands().into_iter().map(|operand| operand.0.measures);
         let inside = operands.fold(Measures::between(min, max), Measures::beside);
-        Ok(Measures { depth: inside.depth + 1, size: inside.size + 1, ..inside })
+        let (own_size, dice) = match self {
+            Self::Successes(counted) => {
+                // Chains inside chains multiply, so their dice are counted in full.
+                let has_long_chains = counted.again.bounds().is_some() && inside.depth > 0;
+                let dice = if has_long_chains { inside.dice * chain::LONGEST as usize } else { inside.dice };
+                (counted.faces.size() + counted.again.size(), dice)
+            }
+            Self::Reading(reading) => (reading.outcomes.len() / 4, inside.dice),
+            _ => (0, inside.dice),
+        };
+        Ok(Measures { depth: inside.depth + 1, size: inside.size + own_size + 1, dice, ..inside })
     }
 }
 

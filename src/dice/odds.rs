@@ -82,7 +82,7 @@ impl Dice {
     fn collect_sides(&self, sides: &mut BTreeSet<i64>) {
         for term in &self.0.terms {
             match &term.part {
-                Part::Pool(pool) => drop(sides.insert(pool.sides)),
+                Part::Pool(pool) => drop(sides.insert(pool.die.sides())),
                 part => part.operands().into_iter().for_each(|operand| operand.collect_sides(sides)),
             }
         }

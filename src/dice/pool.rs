@@ -2,11 +2,13 @@
 
 use std::fmt;
 
-use super::{End, Measures};
+use itertools::Itertools;
+
+use super::{Change, Die, End, Measures};
 use crate::{limit::Limit, number::MathError};
 
-/// How often one die may explode.
-pub(super) const EXPLOSIONS: u32 = 9;
+/// A die that may be thrown this often counts as one more die against the limit.
+const THROWS_PER_DIE: usize = 100;
 
 /// Which dice of a pool count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -19,36 +21,40 @@ pub(crate) enum Keep {
 }
 
 /// Equal dice, of which at least one counts. A die that explodes is kept or dropped with all that it added.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Pool {
     pub count: i64,
-    pub sides: i64,
+    pub die: Die,
     /// `All` whenever no die is dropped.
     pub keep: Keep,
-    pub explodes: bool,
 }
 
 impl Pool {
     /// The pool, or nothing if no die of it counts. Keeping more dice than there are keeps them all.
-    pub fn new(count: i64, sides: i64, keep: Keep, explodes: bool) -> Result<Option<Self>, MathError> {
+    pub fn new(count: i64, die: Die, keep: Keep) -> Result<Option<Self>, MathError> {
         if count < 0 {
             return Err(MathError::Impossible("a roll cannot have fewer than zero dice"));
         }
-        if sides < 1 {
+        if die.sides() < 1 {
             return Err(MathError::Impossible("a die needs at least one side"));
         }
         if let Keep::Highest(..0) | Keep::Lowest(..0) | Keep::DropHighest(..0) | Keep::DropLowest(..0) = keep {
             return Err(MathError::Impossible("a roll cannot keep or drop fewer than zero dice"));
         }
         Limit::Dice.check(count)?;
-        Limit::Sides.check(sides)?;
-        let pool = Self { count, sides, keep, explodes };
+        Limit::Sides.check(die.sides())?;
+        let pool = Self { count, die, keep };
         let (_, kept) = pool.kept();
         Ok((kept > 0).then_some(if kept == count { Self { keep: Keep::All, ..pool } } else { pool }))
     }
 
+    /// One die by itself.
+    pub fn of_one(die: Die) -> Self {
+        Self { count: 1, die, keep: Keep::All }
+    }
+
     /// From which end dice are kept, and how many.
-    pub fn kept(self) -> (End, i64) {
+    pub fn kept(&self) -> (End, i64) {
         let (end, kept) = match self.keep {
             Keep::All => (End::Highest, self.count),
             Keep::Highest(kept) => (End::Highest, kept),
@@ -59,29 +65,32 @@ impl Pool {
         (end, kept.clamp(0, self.count))
     }
 
-    /// The most times that one die is thrown.
-    pub fn throws(self) -> u32 {
-        if self.explodes { EXPLOSIONS + 1 } else { 1 }
-    }
-
-    /// Whether every die counts and none explodes.
-    pub fn is_plain(self) -> bool {
-        self.keep == Keep::All && !self.explodes
+    /// Whether every die counts, is numbered from 1 and is thrown once.
+    pub fn is_plain(&self) -> bool {
+        self.keep == Keep::All && matches!(self.die, Die::Numbered { explodes: false, .. })
     }
 
     /// Its bounds and its size.
-    pub fn measures(self) -> Measures {
-        let (_, kept) = self.kept();
-        let max = kept * self.sides * i64::from(self.throws());
-        // A die with one side explodes every time.
-        let min = if self.sides == 1 { max } else { kept };
-        Measures { min, max, dice: self.count as usize, depth: 0, size: 1 }
+    pub fn measures(&self) -> Result<Measures, MathError> {
+        let ((_, kept), (lowest, highest)) = (self.kept(), self.die.bounds());
+        let (min, max) = kept.checked_mul(lowest).zip(kept.checked_mul(highest)).ok_or(MathError::Overflow)?;
+        let dice = self.count as usize * (self.die.throws() as usize).div_ceil(THROWS_PER_DIE);
+        Ok(Measures { min, max, dice, depth: 0, size: self.die.size() })
     }
 }
 
 impl fmt::Display for Pool {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}d{}{}", self.count, self.sides, if self.explodes { "!" } else { "" })?;
+        match &self.die {
+            Die::Numbered { sides, explodes } => {
+                write!(out, "{}d{sides}{}", self.count, if *explodes { "!" } else { "" })?
+            }
+            Die::Listed(faces) => write!(out, "dice({}, [{}])", self.count, faces.iter().format(", "))?,
+            Die::Changed(changed) => {
+                let function = if changed.change == Change::Reroll { "reroll" } else { "explode" };
+                return write!(out, "{function}({}, {})", Self { die: changed.die.clone(), ..*self }, changed.faces);
+            }
+        }
         match self.keep {
             Keep::All => Ok(()),
             Keep::Highest(dice) => write!(out, "kh{dice}"),

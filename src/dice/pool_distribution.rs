@@ -7,9 +7,8 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Zero};
 
 use super::{
-    Distribution, End, Keep, Pool,
+    Die, Distribution, End, Keep, Pool, chain,
     cost::{self, words},
-    pool::EXPLOSIONS,
 };
 use crate::{
     limit::{Limit, Work},
@@ -18,31 +17,36 @@ use crate::{
 
 impl Pool {
     /// The distribution of the kept dice's sum.
-    pub(super) fn distribution(self, work: &mut Work) -> Result<Distribution, MathError> {
-        let measures = self.measures();
-        if self.sides == 1 {
+    pub(super) fn distribution(&self, work: &mut Work) -> Result<Distribution, MathError> {
+        let (measures, count) = (self.measures()?, self.count as usize);
+        if self.die.sides() == 1 {
             return Ok(Distribution::certain(measures.min));
+        }
+        if self.keep == Keep::All && !matches!(self.die, Die::Numbered { .. }) {
+            return self.die.distribution(work)?.repeated(count, work);
         }
         let span = usize::try_from(measures.max - measures.min + 1).unwrap_or(usize::MAX);
         // The few sums that exploding dice cannot make are only left out at the end.
-        Limit::Outcomes.check(span - if self.explodes { EXPLOSIONS as usize } else { 0 })?;
+        let impossible = if self.die.throws() > 1 { chain::LONGEST as usize - 1 } else { 0 };
+        Limit::Outcomes.check(span.saturating_sub(impossible))?;
         let total = self.total(work)?;
         let size = words(&total);
         work.spend(cost::storing(span, size))?;
-        let count = self.count as usize;
         let row = match (self.keep, self.kept()) {
-            (Keep::All, _) if count == 1 => self.die(),
-            (Keep::All, _) if self.explodes => power(&self.die(), count, size, work)?,
-            (Keep::All, _) => plain_sum(count, self.sides as usize, size, work)?,
-            (_, (End::Highest, kept)) => highest(&self.die(), count, kept as usize, size, work)?,
-            (_, (End::Lowest, kept)) => reversed(highest(&reversed(self.die()), count, kept as usize, size, work)?),
+            (Keep::All, _) if count == 1 => self.row_of_one(work)?,
+            _ if self.is_plain() => plain_sum(count, self.die.sides() as usize, size, work)?,
+            (Keep::All, _) => power(&self.row_of_one(work)?, count, size, work)?,
+            (_, (End::Highest, kept)) => highest(&self.row_of_one(work)?, count, kept as usize, size, work)?,
+            (_, (End::Lowest, kept)) => {
+                reversed(highest(&reversed(self.row_of_one(work)?), count, kept as usize, size, work)?)
+            }
         };
         Distribution::from_row(measures.min, row, total)
     }
 
     /// Adds this plain pool to a distribution: die by die, or as a whole where that is less work.
-    pub(super) fn add_to(self, so_far: Distribution, work: &mut Work) -> Result<Distribution, MathError> {
-        let (count, sides) = (self.count as usize, self.sides as usize);
+    pub(super) fn add_to(&self, so_far: Distribution, work: &mut Work) -> Result<Distribution, MathError> {
+        let (count, sides) = (self.count as usize, self.die.sides() as usize);
         let own_span = count.saturating_mul(sides - 1).saturating_add(1);
         Limit::Outcomes.check(own_span.saturating_add(so_far.ways.len() - 1))?;
         let own_total = self.total(work)?;
@@ -61,26 +65,50 @@ impl Pool {
     }
 
     /// In how many equally likely ways the pool can fall.
-    fn total(self, work: &mut Work) -> Result<BigUint, MathError> {
-        let throws = self.count as u32 * self.throws();
-        let least_bits = throws * self.sides.ilog2();
+    fn total(&self, work: &mut Work) -> Result<BigUint, MathError> {
+        let throws = self.count as u32 * self.die.throws();
+        let least_bits = throws * self.die.sides().ilog2();
         Limit::FractionBits.check(least_bits)?;
         let size = least_bits as usize / 64 + 1;
         work.spend(cost::multiplying(2, size, size))?;
-        let total = BigUint::from(self.sides as u64).pow(throws);
+        let total = BigUint::from(self.die.sides() as u64).pow(throws);
         Limit::FractionBits.check(total.bits())?;
         Ok(total)
     }
 
-    /// The row of one die, from 1.
-    fn die(self) -> Vec<BigUint> {
+    /// The row of one die, from its lowest total.
+    fn row_of_one(&self, work: &mut Work) -> Result<Vec<BigUint>, MathError> {
+        let Die::Numbered { sides, .. } = self.die else { return Ok(self.die.distribution(work)?.into_row()) };
         let mut row = Vec::new();
-        for throws_left in (0..self.throws()).rev() {
-            let ways = BigUint::from(self.sides as u64).pow(throws_left);
-            row.extend(std::iter::repeat_n(ways.clone(), self.sides as usize - 1));
+        for throws_left in (0..self.die.throws()).rev() {
+            let ways = BigUint::from(sides as u64).pow(throws_left);
+            row.extend(std::iter::repeat_n(ways.clone(), sides as usize - 1));
             row.push(if throws_left == 0 { ways } else { BigUint::ZERO });
         }
-        row
+        Ok(row)
+    }
+}
+
+impl Distribution {
+    /// The sum of so many independent rolls like this one, at least one.
+    pub(super) fn repeated(self, count: usize, work: &mut Work) -> Result<Self, MathError> {
+        if count == 1 {
+            return Ok(self);
+        }
+        let least_bits = (self.total.bits() as usize - 1) * count;
+        Limit::FractionBits.check(least_bits)?;
+        // A row would hold little but zeros.
+        if self.span() > 8 * self.ways.len() {
+            let half = self.clone().repeated(count / 2, work)?;
+            let even = half.add(&half, work)?;
+            return if count.is_multiple_of(2) { Ok(even) } else { even.add(&self, work) };
+        }
+        let (span, size) = ((self.span() - 1).saturating_mul(count).saturating_add(1), least_bits / 64 + 1);
+        Limit::Outcomes.check(span)?;
+        work.spend(cost::storing(span, size) + cost::multiplying(2, size, size))?;
+        let (first, total) = (self.lowest() * count as i64, self.total.pow(count as u32));
+        Limit::FractionBits.check(total.bits())?;
+        Self::from_row(first, power(&self.into_row(), count, words(&total), work)?, total)
     }
 }
 

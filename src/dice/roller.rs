@@ -1,15 +1,14 @@
 //! Throws the dice of a roll, and keeps what each showed.
 
-use std::fmt;
-
 use itertools::Itertools;
 use rand_pcg::{
     Pcg64,
     rand_core::{Rng, SeedableRng},
 };
-use serde::Serialize;
 
-use super::{Branch, Cases, Dice, End, Part, Pool};
+use super::{
+    Branch, Cases, Change, Dice, Die, End, Part, Pool, Reading, Rolled, RolledDie, Successes, chain, handful::Member,
+};
 
 /// After so many dice, a `roll(… if …)` stops rolling again and draws its result by the exact chances.
 const PATIENCE: usize = 1_000;
@@ -18,30 +17,13 @@ const PATIENCE: usize = 1_000;
 #[derive(Clone, Debug)]
 pub struct Roller(Pcg64);
 
-/// A roll that was made. It is shown as `4d6kh3: [6, 5, 3, (1)] = 14`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Rolled {
-    /// What was rolled.
-    pub roll: Dice,
-    /// The result.
-    pub total: i64,
-    /// The roll with the dice put in, such as `[6, 5, 3, (1)] + 2`.
-    pub working: String,
-    /// Every die, in the order in which it was thrown.
-    pub dice: Vec<RolledDie>,
-}
-
-/// A die that was thrown. It is shown as `5`, as `(1)` if it was dropped, and as `6!+2` if it exploded.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct RolledDie {
-    /// How many sides it has.
-    pub sides: i64,
-    /// What it showed: one face, and one more for each time that it exploded.
-    pub faces: Vec<i64>,
-    /// False if it was dropped, or rolled again.
-    pub kept: bool,
+/// What counts as one die of a pool, after it was thrown.
+struct Throw {
+    total: i64,
+    /// How it is shown, such as `1→6!+2`.
+    text: String,
+    /// Every die that was thrown for it.
+    dice: Vec<RolledDie>,
 }
 
 impl Roller {
@@ -62,7 +44,7 @@ impl Roller {
         let mut shown = Vec::new();
         let total = self.sum(roll, dice, &mut shown);
         let mut shown = shown.into_iter();
-        (total, roll.written_with(&mut || shown.next()))
+        (total, roll.written_with(&mut |_| shown.next()))
     }
 
     fn sum(&mut self, roll: &Dice, dice: &mut Vec<RolledDie>, shown: &mut Vec<String>) -> i64 {
@@ -77,32 +59,86 @@ impl Roller {
             Part::Product(left, right) => return self.sum(left, dice, shown) * self.sum(right, dice, shown),
             Part::Quotient(dividend, by) => return self.sum(dividend, dice, shown).div_euclid(*by),
             Part::Extreme(end, rolls) => return end.of(rolls.iter().map(|roll| self.sum(roll, dice, shown))),
-            Part::Pool(pool) => self.pool(*pool, dice),
+            Part::Pool(pool) => self.pool(pool, dice),
+            Part::Successes(counted) => self.successes(counted, dice),
+            Part::Reading(reading) => self.reading(reading, dice),
             Part::Cases(cases) => self.cases(cases, dice),
         };
         shown.push(text);
         result
     }
 
-    fn pool(&mut self, pool: Pool, dice: &mut Vec<RolledDie>) -> (i64, String) {
-        let mut thrown = (0..pool.count).map(|_| self.die(pool)).collect_vec();
+    fn pool(&mut self, pool: &Pool, dice: &mut Vec<RolledDie>) -> (i64, String) {
+        let mut throws = (0..pool.count).map(|_| self.die(&pool.die)).collect_vec();
         let (end, kept) = pool.kept();
-        let best_first =
-            thrown.iter_mut().sorted_by_key(|die| if end == End::Lowest { die.total() } else { -die.total() });
-        best_first.skip(kept as usize).for_each(|die| die.kept = false);
-        let result = thrown.iter().filter(|die| die.kept).map(RolledDie::total).sum();
-        let text = format!("[{}]", thrown.iter().join(", "));
-        dice.append(&mut thrown);
-        (result, text)
+        let mut best_first =
+            throws.iter_mut().sorted_by_key(|it| if end == End::Lowest { it.total } else { !it.total });
+        let result = best_first.by_ref().take(kept as usize).map(|throw| throw.total).sum();
+        best_first.for_each(Throw::mark_dropped);
+        (result, in_brackets(throws, dice))
     }
 
-    fn die(&mut self, pool: Pool) -> RolledDie {
-        let throws = (0..pool.throws()).map(|_| self.below(pool.sides.unsigned_abs()) as i64 + 1);
-        RolledDie {
-            sides: pool.sides,
-            faces: throws.take_while_inclusive(|face| *face == pool.sides).collect(),
-            kept: true,
+    fn successes(&mut self, counted: &Successes, dice: &mut Vec<RolledDie>) -> (i64, String) {
+        let (mut throws, mut result) = (Vec::new(), 0);
+        for member in counted.handful.members().flat_map(|(member, count)| std::iter::repeat_n(member, count)) {
+            for throws_left in (0..chain::LONGEST).rev() {
+                let mut throw = self.member(member);
+                if counted.faces.contains(throw.total) {
+                    throw.mark_counted();
+                    result += 1;
+                }
+                let adds_a_die = throws_left > 0 && counted.again.contains(throw.total);
+                throw.text += if adds_a_die { "!" } else { "" };
+                throws.push(throw);
+                if !adds_a_die {
+                    break;
+                }
+            }
         }
+        (result, in_brackets(throws, dice))
+    }
+
+    fn reading(&mut self, reading: &Reading, dice: &mut Vec<RolledDie>) -> (i64, String) {
+        let results = &reading.results;
+        let members = results.handful.members().flat_map(|(member, count)| std::iter::repeat_n(member, count));
+        let mut throws = members.map(|member| self.member(member)).sorted_by_key(|throw| !throw.total).collect_vec();
+        let outcome = reading.outcomes[results.result_of(&throws.iter().map(|throw| throw.total).collect_vec())];
+        for (throw, is_kept) in throws.iter_mut().zip(results.kept_places()) {
+            if !is_kept {
+                throw.mark_dropped();
+            } else if results.is_counted(throw.total) {
+                throw.mark_counted();
+            }
+        }
+        (outcome, in_brackets(throws, dice))
+    }
+
+    fn member(&mut self, member: Member) -> Throw {
+        match member {
+            Member::Die(die) => self.die(die),
+            Member::Roll(part) => {
+                let (mut dice, mut shown) = (Vec::new(), Vec::new());
+                let (total, mut shown) = (self.part(part, &mut dice, &mut shown), shown.into_iter());
+                Throw { total, text: part.written_with(&mut |_| shown.next()), dice }
+            }
+        }
+    }
+
+    fn die(&mut self, die: &Die) -> Throw {
+        let sides = die.sides();
+        let mut side = || self.below(sides.unsigned_abs()) as i64 + 1;
+        let faces = match die {
+            Die::Numbered { .. } => (0..die.throws()).map(|_| side()).take_while_inclusive(|it| *it == sides).collect(),
+            Die::Listed(faces) => vec![faces[side() as usize - 1]],
+            Die::Changed(changed) => {
+                let most = if changed.change == Change::Reroll { 2 } else { chain::LONGEST };
+                let throws = (0..most).map(|_| self.die(&changed.die));
+                let throws = throws.take_while_inclusive(|throw| changed.faces.contains(throw.total));
+                return throws.reduce(|first, next| first.followed_by(next, changed.change)).expect("a die is thrown");
+            }
+        };
+        let die = RolledDie { sides, faces, kept: true, rerolled: false, counted: false };
+        Throw { total: die.total(), text: die.to_string(), dice: vec![die] }
     }
 
     fn cases(&mut self, cases: &Cases, dice: &mut Vec<RolledDie>) -> (i64, String) {
@@ -153,25 +189,33 @@ impl Roller {
     }
 }
 
-impl RolledDie {
-    /// The sum of its faces.
-    pub fn total(&self) -> i64 {
-        self.faces.iter().sum()
-    }
-}
-
-impl fmt::Display for Rolled {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.dice.is_empty() {
-            true => write!(out, "{}", self.total),
-            false => write!(out, "{}: {} = {}", self.roll, self.working, self.total),
+impl Throw {
+    /// The die after it was thrown again. The die that stands is the last of its dice.
+    fn followed_by(mut self, mut next: Self, change: Change) -> Self {
+        if change == Change::Reroll {
+            self.dice.iter_mut().for_each(|die| (die.kept, die.rerolled) = (false, true));
+        } else if let Some((earlier, later)) = self.dice.pop().zip(next.dice.last_mut()) {
+            later.faces.splice(0..0, earlier.faces);
         }
+        self.dice.append(&mut next.dice);
+        let (carried, sign) = if change == Change::Reroll { (0, "→") } else { (self.total, "!+") };
+        Self { total: carried + next.total, text: self.text + sign + &next.text, dice: self.dice }
+    }
+
+    fn mark_dropped(&mut self) {
+        self.text = format!("({})", self.text);
+        self.dice.iter_mut().for_each(|die| die.kept = false);
+    }
+
+    fn mark_counted(&mut self) {
+        self.text.push('*');
+        self.dice.iter_mut().for_each(|die| die.counted = die.kept);
     }
 }
 
-impl fmt::Display for RolledDie {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let faces = self.faces.iter().join("!+");
-        if self.kept { out.write_str(&faces) } else { write!(out, "({faces})") }
-    }
+/// The throws as they are shown. Their dice are added to `dice`.
+fn in_brackets(throws: Vec<Throw>, dice: &mut Vec<RolledDie>) -> String {
+    let text = format!("[{}]", throws.iter().map(|throw| &throw.text).format(", "));
+    dice.extend(throws.into_iter().flat_map(|throw| throw.dice));
+    text
 }

@@ -70,6 +70,8 @@ impl Evaluator<'_> {
                 self.spend(8 + weight(value), span)?;
                 Ok(Datum::text(super::show::signed(self.show(value, Style::Words))))
             }
+            (Builtin::MakeDice, [_, Datum::List(_)]) => self.dice_function(function, values, span),
+            _ if function.is_for_pools() => self.dice_function(function, values, span),
             (Builtin::DiceMean, [value]) if *value != Datum::None => self.mean_of(value, span).map(Datum::from),
             _ => {
                 self.spend(values.iter().map(weight).sum(), span)?;
@@ -112,9 +114,6 @@ impl Evaluator<'_> {
 
     /// The items of a list, each only the first time.
     pub fn distinct(&mut self, list: &Datum, span: Span) -> Outcome {
-        fn has_dice(datum: &Datum) -> bool {
-            matches!(datum, Datum::Dice(_)) || (matches!(datum, Datum::List(_)) && datum.items().iter().any(has_dice))
-        }
         self.spend(list.size() + list.items().iter().map(weight).sum::<usize>(), span)?;
         let (by_odds, mut seen, mut items) = (has_dice(list), FxHashSet::default(), Vec::new());
         for item in list.items() {
@@ -125,7 +124,8 @@ impl Evaluator<'_> {
         self.list(items, span)
     }
 
-    fn position(&mut self, items: &[Datum], sought: &Datum, span: Span) -> Outcome<Option<usize>> {
+    /// Where the first item stands that equals `sought`, counted from 0.
+    pub(super) fn position(&mut self, items: &[Datum], sought: &Datum, span: Span) -> Outcome<Option<usize>> {
         self.spend(items.len() / 2, span)?;
         for (position, item) in items.iter().enumerate() {
             if self.equal(item, sought, span)? {
@@ -149,6 +149,11 @@ impl Evaluator<'_> {
         self.spend(text.len() / 16, span)?;
         Ok(Datum::Text(text.into()))
     }
+}
+
+/// Whether a value is a roll, or a list with one in it.
+pub(super) fn has_dice(datum: &Datum) -> bool {
+    matches!(datum, Datum::Dice(_)) || (matches!(datum, Datum::List(_)) && datum.items().iter().any(has_dice))
 }
 
 /// The functions that need nothing but their arguments.
@@ -182,6 +187,10 @@ fn on_numbers(function: Builtin, values: &[Datum]) -> Result<Datum, MathError> {
         (Builtin::DiceMax, _) => of_dice(Dice::max),
         (Builtin::DiceCount, _) => of_dice(Dice::count),
         (Builtin::DiceSides, _) => of_dice(Dice::sides),
+        (Builtin::DiceFlat, _) => of_dice(Dice::flat),
+        (Builtin::DiceAlone, [value]) => {
+            value.dice().map_or(Ok(Datum::None), |dice| dice.without_flat().map(Datum::from))
+        }
         (Builtin::DiceMean, _) => Ok(Datum::None),
         _ => Err(MISTYPED),
     }

@@ -1,12 +1,19 @@
 //! `chance(…)` and `roll(…)`. Inside `chance`, a condition on dice has its probability as its value. Every use of dice
 //! is a roll of its own, so conditions are independent and their probabilities multiply.
 
-use indexmap::IndexMap;
-use rustc_hash::FxHashSet;
+use std::sync::Arc;
 
-use super::{Evaluator, Fault, Frame, Outcome, compare::test_of};
+use indexmap::IndexSet;
+use itertools::Itertools;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use super::{
+    Evaluator, Fault, Frame, Outcome,
+    compare::test_of,
+    pools::{KnownPools, Rest},
+};
 use crate::{
-    dice::{Branch, Dice},
+    dice::{Branch, Dice, Distribution},
     number::{MathError, Number},
     program::{Datum, Generator, Infix, MISTYPED, Term},
     source::Span,
@@ -87,7 +94,7 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn chance(&mut self, condition: &Term, generators: &[Generator], frame: Frame, span: Span) -> Outcome {
-        let (holds, counts) = self.weigh(condition, generators, frame)?;
+        let (holds, counts) = self.weigh(condition, generators, frame, &mut KnownPools::default())?;
         if counts.is_zero() {
             return Err(Fault::math(MathError::Impossible("No roll passes the `if` here"), span));
         }
@@ -95,26 +102,47 @@ impl Evaluator<'_> {
     }
 
     /// The probability that the rolls pass their `if` clauses and the condition holds, and that they pass at all.
-    fn weigh(&mut self, condition: &Term, generators: &[Generator], frame: Frame) -> Outcome<(Number, Number)> {
+    fn weigh(
+        &mut self,
+        condition: &Term,
+        generators: &[Generator],
+        frame: Frame,
+        pools: &mut KnownPools,
+    ) -> Outcome<(Number, Number)> {
         let math = |error| Fault::math(error, condition.span);
         let (roll, rest) = match generators {
             [] => return Ok((probability(&self.term(condition, frame)?).map_err(math)?, 1.into())),
             [Generator::If(passes), rest @ ..] if self.truth(passes, frame)? => {
-                return crate::stack::deeper(|| self.weigh(condition, rest, frame));
+                return crate::stack::deeper(|| self.weigh(condition, rest, frame, pools));
             }
             [Generator::If(_), ..] => return Ok((0.into(), 0.into())),
             [Generator::For(roll), rest @ ..] => (roll, rest),
         };
-        let (dice, turns) = self.for_each_outcome(roll, frame, |this| this.weigh(condition, rest, frame))?;
-        let mut alike = IndexMap::<_, FxHashSet<i64>>::new();
-        for (outcome, weights) in turns {
-            alike.entry(weights).or_default().insert(outcome);
+        if roll.pooled_dice().is_some() {
+            let each = |this: &mut Self, pools: &mut KnownPools| this.weigh(condition, rest, frame, pools);
+            let (results, turns) =
+                self.for_each_result(roll, Rest { generators: rest, body: condition }, frame, pools, each)?;
+            return self.weigh_turns(&results.distribution, turns, condition.span, roll.span);
         }
-        let odds = dice.distribution(&mut self.work).map_err(math)?;
+        let (_, odds, turns) = self.for_each_outcome(roll, frame, |this| this.weigh(condition, rest, frame, pools))?;
+        self.weigh_turns(&odds, turns, condition.span, roll.span)
+    }
+
+    /// Both probabilities over all outcomes of a roll, from those at each.
+    fn weigh_turns(
+        &mut self,
+        odds: &Distribution,
+        turns: Vec<(Number, Number)>,
+        condition: Span,
+        roll: Span,
+    ) -> Outcome<(Number, Number)> {
+        let math = |error| Fault::math(error, condition);
+        let mut alike = IndexSet::<_, FxBuildHasher>::default();
+        let classes = turns.into_iter().map(|weights| alike.insert_full(weights).0).collect_vec();
+        let chances = odds.chances_of_classes(&classes, alike.len(), &mut self.work).map_err(math)?;
         let mut totals = (Number::from(0), Number::from(0));
-        for ((holds, counts), outcomes) in alike {
-            let chance = odds.chance_where(&mut self.work, |outcome| outcomes.contains(&outcome)).map_err(math)?;
-            self.spend(4 * (chance.weight() + totals.0.weight()), roll.span)?;
+        for ((holds, counts), chance) in alike.into_iter().zip(chances) {
+            self.spend(4 * (chance.weight() + totals.0.weight()), roll)?;
             let add = |total: &Number, weight: &Number| total.add(&chance.multiply(weight)?);
             totals = (add(&totals.0, &holds).map_err(math)?, add(&totals.1, &counts).map_err(math)?);
         }
@@ -122,32 +150,50 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn roll(&mut self, result: &Term, generators: &[Generator], frame: Frame, span: Span) -> Outcome {
-        let branches = self.branch(result, generators, frame)?;
-        Dice::from_branches(branches, &mut self.work).map(Datum::from).map_err(|error| Fault::math(error, span))
+        let written = self.written_roll(generators, frame, span)?;
+        let branches = self.branch(result, generators, frame, written.as_ref(), &mut KnownPools::default())?;
+        Dice::from_branches(branches, written, &mut self.work)
+            .map(Datum::from)
+            .map_err(|error| Fault::math(error, span))
     }
 
-    fn branch(&mut self, result: &Term, generators: &[Generator], frame: Frame) -> Outcome<Branch> {
+    /// The steps of a roll. `written` is its text, if a pool is among them.
+    fn branch(
+        &mut self,
+        result: &Term,
+        generators: &[Generator],
+        frame: Frame,
+        written: Option<&Arc<str>>,
+        pools: &mut KnownPools,
+    ) -> Outcome<Branch> {
         match generators {
             [] => {
                 self.term(result, frame)?.dice().map(Branch::Result).ok_or_else(|| Fault::math(MISTYPED, result.span))
             }
             [Generator::If(passes), rest @ ..] if self.truth(passes, frame)? => {
-                crate::stack::deeper(|| self.branch(result, rest, frame))
+                crate::stack::deeper(|| self.branch(result, rest, frame, written, pools))
             }
             [Generator::If(_), ..] => Ok(Branch::Again),
+            [Generator::For(pool), rest @ ..] if let Some(text) = pool.pooled_dice().and(written) => {
+                let each = |this: &mut Self, pools: &mut KnownPools| this.branch(result, rest, frame, written, pools);
+                let (results, branches) =
+                    self.for_each_result(pool, Rest { generators: rest, body: result }, frame, pools, each)?;
+                Branch::of_pool(results, branches, text.clone(), &mut self.work)
+                    .map_err(|error| Fault::math(error, pool.span))
+            }
             [Generator::For(roll), rest @ ..] => self
-                .for_each_outcome(roll, frame, |this| this.branch(result, rest, frame))
-                .map(|(dice, branches)| Branch::Roll(dice, branches)),
+                .for_each_outcome(roll, frame, |this| this.branch(result, rest, frame, written, pools))
+                .map(|(dice, odds, branches)| Branch::Roll(dice, odds.outcomes().zip(branches).collect())),
         }
     }
 
-    /// A roll, and what `each` gives with each of its outcomes as the next local.
+    /// A roll, its odds, and what `each` gives with each of its outcomes as the next local.
     fn for_each_outcome<T>(
         &mut self,
         roll: &Term,
         frame: Frame,
         mut each: impl FnMut(&mut Self) -> Outcome<T>,
-    ) -> Outcome<(Dice, Vec<(i64, T)>)> {
+    ) -> Outcome<(Dice, Arc<Distribution>, Vec<T>)> {
         let math = |error| Fault::math(error, roll.span);
         crate::limit::Limit::Nesting.check((self.locals.len() - frame.base) / 2).map_err(|limit| math(limit.into()))?;
         let dice = self.term(roll, frame)?.dice().ok_or(MISTYPED).map_err(math)?;
@@ -157,9 +203,9 @@ impl Evaluator<'_> {
             self.locals.push(Datum::Int(outcome));
             let result = crate::stack::deeper(|| each(self));
             self.locals.truncate(position);
-            Ok((outcome, result?))
+            result
         };
         let turns = odds.outcomes().map(turn).collect::<Outcome<_>>()?;
-        Ok((dice, turns))
+        Ok((dice, odds, turns))
     }
 }

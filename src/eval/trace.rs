@@ -142,6 +142,7 @@ impl Evaluator<'_> {
         let is_plain_function = matches!(term.kind, Kind::Builtin(function, _) if !matches!(
             function,
             Builtin::Has | Builtin::PicksOf | Builtin::DiceMin | Builtin::DiceMax | Builtin::DiceMean | Builtin::DiceCount | Builtin::DiceSides
+                | Builtin::DiceAlone | Builtin::DiceFlat
         ));
         let Some(recorder) = self.recorder.as_mut().filter(|_| !is_plain && !is_plain_function) else {
             return crate::stack::deeper(|| self.compute(term, frame));

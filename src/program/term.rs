@@ -185,6 +185,31 @@ pub(crate) enum Builtin {
     DiceMean,
     DiceCount,
     DiceSides,
+    /// `x.dice`
+    DiceAlone,
+    DiceFlat,
+    Reroll,
+    Explode,
+    Successes,
+    /// `pool(dice)`, which stands only after the `in` of `chance` or `roll`. Its value is the dice.
+    Pool,
+    /// A range of faces. Its value is a list whose one item is the list of its two ends, each `none` if it is open.
+    FaceRange,
+    LargestSet,
+    LongestRun,
+}
+
+impl Builtin {
+    /// Whether it makes a roll out of dice and faces.
+    pub fn makes_dice(self) -> bool {
+        matches!(self, Self::MakeDice | Self::Reroll | Self::Explode | Self::Successes)
+    }
+
+    /// Whether it works on dice and faces, or finds sets or runs.
+    pub fn is_for_pools(self) -> bool {
+        use Builtin::{Explode, FaceRange, LargestSet, LongestRun, Pool, Reroll, Successes};
+        matches!(self, Reroll | Explode | Successes | Pool | FaceRange | LargestSet | LongestRun)
+    }
 }
 
 impl Term {

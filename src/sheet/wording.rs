@@ -12,7 +12,7 @@ pub(crate) fn subtitle(sheet: &Sheet) -> String {
 
 /// A cell where it cannot be opened: its text, and then the dice that are thrown for it.
 pub(crate) fn with_its_dice(cell: &Cell) -> String {
-    cell.rolls.as_ref().map_or_else(|| cell.text.clone(), |dice| format!("{} ({dice})", cell.text))
+    cell.rolls.as_ref().map_or_else(|| cell.text.clone(), |dice| format!("{} ({})", cell.text, dice.in_brief(false)))
 }
 
 /// The problems, the advice and the open choices, each under its heading, if there are any.

@@ -6,7 +6,7 @@ use super::{Declarer, fields::as_effect};
 use crate::{
     check::{
         finding::{AmendmentFinding, DeclarationFinding, HowToAmend, Sought},
-        lower::is_built_in_function,
+        lower::{gives_way, is_built_in_function},
         pending::Source,
         resolve::{Resolver, declared_twice},
     },
@@ -149,7 +149,7 @@ impl<'a> Declarer<'a> {
         if !self.is_free(name, earlier.collect(), HowToAmend::Function) {
             return;
         }
-        if is_built_in_function(&name.text) {
+        if is_built_in_function(&name.text) && !gives_way(&name.text) {
             self.resolver().hides_built_in(name);
         }
         let parameters = self.parameters(function);

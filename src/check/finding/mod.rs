@@ -1,6 +1,7 @@
 //! What the checker finds, as facts. The module `wording` makes the sentences.
 
 mod declarations;
+mod dice;
 mod formulas;
 mod names;
 mod spreadsheets;
@@ -8,6 +9,7 @@ mod statements;
 mod tables;
 
 pub(super) use declarations::{AmendmentFinding, DeclarationFinding, HowToAmend, LackPlace, WrittenRole};
+pub(super) use dice::DiceFinding;
 pub(super) use formulas::{Alternatives, CallFinding, ConstantPlace, FormulaFinding, LevelUse, Mismatch, TypeFinding};
 pub(super) use names::{
     Callee, Confidence, FieldAdvice, ForeignFunction, NameFinding, OtherSense, Sought, Suggestion, WrittenEffect,
@@ -59,6 +61,7 @@ topics! {
     Formula(FormulaFinding),
     Type(TypeFinding),
     Call(CallFinding),
+    Dice(DiceFinding),
     Table(TableFinding),
     Spreadsheet(SpreadsheetFinding),
 }

@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// Each built-in function, with how it is called.
-pub(crate) const BUILT_IN_FUNCTIONS: [(&str, &str); 31] = [
+pub(crate) const BUILT_IN_FUNCTIONS: [(&str, &str); 37] = [
     ("floor", "floor(number)"),
     ("ceil", "ceil(number)"),
     ("round", "round(number)"),
@@ -36,6 +36,12 @@ pub(crate) const BUILT_IN_FUNCTIONS: [(&str, &str); 31] = [
     ("all", "all(kind)"),
     ("taken", "taken(kind)"),
     ("dice", "dice(count, sides)"),
+    ("reroll", "reroll(dice, faces)"),
+    ("explode", "explode(dice, faces)"),
+    ("successes", "successes(dice, faces, again = faces)"),
+    ("pool", "pool(dice)"),
+    ("largest_set", "largest_set(list)"),
+    ("longest_run", "longest_run(list)"),
     ("roll", "roll(result for r in d20)"),
     ("roll_on", "roll_on(table)"),
     ("chance", "chance(d20 >= 15)"),
@@ -79,13 +85,12 @@ impl Lower<'_, '_> {
         }
         let values = arguments.iter().map(|argument| &argument.value).collect_vec();
         match (name, values.as_slice()) {
+            _ if super::gives_way(name) => self.pool_function(span, name, arguments),
             _ if arguments.iter().any(|argument| argument.name.is_some()) => self.wrong_arguments(span, name),
             ("floor", [number]) => self.plain(span, Builtin::Floor, &[(number, Type::Number)], Type::Int),
             ("ceil", [number]) => self.plain(span, Builtin::Ceil, &[(number, Type::Number)], Type::Int),
             ("round", [number]) => self.plain(span, Builtin::Round, &[(number, Type::Number)], Type::Int),
-            ("dice", [count, sides]) => {
-                self.plain(span, Builtin::MakeDice, &[(count, Type::Int), (sides, Type::Int)], Type::Dice)
-            }
+            ("dice", [count, sides]) => self.make_dice(span, count, sides),
             ("abs", [_]) | ("mod", [_, _]) | ("signed", [_]) | ("clamp", [_, _, _]) | ("min" | "max", [_, _, ..]) => {
                 self.on_values(span, name, &values, hint)
             }

@@ -32,7 +32,7 @@ impl Lower<'_, '_> {
             let arguments = self.function_arguments(span, function, arguments);
             return Typed::new(span, TermKind::Call(function, arguments), self.checker.type_of(function));
         }
-        if built_in::is_built_in_function(&name.text) {
+        if built_in::is_built_in_function(&name.text) && !self.is_hidden_by_entry(&name.text) {
             return self.built_in(span, &name.text, arguments, hint);
         }
         let named = arguments.iter().find_map(|argument| Some(self.source(argument.name.as_ref()?.span)));

@@ -8,12 +8,14 @@ use crate::{
     syntax::{Expr, ExprKind, Name},
 };
 
-const DICE_FIELDS: [(&str, Builtin, Type); 5] = [
+const DICE_FIELDS: [(&str, Builtin, Type); 7] = [
     ("min", Builtin::DiceMin, Type::Int),
     ("max", Builtin::DiceMax, Type::Int),
     ("mean", Builtin::DiceMean, Type::Number),
     ("count", Builtin::DiceCount, Type::Int),
     ("sides", Builtin::DiceSides, Type::Int),
+    ("dice", Builtin::DiceAlone, Type::Dice),
+    ("flat", Builtin::DiceFlat, Type::Int),
 ];
 
 impl Lower<'_, '_> {

@@ -125,6 +125,10 @@ impl Lower<'_, '_> {
                 self.assume(&condition, true);
                 Generator::If(condition)
             }
+            Clause::For(name, dice) if rolls && let Some(pool) = self.pool(dice) => {
+                self.bind_name(name, Type::Int.list());
+                Generator::For(pool)
+            }
             Clause::For(name, dice) if rolls => {
                 let dice = self.outside_chance(|this| this.expect(dice, &Type::Dice));
                 self.bind_name(name, Type::Int);

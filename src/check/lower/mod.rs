@@ -3,6 +3,7 @@
 mod advice;
 mod built_in;
 mod calls;
+mod dice_doubts;
 mod fields;
 mod lists;
 mod mismatch;
@@ -10,12 +11,14 @@ mod moments;
 mod names;
 mod narrow;
 mod operators;
+mod pools;
 mod targets;
 
 pub(crate) use built_in::BUILT_IN_FUNCTIONS;
 pub(super) use built_in::is_built_in_function;
 use narrow::Narrowing;
 pub(super) use operators::numeric_domain;
+pub(super) use pools::gives_way;
 use smol_str::SmolStr;
 
 use super::{Checker, resolve::Resolver};
@@ -126,6 +129,7 @@ impl<'a> Lower<'_, 'a> {
             ExprKind::None => Typed::constant(span, Datum::None, Type::Nothing.optional()),
             ExprKind::Text(pieces) => self.text(span, pieces),
             ExprKind::Dice { count, sides, keep, explodes } => {
+                self.doubt_order_of_dice(span, *keep);
                 let one = || Term::new(span, TermKind::Constant(Datum::Int(1)));
                 let count = count.as_ref().map_or_else(one, |count| self.expect(count, &Type::Int));
                 match count.kind {

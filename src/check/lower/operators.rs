@@ -160,6 +160,11 @@ impl Lower<'_, '_> {
     }
 
     fn comparison(&mut self, span: Span, left: &Expr, link: &Link) -> Typed {
+        match self.meant_successes(left, link) {
+            Some(doubt) if self.in_chance => self.checker.report.add(doubt.at(span)),
+            Some(mistake) => return self.fail(mistake.at(span)),
+            None => {}
+        }
         let (left, right) = if self.needs_hint(left) {
             let right = self.expression(&link.operand, None);
             (self.expression(left, Some(&right.ty)), right)

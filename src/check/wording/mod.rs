@@ -3,6 +3,7 @@
 mod amendments;
 mod calls;
 mod declarations;
+mod dice;
 mod formulas;
 mod loops;
 mod names;
@@ -11,6 +12,7 @@ mod statements;
 mod tables;
 mod types;
 
+pub(crate) use dice::no_pool_problem;
 pub(crate) use loops::loop_problem;
 pub(super) use spreadsheets::{in_workbook, with_more_cells};
 
@@ -43,6 +45,7 @@ impl Wording<'_> {
             FindingKind::Formula(facts) => self.formula(span, facts),
             FindingKind::Type(facts) => self.wrong_type(span, facts),
             FindingKind::Call(facts) => self.call(span, facts),
+            FindingKind::Dice(facts) => self.dice(span, facts),
             FindingKind::Table(facts) => self.table(span, facts),
             FindingKind::Spreadsheet(facts) => self.spreadsheet(span, facts),
         };

@@ -162,7 +162,7 @@ impl Wording<'_> {
             Sought::Field { kind, declared, viewer, advice: None } => {
                 self.fields_there_are(name, *kind, declared, *viewer)
             }
-            Sought::DiceField => "They have `min`, `max`, `mean`, `count` and `sides`.".into(),
+            Sought::DiceField => "They have `min`, `max`, `mean`, `count`, `sides`, `dice` and `flat`.".into(),
             Sought::Column(table) => {
                 let others = self.definition_names(&program[*table].columns, "and");
                 format!("Its first column holds the keys. The others are {others}.")

@@ -73,8 +73,9 @@ impl Wording<'_> {
                 };
                 type_error(span, "This should be a list", help).note(self.this_is(found))
             }
-            TypeFinding::OpenRange => error("This range needs both of its ends")
-                .help("An end may be left open only after `in`, and in a table's keys."),
+            TypeFinding::OpenRange => error("This range needs both of its ends").help(
+                "An end may be left open only after `in`, in a table's keys, and in the faces that dice are judged by.",
+            ),
             TypeFinding::IfOnDice => error("An `if` on dice can only choose between conditions")
                 .help("Name the roll: `chance((if r > 10 then a else b) > 3 for r in d20)`."),
             TypeFinding::WrongOperands { operator, sign, left, right, culprit } => {

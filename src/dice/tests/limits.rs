@@ -18,7 +18,7 @@ fn impossible_pools_are_refused() {
     assert_eq!(Dice::pool(10_001, 6, Keep::All, false), Err(Limit::Dice.into()));
     assert_eq!(Dice::pool(1, 1_000_001, Keep::All, false), Err(Limit::Sides.into()));
     assert_eq!(d(1, 6).floor_divide(0), Err(MathError::DivisionByZero));
-    let never = Dice::from_branches(each(&d(1, 6), |_| Branch::Again), &mut Work::new());
+    let never = Dice::from_branches(each(&d(1, 6), |_| Branch::Again), None, &mut Work::new());
     assert!(matches!(never, Err(MathError::Impossible(_))));
 }
 
@@ -31,7 +31,7 @@ fn a_roll_cannot_grow_without_end() {
     assert_eq!(repeated(100_000, |roll| roll.add(&d(1, 6))), Err(Limit::Dice.into()));
     assert_eq!(repeated(1_000, |roll| roll.add(&int(1))?.floor_divide(2)), Err(Limit::Nesting.into()));
     let branching = |roll: &Dice| {
-        Dice::from_branches(each(&d(1, 6), |r| Branch::Result(roll.add(&int(r)).unwrap())), &mut Work::new())
+        Dice::from_branches(each(&d(1, 6), |r| Branch::Result(roll.add(&int(r)).unwrap())), None, &mut Work::new())
     };
     assert_eq!(repeated(40, branching), Err(Limit::Outcomes.into()));
 }

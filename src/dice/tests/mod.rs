@@ -38,7 +38,7 @@ fn each(roll: &Dice, branch: impl Fn(i64) -> Branch) -> Branch {
 }
 
 fn built(branch: Branch) -> Dice {
-    Dice::from_branches(branch, &mut Work::new()).unwrap()
+    Dice::from_branches(branch, None, &mut Work::new()).unwrap()
 }
 
 /// A d20 that misses below 10 and deals double dice on 20.

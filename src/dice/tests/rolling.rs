@@ -39,7 +39,7 @@ fn each_die_is_shown() {
     assert_eq!(Roller::new(3).roll(&exploding(1, 1)).to_string(), "1d1!: [1!+1!+1!+1!+1!+1!+1!+1!+1!+1] = 10");
     assert_eq!(
         serde_json::to_value(Roller::new(3).roll(&d(1, 1))).unwrap(),
-        serde_json::json!({"roll": "1d1", "total": 1, "working": "[1]", "dice": [{"sides": 1, "faces": [1], "kept": true}]})
+        serde_json::json!({"roll": "1d1", "total": 1, "working": "[1]", "dice": [{"sides": 1, "faces": [1], "kept": true, "rerolled": false, "counted": false}]})
     );
 }
 

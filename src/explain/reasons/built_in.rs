@@ -100,6 +100,10 @@ impl Reasoner<'_, '_> {
             }),
             (Builtin::PicksOf, _) => Form::List(self.picks_taken(trace, scope)?),
             (Builtin::Has, _) => Form::Constant,
+            _ if function.is_for_pools() => self.dice_function(function, &arguments)?,
+            (Builtin::MakeDice, [_, faces]) if matches!(faces.value, Ok(Datum::List(_))) => {
+                self.dice_function(function, &arguments)?
+            }
             (Builtin::MakeDice, [_, sides]) => return Some(self.dice(&first, sides, trace, scope)),
             _ if first.value == Ok(Datum::None) => return Some(first),
             (Builtin::DiceMin, _) => of_dice("the lowest roll of "),
@@ -107,6 +111,8 @@ impl Reasoner<'_, '_> {
             (Builtin::DiceMean, _) => of_dice("the average of "),
             (Builtin::DiceCount, _) => of_dice("the number of dice in "),
             (Builtin::DiceSides, _) => of_dice(SIDES_OF),
+            (Builtin::DiceAlone, _) => of_dice("the dice of "),
+            (Builtin::DiceFlat, _) => of_dice("the flat part of "),
             _ => return None,
         };
         Some(made(form, trace, scope))

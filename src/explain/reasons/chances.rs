@@ -30,6 +30,9 @@ impl Reasoner<'_, '_> {
         trace: &Trace,
         scope: &mut Scope,
     ) -> Option<Shared> {
+        if matches!(generators.first(), Some(Generator::For(first)) if first.pooled_dice().is_some()) {
+            return self.result_by_result(body, generators, trace, scope);
+        }
         let (roll, turns) = trace.parts.split_first()?;
         let (dice, roll) = (roll.outcome.as_ref().ok()?.dice()?, self.value_in_words(roll.outcome.as_ref().ok()?));
         let words = if matches!(trace.outcome, Ok(Datum::Dice(_))) { "the result" } else { "the odds" };

@@ -21,6 +21,7 @@ mod origins;
 pub(crate) mod outline;
 mod part_sums;
 mod phrases;
+mod pools;
 mod sharing;
 mod side_lines;
 mod sums;

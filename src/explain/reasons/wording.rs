@@ -148,10 +148,10 @@ pub(super) fn number_in_words(number: &Number) -> String {
 
 /// A roll as a book prints it. One that only a formula can spell out is given by its range.
 pub(super) fn dice_in_words(dice: &Dice) -> String {
-    let written = dice.to_string();
-    if ["roll(", "max(", "min(", "//"].iter().any(|code| written.contains(code)) {
+    let is_code = |written: &String| ["max(", "min(", "//"].iter().any(|code| written.contains(code));
+    let Some(written) = dice.notation().filter(|written| !is_code(written)) else {
         return format!("a roll from {} to {}", dice.min(), dice.max());
-    }
+    };
     crate::text::shorten(&written.replace('*', "×"), 120).into_owned()
 }
 

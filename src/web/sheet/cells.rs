@@ -38,7 +38,8 @@ pub(super) fn control(id: &str, cell: &Cell) -> Markup {
     let waiting = (!cell.waits_for.is_empty()).then(|| format!("Waits for {}", cell.waits_for.join(", ")));
     let is_dice = matches!(cell.value, Some(Value::Dice(_)));
     let is_failed = cell.value.is_none() && waiting.is_none();
-    let rolling = cell.rolls.as_ref().map(|dice| format!("Roll {dice}"));
+    let thrown = cell.rolls.as_ref().map(|dice| dice.in_brief(false));
+    let rolling = thrown.as_ref().map(|dice| format!("Roll {dice}"));
     let [amount, maximum] = [&cell.value, &cell.of].map(|side| side.as_ref()?.number().map(|number| number.to_f64()));
     html! {
         button.value.dice[is_dice].rollable[rolling.is_some()].unknown[waiting.is_some()].failed[is_failed]
@@ -48,6 +49,6 @@ pub(super) fn control(id: &str, cell: &Cell) -> Markup {
         @if let Some((amount, maximum)) = amount.zip(maximum).filter(|(_, maximum)| *maximum > 0.0) {
             meter value=(amount.clamp(0.0, maximum)) max=(maximum) aria-label=(cell.label) {}
         }
-        @if let Some(dice) = &cell.rolls { small.thrown { (dice) } }
+        @if let Some(dice) = &thrown { small.thrown { (dice) } }
     }
 }

@@ -47,7 +47,7 @@ pub(crate) fn page(character: &mut Character, sheet: &Sheet) -> Markup {
                 dialog.why popover id={ "why-" (id) } aria-label=(why.label) {
                     button.close popovertarget={ "why-" (id) } popovertargetaction="hide" { "Close" }
                     @if let Some(dice) = &cell.rolls {
-                        section.roll aria-label="Roll" { p { span { "Roll " b { (dice) } } } (odds(dice, None)) }
+                        section.roll aria-label="Roll" { p { span { "Roll " b { (dice.in_brief(false)) } } } (odds(dice, None)) }
                     }
                     (explanation(&why))
                     @if let Some(why) = cell.maximum.as_ref().and_then(|maximum| character.explain_cell(maximum, Depth::default())) {

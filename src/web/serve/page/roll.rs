@@ -13,7 +13,7 @@ pub(super) fn roll(dice: &Dice, id: &str) -> Markup {
         section.roll aria-label="Roll" {
             p aria-live="polite" {
                 output #rolled { (rolled.total) }
-                span { b { (dice) } br; (shorten(&rolled.working, 300)) }
+                span { b { (dice.in_brief(false)) } br; (shorten(&rolled.working, 300)) }
             }
             button #roll-again.primary data-cell=(id) { "Roll again" }
             (odds(dice, Some(rolled.total)))

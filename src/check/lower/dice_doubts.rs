@@ -1,0 +1,42 @@
+//! Dice that mean something else here than in the tools where their writer probably learned them.
+
+use super::Lower;
+use crate::{
+    check::finding::DiceFinding,
+    dice::Keep,
+    source::Span,
+    syntax::{Expr, ExprKind, Infix, Link},
+};
+
+impl Lower<'_, '_> {
+    /// Warns of `8d4kh4!`, whose dice explode before any is kept.
+    pub(super) fn doubt_order_of_dice(&mut self, span: Span, keep: Keep) {
+        if keep != Keep::All && self.source(span).ends_with('!') {
+            self.checker.report.add(DiceFinding::ExplodesAfterKeeping.at(span));
+        }
+    }
+
+    /// The finding for `7d10 >= 8`, if that was probably to count the dice that show 8 or more. Inside `chance`, where
+    /// it asks about their sum, the sum must leave next to no doubt about the answer.
+    pub(super) fn meant_successes(&self, left: &Expr, link: &Link) -> Option<DiceFinding> {
+        let ExprKind::Dice { count: Some(count), sides, keep: Keep::All, .. } = &left.kind else { return None };
+        let ExprKind::Int(target) = link.operand.kind else { return None };
+        let faces = match link.operator {
+            Infix::AtLeast => (Some(target), None),
+            Infix::Greater => (Some(target.saturating_add(1)), None),
+            Infix::AtMost => (None, Some(target)),
+            Infix::Less => (None, Some(target - 1)),
+            _ => return None,
+        };
+        let has_no_spaces = left.span.end == link.span.start;
+        let is_likely = match (&count.kind, faces) {
+            _ if !(1..=*sides).contains(&target) => false,
+            (ExprKind::Int(..2), _) => false,
+            _ if !self.in_chance => true,
+            (ExprKind::Int(count), (Some(lowest), _)) => *count >= 4 - i64::from(has_no_spaces) && lowest > sides / 2,
+            (ExprKind::Int(count), _) => target < *count,
+            _ => false,
+        };
+        is_likely.then_some(DiceFinding::MeantSuccesses { dice: left.span, faces, is_accepted: self.in_chance })
+    }
+}
