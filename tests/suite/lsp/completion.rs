@@ -15,7 +15,7 @@ fn only_what_fits_is_offered() {
         ("character A {\n  Dex.$0\n}", &["base"]),
         ("character A {\n  talents = [Focus($0\n}", &["Dex", "Str", "on ="]),
         ("x = max(1, Dex.$0", &["base", "mod", "copies", "entry", "max_copies", "name"]),
-        ("x = \"{d6.m$0}\"", &["count", "max", "mean", "min", "sides"]),
+        ("x = \"{d6.m$0}\"", &["count", "dice", "flat", "max", "mean", "min", "sides"]),
         ("x = xp[1].$0", &["total"]),
         ("x = spell::$0", &["Fire", "FireBall"]),
         ("amend spell $0", &["Fire", "FireBall"]),
