@@ -120,20 +120,38 @@ impl Editing<'_> {
         })
     }
 
-    /// Adds a level, at which each choice of one pick a level starts as it was at the level before.
-    pub fn add_level(&mut self) -> Edited {
+    /// Takes a pick at this level and each later one up to `last`, in a choice of one pick at each level.
+    pub fn take_through(&mut self, choice: &str, sent: &FormValue, last: u16) -> Edited {
+        let (target, ty, _) = self.target(choice, true)?;
+        if ty.item().is_some() || !self.character.rulebook().program()[target.definition].each_level {
+            return Err(EditError::invalid(format!("`{choice}` is not one pick at each level.")));
+        }
+        if Some(last) > self.character.level() {
+            return Err(EditError::invalid(format!("The character has no level {last}.")));
+        }
+        let (_, code) = self.pick(sent, &ty)?;
+        Ok(self.text.set_levels(self.step, last, choice, &code))
+    }
+
+    /// Takes out the levels above this one, or adds those up to it. At a new level, each choice of one pick a level
+    /// starts as it was at the last.
+    pub fn set_level(&mut self, level: u16) -> Edited {
         let evaluator = &mut self.character.evaluator();
         let (program, last) = (evaluator.program, evaluator.history.level);
-        if highest_level(program).is_none_or(|highest| i64::from(last) >= highest) {
-            return Err(EditError::invalid("These books have no higher level."));
+        let highest = highest_level(program).ok_or_else(|| EditError::invalid("These books have no levels."))?;
+        if !(1..=highest).contains(&i64::from(level)) {
+            return Err(EditError::invalid(format!("The level is a whole number from 1 to {highest}.")));
         }
-        let mut text = self.text.add_level(last + 1);
+        if level <= last {
+            let lower = |text: String, top| self.text.with_text(&text).remove_level(top);
+            return Ok((level + 1..=last).rev().try_fold(self.text.text.to_owned(), lower));
+        }
+        let mut text = self.text.add_level(level);
         for copy in evaluator.history.chosen.iter().filter(|copy| copy.from == last) {
             let choice = &program[copy.choice];
             if choice.each_level && matches!(choice.ty(), Type::Entry(..)) {
-                let code = values::code(evaluator, &Datum::Pick(copy.pick), choice.ty());
-                let moment = Moment::Level(last + 1);
-                text = text.and_then(|text| self.text.with_text(&text).set(moment, &choice.about.name, Some(&code)));
+                let (name, code) = (&choice.about.name, values::code(evaluator, &Datum::Pick(copy.pick), choice.ty()));
+                text = text.and_then(|text| self.text.with_text(&text).set_levels(last + 1, level, name, &code));
             }
         }
         Ok(text)
@@ -181,6 +199,12 @@ fn without_a_line(evaluator: &Evaluator, target: InputOrChoice, step: Step) -> O
     if let Some(set) = before.and_then(|before| history.input(target.definition, target.entry, before, false)) {
         return set.value.clone().ok();
     }
+    constant_default(program, target)
+}
+
+/// What an input or a choice is without any line, if that is the same for every character.
+pub(super) fn constant_default(program: &Program, target: InputOrChoice) -> Option<Datum> {
+    let definition = &program[target.definition];
     match (program.formula_for(target.definition, target.entry.map_or(Owner::Sheet, Owner::Entry)), definition.ty()) {
         (Some((_, formula)), _) => match &program[formula].body.get()?.term.kind {
             TermKind::Constant(value) => Some(value.clone()),

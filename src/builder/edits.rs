@@ -18,8 +18,15 @@ pub(crate) enum Edit {
     Set { input: String, value: FormValue },
     /// Takes out what this step sets an input to.
     Reset { input: String },
-    /// Takes one more copy of a pick or several, or takes it in place of all this step's copies of another.
-    Take { choice: String, pick: FormValue, copies: Option<NonZeroU16>, replaces: Option<FormValue> },
+    /// Takes one more copy of a pick or several, or takes it in place of all this step's copies of another. A
+    /// choice of one pick at each level takes it at every level from this one `through` a later one.
+    Take {
+        choice: String,
+        pick: FormValue,
+        copies: Option<NonZeroU16>,
+        replaces: Option<FormValue>,
+        through: Option<u16>,
+    },
     /// Takes out a copy that this step chose, or gives up one of an earlier step.
     Drop { choice: String, pick: FormValue },
     /// Makes this step choose so many copies of a pick.
@@ -28,6 +35,8 @@ pub(crate) enum Edit {
     AddLevel,
     /// Takes the last level out.
     RemoveLevel,
+    /// Adds levels or takes them out, until this is the last.
+    SetLevel { level: u16 },
     /// Changes the character's label.
     Rename { name: String },
 }
@@ -54,12 +63,15 @@ impl Builder {
             let message = format!("Nothing can be changed until {} is mended.", error.place.file());
             return Err(EditError::BrokenFiles(message));
         }
-        let current = self.versions.current();
+        let (current, last) = (self.versions.current(), self.level().unwrap_or(1));
         let mut editing = Editing { character: &mut self.built.character, text: current.character(), step };
         let text = match edit {
             Edit::Set { input, value } => editing.set(input, Some(value))?,
             Edit::Reset { input } => editing.set(input, None)?,
-            Edit::Take { choice, pick, copies, replaces } => {
+            Edit::Take { choice, pick, through: Some(last), .. } if *last > step => {
+                editing.take_through(choice, pick, *last)?
+            }
+            Edit::Take { choice, pick, copies, replaces, .. } => {
                 editing.take(choice, pick, copies.map_or(1, NonZeroU16::get), replaces.as_ref())?
             }
             Edit::Drop { choice, pick } => editing.drop(choice, pick)?,
@@ -74,11 +86,9 @@ impl Builder {
                 }
                 text
             }
-            Edit::AddLevel => editing.add_level()?,
-            Edit::RemoveLevel => match editing.character.level() {
-                Some(level @ 2..) => editing.text.remove_level(level),
-                _ => return Err(EditError::invalid("There is no level to remove.")),
-            },
+            Edit::AddLevel => editing.set_level(last.saturating_add(1))?,
+            Edit::RemoveLevel => editing.set_level(last - 1)?,
+            Edit::SetLevel { level } => editing.set_level(*level)?,
             Edit::Rename { name } => return editing.rename(name.trim(), !self.source.is_stored),
         };
         Ok(Version { text: text.ok_or_else(by_formula)?, name: current.name.clone() })

@@ -25,6 +25,11 @@ impl InputOrChoice {
         matches!(program[definition].role, Role::Input | Role::Choice(_)).then_some(Self { definition, entry })
     }
 
+    /// The input or the choice that a character's line sets with this code.
+    pub fn written(program: &Program, code: &str) -> Option<Self> {
+        Self::named(program, code)
+    }
+
     /// What a form calls it.
     pub fn key(self, program: &Program) -> String {
         let owner = self.entry.map(|entry| format!("{}.", entry_key(program, entry)));
@@ -73,4 +78,10 @@ pub(super) fn with_labels(program: &Program, text: &str) -> String {
     let label = |code: &str| InputOrChoice::named(program, code).map(|named| named.label(program));
     let shown = |(piece, is_code): (&str, bool)| is_code.then(|| label(piece)).flatten().unwrap_or(piece.into());
     crate::words::pieces_of_prose(text).map(shown).collect()
+}
+
+/// What a person calls an input of a kind, for all its entries together.
+pub(super) fn group_label(program: &Program, input: DefinitionId) -> Option<String> {
+    let Owner::Kind(kind) = program[input].owner else { return None };
+    Some(crate::words::label_with_owner(&program[kind].about.label(), &program[input].about.label()))
 }

@@ -5,11 +5,14 @@
 //! in a player's terms, and files are read only through [`Files`].
 
 mod built;
+mod deeds;
 mod editing;
 mod edits;
 pub(crate) mod form;
 mod keys;
+mod layout;
 pub(crate) mod options;
+mod order;
 mod source;
 mod start;
 pub(crate) mod starter;
@@ -21,7 +24,9 @@ mod versions;
 use std::path::PathBuf;
 
 use built::BuiltCharacter;
+pub(crate) use deeds::Deed;
 pub(crate) use edits::{Edit, EditError};
+use rustc_hash::FxHashSet;
 use source::CharacterSource;
 pub(crate) use start::StartOptions;
 pub(crate) use values::FormValue;
@@ -44,12 +49,15 @@ pub(crate) struct Builder {
     built: BuiltCharacter,
     /// The errors that the files have at present.
     file_errors: Vec<Diagnostic>,
+    /// The ids of the tasks that the player leaves as they are.
+    left_open: FxHashSet<String>,
 }
 
 impl Builder {
     fn new(files: &dyn Files, source: CharacterSource, versions: Versions) -> Result<Self, Error> {
         let character = source.load(files, versions.current())?;
-        Ok(Self { source, versions, file_errors: errors_of_files(&character), built: BuiltCharacter::new(character) })
+        let (file_errors, built) = (errors_of_files(&character), BuiltCharacter::new(character));
+        Ok(Self { source, versions, file_errors, built, left_open: FxHashSet::default() })
     }
 
     /// Where the character's file is. For one that was never saved, where it is supposed to be.
@@ -65,6 +73,13 @@ impl Builder {
     /// The character's name in that text.
     pub fn name(&self) -> &str {
         &self.versions.current().name
+    }
+
+    /// Whether it is a blank character that still has the name it was started with.
+    pub fn is_unnamed(&self) -> bool {
+        let label = &self.built.character.subject.name;
+        !self.source.is_stored
+            && label.trim_end_matches(|letter: char| letter.is_ascii_digit()).trim() == start::UNNAMED
     }
 
     /// The character's level, in a book that has levels.
@@ -111,11 +126,17 @@ impl Builder {
         }
     }
 
-    /// Makes an edit at a step. A character that breaks a rule is taken; one that cannot be loaded is not.
+    /// Makes an edit at a step. A character that breaks a rule is taken; one that cannot be loaded is not. A file
+    /// that is in the builder's own layout stays so, and any other changes only where it is edited.
     pub fn apply(&mut self, files: &dyn Files, edit: &Edit, step: Step) -> Result<(), EditError> {
-        let version = self.edited(files, edit, step)?;
-        self.built.replace(self.try_out(files, &version)?);
-        self.versions.change_to(version);
+        let mut version = self.edited(files, edit, step)?;
+        let (character, current) = (&mut self.built.character, self.versions.current());
+        if layout::tidied(character, current).as_ref() == Some(current) {
+            version = layout::tidied(character, &version).unwrap_or(version);
+        }
+        let (character, deed) = (self.try_out(files, &version)?, self.deed(edit, step));
+        self.built.replace(character);
+        self.versions.change_to(version, deed);
         Ok(())
     }
 
@@ -129,21 +150,23 @@ impl Builder {
         self.versions.can_redo()
     }
 
-    /// Takes the last change back, if there is one.
-    pub fn undo(&mut self, files: &dyn Files) {
-        self.versions.undo();
+    /// Takes the last change back, if there is one, and says what it was.
+    pub fn undo(&mut self, files: &dyn Files) -> Option<Deed> {
+        let deed = self.versions.undo();
         self.reload(files);
+        deed
     }
 
-    /// Makes the last undone change again, if there is one.
-    pub fn redo(&mut self, files: &dyn Files) {
-        self.versions.redo();
+    /// Makes the last undone change again, if there is one, and says what it is.
+    pub fn redo(&mut self, files: &dyn Files) -> Option<Deed> {
+        let deed = self.versions.redo();
         self.reload(files);
+        deed
     }
 
     /// Puts a text in the place of the file's, in a way that can be undone.
     pub fn replace_text(&mut self, files: &dyn Files, text: String) {
-        self.versions.change_to(Version { text, name: self.name().into() });
+        self.versions.change_to(Version { text, name: self.name().into() }, Deed::of_the_whole("loading the file"));
         self.reload(files);
     }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::{Builder, CharacterSource, Version, Versions, editing::moment_of};
+use super::{Builder, CharacterSource, Deed, Version, Versions, editing::moment_of};
 use crate::{
     api::{Character, Error, ErrorKind},
     edit::{Moment, quoted},
@@ -17,6 +17,9 @@ use crate::{
 
 /// What a character that was never saved is called in messages.
 const UNSAVED_FILE: &str = "(not saved yet).rules";
+
+/// What a blank character is called.
+pub(super) const UNNAMED: &str = "Unnamed";
 
 /// What a character is opened with.
 pub(crate) struct StartOptions<'a> {
@@ -50,7 +53,7 @@ impl Builder {
             // A file with a syntax error cannot take the lines, and they must not be dropped unsaid.
             let broken = || Error::new(ErrorKind::Invalid, character.rulebook().diagnostics().to_vec());
             let text = options.with_lines(character, &version)?.ok_or_else(broken)?;
-            versions.change_to(Version { text, name: version.name });
+            versions.change_to(Version { text, name: version.name }, Deed::of_the_whole("the lines of --set"));
         }
         let (target, house_rules) = (is_stored.then(|| options.target.into()), options.house_rules.into());
         let source = CharacterSource { path, is_stored, target, house_rules, cache: Default::default() };
@@ -62,7 +65,7 @@ impl StartOptions<'_> {
     /// A bundled example or a blank character, with a `use` for each book that it is played with.
     fn new_file(&self, files: &dyn Files, character: &Character, example: Option<Version>) -> Version {
         let taken = character.rulebook().characters();
-        let names = std::iter::once("Unnamed".to_owned()).chain((2..).map(|number| format!("Unnamed{number}")));
+        let names = std::iter::once(UNNAMED.to_owned()).chain((2..).map(|number| format!("{UNNAMED}{number}")));
         let name = { names }.find(|name| !taken.contains(&name.as_str())).unwrap_or_default();
         let mut version = example.unwrap_or_else(|| Version { text: format!("\ncharacter {name} {{}}\n"), name });
         let house_rules = self.house_rules.iter().filter_map(|book| use_line(files, book, true));

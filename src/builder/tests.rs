@@ -1,8 +1,10 @@
 use std::path::Path;
 
+use serde_json::json;
+
 use super::{
     Builder, Edit, FormValue, NOW, StartOptions, Step,
-    form::{Control, ControlPlace},
+    form::{Control, Standing, TaskKind},
 };
 use crate::{api::Loader, load::MemoryFiles, value::Value};
 
@@ -19,56 +21,259 @@ choice feats \"Tricks\": [feat] { budget = level; cost = it.price }
 years = age
 ";
 
-fn hero(body: &str) -> (MemoryFiles, Builder) {
-    let text = format!("use \"game.rules\"\ncharacter Hero {{\n{body}}}\n");
-    let files = MemoryFiles::new().with("game.rules", GAME).with("hero.rules", text);
+const SCORES: &str = "kind stat { input base: Int = 1; input bonus: Int = 0; score = base + bonus }
+stat Grit
+stat Wit
+spent = sum(s.base for s in all(stat))
+";
+
+/// A character with this body, in the game with more lines.
+fn hero_with(more: &str, body: &str) -> (MemoryFiles, Builder) {
+    let text = format!("use \"game.rules\"\ncharacter Hero {{{}{body}}}\n", if body.is_empty() { "" } else { "\n" });
+    let files = MemoryFiles::new().with("game.rules", format!("{GAME}{more}")).with("hero.rules", text);
     let character = Loader::new(&files).load("hero.rules").unwrap().default_character().unwrap();
     let options = StartOptions { target: Path::new("hero.rules"), house_rules: &[], lines: &[] };
     let builder = Builder::start(&files, &character, &options).unwrap().0;
+    assert_eq!(builder.file_errors(), []);
     (files, builder)
 }
 
-/// The places of the errors, or else of the open choices.
-fn places(builder: &mut Builder, of_errors: bool) -> Vec<ControlPlace> {
-    let problems = builder.form(NOW).problems.into_iter().filter(|problem| problem.is_error == of_errors);
-    problems.map(|problem| problem.place.unwrap()).collect()
+fn hero(body: &str) -> (MemoryFiles, Builder) {
+    hero_with("", body)
 }
 
-fn place(step: Step, control: fn(String) -> Control, key: &str) -> ControlPlace {
-    ControlPlace { step, control: control(key.into()) }
+/// Each task that is to do, as its step, the key of its control and its words.
+fn to_do(builder: &mut Builder) -> Vec<String> {
+    let checklist = builder.checklist();
+    checklist.to_do().map(|task| format!("{} {} {}", task.places[0].step, task.places[0].key, task.words)).collect()
+}
+
+/// The steps and keys of the controls of each task of a kind.
+fn places(builder: &mut Builder, kind: TaskKind) -> Vec<Vec<(Step, String)>> {
+    let tasks = builder.checklist().tasks.into_iter().filter(|task| task.kind == kind);
+    tasks.map(|task| task.places.into_iter().map(|place| (place.step, place.key)).collect()).collect()
+}
+
+fn at(step: Step, key: &str) -> (Step, String) {
+    (step, key.into())
+}
+
+/// Makes edits, each as a page sends it, and gives the character's body.
+#[track_caller]
+fn edit((files, builder): &mut (MemoryFiles, Builder), edits: &[(Step, serde_json::Value)]) -> String {
+    for (step, edit) in edits {
+        builder.apply(files, &serde_json::from_value(edit.clone()).unwrap(), *step).unwrap();
+    }
+    builder.text().split_once("{\n").map_or("", |(_, body)| body.strip_suffix("}\n").unwrap()).into()
+}
+
+fn take(choice: &str, entry: &str) -> serde_json::Value {
+    json!({ "do": "take", "choice": choice, "pick": { "entry": entry } })
+}
+
+fn take_through(entry: &str, last: Step) -> serde_json::Value {
+    json!({ "do": "take", "choice": "class", "pick": { "entry": entry }, "through": last })
+}
+
+fn set(input: &str, value: &str) -> serde_json::Value {
+    json!({ "do": "set", "input": input, "value": value })
+}
+
+fn level(level: Step) -> serde_json::Value {
+    json!({ "do": "set_level", "level": level })
 }
 
 #[test]
-fn each_open_choice_leads_to_its_step_and_control() {
-    let (_, mut builder) = hero("  level 1 { class = Fighter; feats = [Dodge] }\n  level 3 { class = Fighter }\n");
-    let mut open = places(&mut builder, false);
-    open.sort_by_key(|place| format!("{place:?}"));
+fn all_that_is_open_is_listed_level_by_level() {
+    let (_, mut builder) =
+        hero_with(SCORES, "  level 1 { class = Fighter }\n  level 3 { class = Fighter; feats = [Dodge] }\n");
     let expected = [
-        place(1, Control::Input, "age"),
-        place(2, Control::Candidates, "class"),
-        place(2, Control::Candidates, "feats"),
+        "1 stat::Grit.base Stat base: not set",
+        "1 age Age",
+        "1 feats Tricks: 1 left",
+        "2 class Class for level 2",
+        "2 feats Tricks: 1 left",
     ];
-    assert_eq!(open, expected);
+    assert_eq!(to_do(&mut builder), expected);
+}
+
+#[test]
+fn a_character_with_nothing_open_is_complete_whatever_belongs_to_play() {
+    let play = "input foe: Int now\nchoice stance: [feat] now { budget = 3 }\ninput wounds: Int now = 2\nodds = foe\nrule R { warn \"hurt\" when wounds > 0 }";
+    let (_, mut builder) = hero_with(play, "  age = 30\n  level 1 { class = Fighter; feats = [Dodge] }\n");
+    assert_eq!((to_do(&mut builder), places(&mut builder, TaskKind::Note)), (vec![], vec![vec![at(NOW, "wounds")]]));
+}
+
+#[test]
+fn next_goes_past_a_task_that_is_still_open_and_comes_round() {
+    let (_, mut builder) = hero("");
+    let checklist = builder.checklist();
+    let after = |key| checklist.next(Some((1, key))).unwrap().places[0].key.as_str();
+    assert_eq!(["might", "class", "age", "feats"].map(after), ["class", "age", "feats", "class"]);
+}
+
+#[test]
+fn a_budget_can_be_left_until_it_changes_and_a_missing_pick_cannot() {
+    let mut hero = hero_with("choice more: [feat] { budget = 3 }", "  age = 30\n");
+    hero.1.checklist().tasks.iter().for_each(|task| hero.1.leave(&task.id()));
+    assert_eq!(to_do(&mut hero.1), ["1 class Class"]);
+    edit(&mut hero, &[(1, take("more", "Dodge"))]);
+    assert_eq!(to_do(&mut hero.1), ["1 class Class", "1 more More: 2 left"]);
 }
 
 #[test]
 fn each_error_leads_to_its_step_and_control() {
     let (_, mut builder) = hero("  level 3 { feats = [Cleave] }\n  now { might = 19 }\n");
-    assert_eq!(places(&mut builder, true), [place(3, Control::Choice, "feats"), place(NOW, Control::Input, "might")]);
+    assert_eq!(places(&mut builder, TaskKind::Error), [vec![at(3, "feats"), at(1, "might")], vec![at(NOW, "might")]]);
     let (_, mut builder) = hero("  might = 13\n  level 2 { feats = [Dodge, Cleave] }\n");
-    assert_eq!(places(&mut builder, true), [place(2, Control::Choice, "feats")]);
+    assert_eq!(places(&mut builder, TaskKind::Error), [[at(2, "feats")]]);
+}
+
+#[test]
+fn a_broken_rule_leads_to_what_it_reads_at_the_level_that_broke_it() {
+    let errors =
+        |rule: &str, body| places(&mut hero_with(&format!("{SCORES}rule R {{ {rule} }}"), body).1, TaskKind::Error);
+    assert_eq!(errors("require spent <= 5", "  Wit.base = 9\n"), [[at(1, "stat::Wit.base")]]);
+    assert_eq!(
+        errors("for s in all(stat) { require s.base < 4 }", "  Grit.base = 2\n  Wit.base = 9\n"),
+        [[at(1, "stat::Wit.base")]]
+    );
+    let feats = "  might = 13\n  level 2 { feats = [Dodge] }\n  level 4 { feats = [Cleave] }\n";
+    assert_eq!(errors("require not has(Dodge)", feats), [[at(2, "feats")]]);
+    let (_, mut builder) = hero_with("share = 1 / (might - 9)", "  level 2 { might = 9 }\n");
+    assert_eq!(places(&mut builder, TaskKind::Error), [[at(2, "might")]]);
+}
+
+#[test]
+fn advice_leads_to_the_points_that_it_counts() {
+    let rule = "input waived: Int = 0\nrule R { warn \"points are left\" when spent + waived < 10 + might }";
+    let (_, mut builder) = hero_with(&format!("{SCORES}{rule}"), "  might = 12\n");
+    assert_eq!(places(&mut builder, TaskKind::Advice), [[at(1, "stat::Grit.base"), at(1, "waived"), at(1, "might")]]);
+}
+
+#[test]
+fn a_missing_option_leads_to_the_options_of_its_pick() {
+    let focus = "feat Focus { option bonus: Int; might += bonus }";
+    let (_, mut builder) =
+        hero_with(focus, "  age = 9\n  level 1..2 { class = Fighter }\n  level 2 { feats = [Focus, Dodge] }\n");
+    let place = builder.checklist().tasks.remove(0).places.remove(0);
+    assert!(matches!(place.control, Control::Options(FormValue::Pick { entry, .. }) if entry == "feat::Focus"));
+    assert_eq!((place.step, place.key), at(2, "feats"));
 }
 
 #[test]
 fn a_candidate_has_its_cost_and_why_it_is_barred() {
-    let (_, mut builder) = hero("  level 2 {}\n");
+    let (_, mut builder) = hero_with("feat Dear { price = 3 }\nfeat Cheap", "  level 2 {}\n");
     let rows = builder.candidates("feats", 2).unwrap().rows;
-    let rows: Vec<_> = rows.iter().map(|row| (row.key.as_str(), row.cost.clone(), row.reasons.join("|"))).collect();
-    let barred = "Needs might >= 13 (might is 10)".to_owned();
+    let rows: Vec<_> =
+        rows.iter().map(|row| format!("{} {} {}", row.label, row.costs[0], row.reasons.join("|"))).collect();
     assert_eq!(
         rows,
-        [("feat::Dodge", Some(Value::Int(1)), String::new()), ("feat::Cleave", Some(Value::Int(2)), barred)]
+        ["Dodge 1 ", "Cheap 1 ", "Dear 3 Costs 3, with 2 of 2 left", "Cleave 2 Needs might >= 13 (might is 10)"]
     );
+}
+
+#[test]
+fn costs_show_without_a_budget_too() {
+    let (_, mut builder) = hero_with("choice perks: [feat] { cost = it.price }", "  might = 13\n  perks = [Cleave]\n");
+    let list = builder.candidates("perks", 1).unwrap();
+    assert_eq!((list.choice.spent, &list.rows[1].costs), (Some(2.into()), &vec![1.into()]));
+}
+
+#[test]
+fn a_minimum_is_taken_at_once_and_a_pick_with_arguments_has_its_row() {
+    let lores = "kind lore { option subject: Text = \"\"; max_copies = none; rating = copies; require rating >= 20 }
+lore Lore
+choice lores: [lore] { budget = 15 * level; cost = 1/2 }";
+    let (_, mut builder) = hero_with(lores, "  lores = [Lore(\"Law\") * 25]\n  level 2 {}\n");
+    let mut rows = |step| {
+        let rows = builder.candidates("lores", step).unwrap().rows.into_iter();
+        rows.map(|row| (row.label, row.standing, row.least_copies)).collect::<Vec<_>>()
+    };
+    let law = ("Lore (Law)".to_owned(), Standing::Legal, None);
+    assert_eq!(rows(1), [law.clone(), ("Lore".into(), Standing::TooDear, Some(20))]);
+    assert_eq!(rows(2), [law, ("Lore".into(), Standing::Legal, Some(20))]);
+}
+
+#[test]
+fn a_long_list_is_filtered_by_what_its_entries_state() {
+    let spell = |number| {
+        format!("spell S{number} {{ circle = {}; page = {number}; ritual = {} }}\n", 12 - number % 3 * 5, number == 4)
+    };
+    let spells: String = (0..30).map(spell).collect();
+    let kind = "kind spell { circle: Int; page: Int; ritual: Bool; power = circle + might }\nchoice spells: [spell]";
+    let filters = hero_with(&format!("{spells}{kind}"), "").1.candidates("spells", 1).unwrap().filters;
+    let offered: Vec<_> =
+        filters.iter().map(|filter| format!("{}: {}", filter.label, filter.values.join(" "))).collect();
+    assert_eq!(offered, ["Circle: 2 7 12", "Ritual: no yes"]);
+    assert_eq!(filters[0].rows[..3], [[2], [1], [0]]);
+}
+
+#[test]
+fn a_level_is_typed_and_a_class_taken_for_a_range() {
+    let mut blank = hero_with("class Mage", "");
+    assert_eq!(edit(&mut blank, &[(1, level(5))]), "  level 5 {}\n");
+    let classes = [(1, take_through("Fighter", 5)), (3, take_through("Mage", 4))];
+    let three = "  level 1..2 { class = Fighter }\n  level 3..4 { class = Mage }\n  level 5 { class = Fighter }\n";
+    assert_eq!(edit(&mut blank, &classes), three);
+    assert_eq!(edit(&mut blank, &[(1, level(2)), (1, level(4))]), "  level 1..4 { class = Fighter }\n");
+    for refused in [level(0), level(6), take_through("Mage", 5)] {
+        assert!(blank.1.apply(&blank.0, &serde_json::from_value(refused).unwrap(), 1).is_err());
+    }
+}
+
+#[test]
+fn a_file_by_hand_gets_its_ranges_and_keeps_the_rest() {
+    let body = "  might  = 12 # rolled\n  level 1 { class = Fighter }\n";
+    let mut hero = hero_with("class Mage", body);
+    assert_eq!(edit(&mut hero, &[(1, level(5))]), body.replace("level 1", "level 1..5"));
+    let parted = body.replace("level 1", "level 1..2") + "  level 3..5 { class = Mage }\n";
+    assert_eq!(edit(&mut hero, &[(3, take_through("Mage", 5))]), parted);
+    let mut unsorted = hero_with("", "  age = 3\n  might = 12\n  level 2 {}\n  level 1 {}\n");
+    assert_eq!(edit(&mut unsorted, &[(1, set("age", "4"))]), "  age = 4\n  might = 12\n  level 2 {}\n  level 1 {}\n");
+}
+
+#[test]
+fn a_new_file_reads_as_a_person_would_write_it() {
+    let more = format!(
+        "{SCORES}kind race = Elf\nchoice race: race\nkind skill {{ max_copies = none }}\nskill Swim\nchoice ranks: [skill]"
+    );
+    let swim = || take("ranks", "Swim");
+    let edits = [
+        (1, level(5)),
+        (3, set("might", "14")),
+        (1, set("might", "14")),
+        (1, set("Wit.base", "4")),
+        (1, set("Grit.base", "3")),
+        (1, take("race", "Elf")),
+        (4, take("race", "Elf")),
+        (4, swim()),
+        (2, swim()),
+        (3, swim()),
+        (1, take("feats", "Dodge")),
+        (1, take_through("Fighter", 5)),
+    ];
+    let mut hero = hero_with(&more, "");
+    let start = "  race = Elf\n  Grit.base = 3; Wit.base = 4\n  might = 14\n\n  level 1..5 { class = Fighter }\n  level 1 { feats = [Dodge] }\n";
+    assert_eq!(edit(&mut hero, &edits), format!("{start}  level 2..4 {{ ranks = [Swim] }}\n"));
+    let parted = "  level 2..3 { ranks = [Swim] }\n  level 4 { ranks = [Swim * 2] }\n";
+    assert_eq!(edit(&mut hero, &[(4, swim())]), format!("{start}{parted}"));
+    assert_eq!(crate::format("hero.rules", hero.1.text()).unwrap(), hero.1.text());
+}
+
+#[test]
+fn an_undo_says_what_it_undid_and_where() {
+    let mut hero = hero("  level 2 {}\n");
+    edit(&mut hero, &[(2, take("feats", "Dodge")), (1, level(5))]);
+    let (files, builder) = &mut hero;
+    assert_eq!(builder.undo(files).unwrap().words, "adding levels 3 to 5");
+    let deed = builder.undo(files).unwrap();
+    assert_eq!(
+        (deed.words.as_str(), deed.place.map(|place| (place.step, place.key))),
+        ("taking Dodge at level 2", Some(at(2, "feats")))
+    );
+    assert!(builder.undo(files).is_none());
+    assert_eq!(builder.redo(files).unwrap().words, "taking Dodge at level 2");
 }
 
 #[test]

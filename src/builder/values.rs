@@ -20,7 +20,7 @@ use crate::{
 };
 
 /// What a control holds.
-#[derive(Clone, Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(untagged)]
 pub(crate) enum FormValue {
     Empty,

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use super::Deed;
 use crate::edit::CharacterText;
 
 /// How many changes can be undone, and how many bytes their texts may take together.
@@ -25,8 +26,10 @@ impl Version {
 /// The current version, with those that undo and redo lead to.
 pub(super) struct Versions {
     current: Version,
-    earlier: VecDeque<Version>,
-    later: Vec<Version>,
+    /// Each with the change that followed it.
+    earlier: VecDeque<(Version, Deed)>,
+    /// Each with the change that led to it.
+    later: Vec<(Version, Deed)>,
 }
 
 impl Versions {
@@ -56,29 +59,30 @@ impl Versions {
     }
 
     /// Makes a change that can be undone.
-    pub fn change_to(&mut self, version: Version) {
+    pub fn change_to(&mut self, version: Version, deed: Deed) {
         if version == self.current {
             return;
         }
         self.later.clear();
-        self.earlier.push_back(std::mem::replace(&mut self.current, version));
-        let bytes = |all: &VecDeque<Version>| all.iter().skip(1).map(|version| version.text.len()).sum::<usize>();
+        self.earlier.push_back((std::mem::replace(&mut self.current, version), deed));
+        let bytes =
+            |all: &VecDeque<(Version, Deed)>| all.iter().skip(1).map(|(version, _)| version.text.len()).sum::<usize>();
         while self.earlier.len() > MOST_UNDONE.0 || bytes(&self.earlier) > MOST_UNDONE.1 {
             self.earlier.pop_front();
         }
     }
 
-    /// Takes the last change back, if there is one.
-    pub fn undo(&mut self) {
-        if let Some(version) = self.earlier.pop_back() {
-            self.later.push(std::mem::replace(&mut self.current, version));
-        }
+    /// Takes the last change back, if there is one, and gives it.
+    pub fn undo(&mut self) -> Option<Deed> {
+        let (version, deed) = self.earlier.pop_back()?;
+        self.later.push((std::mem::replace(&mut self.current, version), deed.clone()));
+        Some(deed)
     }
 
-    /// Makes the last undone change again, if there is one.
-    pub fn redo(&mut self) {
-        if let Some(version) = self.later.pop() {
-            self.earlier.push_back(std::mem::replace(&mut self.current, version));
-        }
+    /// Makes the last undone change again, if there is one, and gives it.
+    pub fn redo(&mut self) -> Option<Deed> {
+        let (version, deed) = self.later.pop()?;
+        self.earlier.push_back((std::mem::replace(&mut self.current, version), deed.clone()));
+        Some(deed)
     }
 }

@@ -3,11 +3,11 @@
 use itertools::Itertools;
 
 use super::{
-    CharacterText,
+    CharacterText, Moment,
     body::{Body, Found, inside, levels_of},
     splices::Splices,
 };
-use crate::syntax::LineKind;
+use crate::syntax::{Line, LineKind};
 
 impl CharacterText<'_> {
     /// Adds an empty block for a level.
@@ -15,6 +15,36 @@ impl CharacterText<'_> {
         let body = Body::of(self)?;
         let mut splices = Splices::new(&body);
         splices.add_block(Some(level.into()), &format!("level {level} {{}}"));
+        Some(splices.apply())
+    }
+
+    /// Gives a target one value at each of several levels, in place of what was set there. A block that ends just
+    /// before them and says nothing else grows to hold them.
+    pub fn set_levels(self, first: u16, last: u16, target: &str, value: &str) -> Option<String> {
+        let mut text = self.text.to_owned();
+        for level in first..=last {
+            text = self.with_text(&text).set(Moment::Level(level), target, None)?;
+        }
+        let (body, line) = (Body::of(self.with_text(&text))?, format!("{target} = {value}"));
+        let (first, last, mut splices) = (i64::from(first), i64::from(last), Splices::new(&body));
+        let says_only_this = |block: &&Line| {
+            levels_of(block).is_some_and(|levels| *levels.end() == first - 1)
+                && matches!(inside(block), [only] if text[only.span.range()] == line)
+        };
+        match body.statements.iter().find(says_only_this).map(|block| &block.kind) {
+            Some(LineKind::Level { head, first, .. }) => splices.replace(head.range(), &head_of(*first, last)),
+            _ if first == last => splices.add_line(Moment::Level(last as u16), &line),
+            _ => splices.add_block(Some(first), &format!("{} {{ {line} }}", head_of(first, last))),
+        }
+        let text = splices.apply();
+        let body = Body::of(self.with_text(&text))?;
+        let is_idle = |block: &&Line| {
+            levels_of(block).is_some_and(|levels| (first..=last).contains(levels.end()))
+                && inside(block).is_empty()
+                && body.comments_in(block.span.range()).next().is_none()
+        };
+        let mut splices = Splices::new(&body);
+        body.statements.iter().filter(is_idle).for_each(|block| splices.delete_outer(block));
         Some(splices.apply())
     }
 
@@ -63,6 +93,6 @@ impl Body<'_> {
     }
 }
 
-fn head_of(first: i64, last: i64) -> String {
+pub(super) fn head_of(first: i64, last: i64) -> String {
     if first == last { format!("level {first}") } else { format!("level {first}..{last}") }
 }

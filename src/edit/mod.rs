@@ -1,4 +1,4 @@
-//! The smallest edits of a character's text. Each gives the file's new text, with every comment still in it.
+//! The smallest edits of a character's text, and a tidy layout. Each gives the file's new text, with every comment still in it.
 //!
 //! Nothing here knows a book: targets and values are given as code. An edit gives nothing if the file has a syntax
 //! error, or lacks what the edit is about.
@@ -7,12 +7,14 @@ mod body;
 mod levels;
 mod picks;
 mod splices;
+mod tidy;
 
 #[cfg(test)]
 mod tests;
 
 use body::{Body, Found};
 use splices::Splices;
+pub(crate) use tidy::LineRole;
 
 use crate::syntax::{self, Change, Expr, ExprKind};
 

@@ -120,7 +120,7 @@ fn items_of(value: &Expr) -> &[Expr] {
 }
 
 /// The pick of `Pick * 3` with its count, or an item as it is.
-fn repeated(item: &Expr) -> (&Expr, Option<(i64, &Expr)>) {
+pub(super) fn repeated(item: &Expr) -> (&Expr, Option<(i64, &Expr)>) {
     if let ExprKind::Chain { first, links } = &item.kind
         && let [link] = links.as_slice()
         && let (Infix::Multiply, ExprKind::Int(times)) = (link.operator, &link.operand.kind)

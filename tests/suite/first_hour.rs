@@ -43,6 +43,20 @@ fn starters_check_for_every_bundled_book() {
 }
 
 #[test]
+fn a_starter_is_a_screen_long_and_has_all_that_a_sheet_waits_for() {
+    for book in rules::bundled_books() {
+        let project = Project::new();
+        project.run(&["new", "character", "Ann", "--use", &book.book.name]).fine();
+        let text = read(&project, "ann.rules");
+        assert!(text.lines().count() <= 32 && text.lines().all(|line| line.chars().count() <= 120), "{text}");
+        let sheet = project.run(&["sheet", "ann.rules", "--format", "json"]).json();
+        let mut messages = sheet["diagnostics"].as_array().unwrap().iter().map(|one| one["message"].as_str().unwrap());
+        assert!(!messages.any(|message| message.contains("has not")), "{text}");
+        assert!(book.book.name != "gamma" || (text.contains("race = Human") && text.contains("age = Adult")), "{text}");
+    }
+}
+
+#[test]
 fn a_game_from_nothing_has_a_test_and_takes_characters() {
     let project = Project::new();
     project.run(&["new", "book", "Sky Pirates!"]).fine();

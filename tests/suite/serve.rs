@@ -249,6 +249,25 @@ fn what_belongs_to_play_is_offered_under_now_unless_a_level_sets_it() {
 }
 
 #[test]
+fn next_and_undo_lead_to_their_places() {
+    let server = Server::start(&["hero.rules"]);
+    let answer = |level, change| serde_json::from_str::<Value>(&server.try_change(level, change).1).unwrap();
+    let next = answer(None, json!({ "do": "next" }));
+    assert_eq!((&next["view"]["level"], &next["view"]["choice"]), (&json!(1), &json!("feats")));
+    server.change(Some(2), set("Str.base", "13"));
+    let undone = answer(None, json!({ "do": "undo" }));
+    assert_eq!(undone["notice"], "Undid setting Strength base to 13 at level 2.");
+    assert_eq!((&undone["view"]["level"], &undone["focus"]), (&json!(2), &json!("input-ability::Str.base")));
+}
+
+#[test]
+fn a_character_is_complete_once_nothing_is_left_to_do() {
+    let server = Server::start(&["hero.rules"]);
+    assert!(server.change(Some(1), pick("take", "feats", "Dodge")).contains("1 to do"));
+    assert!(server.change(Some(2), json!({ "do": "leave", "task": "2 Feats: 1 left" })).contains("✓ Complete"));
+}
+
+#[test]
 fn a_broken_book_keeps_the_last_good_sheet() {
     let server = Server::start(&["hero.rules"]);
     server.write("game.rules", &GAME.replace("might = Str.base", "might = Str.bass + 100"));

@@ -2,33 +2,51 @@
 
 use itertools::Itertools;
 
-use super::{CharacterAtStep, ChoiceControl, EntryFacts, HeldPick};
+use super::{CharacterAtStep, ChoiceControl, EntryFacts, Filter, HeldPick};
 use crate::{
     builder::{
-        Builder,
+        Builder, FormValue,
         keys::{entry_key, entry_named, with_labels},
         options::Candidate,
+        values,
     },
     diagnostic::Code,
     eval::Step,
-    legality::Refusal,
-    program::{DefinitionId, EntryId},
+    legality::{Comparison, Refusal},
+    number::Number,
+    program::{Datum, DefinitionId, EntryId, Owner, PickId, Type},
     value::Value,
 };
 
 /// A choice with every entry that it might take.
 pub(crate) struct CandidateList {
     pub choice: ChoiceControl,
-    /// Those with the fewest obstacles first.
+    /// What this step has taken, and then the rest by their standing and their number of obstacles.
     pub rows: Vec<CandidateRow>,
+    pub filters: Vec<Filter>,
     /// Why there are no rows, if trying the candidates ran past a limit.
     pub unlisted: Option<String>,
 }
 
-/// One entry that a choice might take.
+/// How near a candidate is to being taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Standing {
+    /// It can be taken, or this step has taken it.
+    Legal,
+    /// Only a budget is in the way.
+    TooDear,
+    /// A requirement or its `max_copies` is in the way.
+    Barred,
+    /// It is not among what the choice offers.
+    NotOffered,
+}
+
+/// One entry that a choice might take, or a pick with arguments that the character has.
 pub(crate) struct CandidateRow {
-    /// What an edit calls the entry.
+    /// The entry's key; for a pick with arguments, that with `#` and the pick.
     pub key: String,
+    /// What an edit calls it.
+    pub pick: FormValue,
     pub label: String,
     /// The label of its kind, if that is narrower than the choice's.
     pub kind: Option<String>,
@@ -36,12 +54,13 @@ pub(crate) struct CandidateRow {
     pub house_rule: Option<String>,
     pub description: Option<String>,
     pub facts: EntryFacts,
-    /// What the next copy costs, unless every candidate costs 1.
-    pub cost: Option<Value>,
+    pub standing: Standing,
+    /// What the next copy costs, in a choice that has costs; several in rising order if its options decide.
+    pub costs: Vec<Number>,
     /// How many copies the character has, through any choice or grant.
     pub copies: i64,
-    /// Its picks that this choice holds.
-    pub held: Vec<HeldPick>,
+    /// Its copies in this choice.
+    pub held: Option<HeldPick>,
     /// Whether it is the one pick that the choice holds.
     pub is_current: bool,
     pub can_take: bool,
@@ -51,6 +70,8 @@ pub(crate) struct CandidateRow {
     pub is_at_most: bool,
     /// Whether a requirement bars one copy of it, and may yet allow several at once.
     pub may_need_several: bool,
+    /// How many copies have to be taken at once, if a requirement asks for a number of them and nothing else does.
+    pub least_copies: Option<u16>,
     pub has_options: bool,
     /// Whether one of its options has no default.
     pub needs_options: bool,
@@ -67,65 +88,134 @@ impl Builder {
     /// The candidates of the choice with this key; nothing if it cannot be made at this step.
     pub fn candidates(&mut self, key: &str, step: Step) -> Option<CandidateList> {
         let (id, character) = (self.choice_at(key, step)?, &mut self.built.character);
-        let (tried, subject) = (character.candidates_at(id, step), character.subject.clone());
+        let subject = character.subject.clone();
+        let specific = CharacterAtStep::new(character.evaluator(), &subject, step).picks_with_arguments(id);
+        let specific = if specific.is_empty() { Vec::new() } else { character.picks_tried_at(id, step, &specific) };
+        let tried = character.candidates_at(id, step);
         let mut at_step = CharacterAtStep::new(character.evaluator(), &subject, step);
         let (program, choice) = (at_step.evaluator.program, at_step.choice(id));
         let mut candidates = match tried {
             Ok(candidates) => candidates,
             Err(limit) => {
-                return Some(CandidateList {
-                    choice,
-                    rows: Vec::new(),
-                    unlisted: Some(with_labels(program, &limit.message)),
-                });
+                let unlisted = Some(with_labels(program, &limit.message));
+                return Some(CandidateList { choice, rows: Vec::new(), filters: Vec::new(), unlisted });
             }
         };
-        if candidates.iter().all(|(_, candidate)| matches!(candidate.cost, None | Some(Value::Int(1)))) {
-            candidates.iter_mut().for_each(|(_, candidate)| candidate.cost = None);
-        }
+        candidates
+            .splice(..0, specific.into_iter().map(|pick| (at_step.evaluator.entry_of(pick.pick), pick)).collect_vec());
         candidates.retain(|(entry, _)| entry_named(program, &entry_key(program, *entry), None) == Some(*entry));
-        let mut held =
-            choice.held.iter().filter(|held| held.own + held.earlier > 0).cloned().into_group_map_by(|held| held.entry);
+        let fields = at_step.plain_fields(&candidates.iter().map(|(entry, _)| *entry).collect_vec());
         let rows = candidates.into_iter().map(|(entry, candidate)| {
             let obstacles = candidate.reasons.iter().filter(|reason| reason.code != Code::OverBudget).count();
-            let row = at_step.row(id, entry, candidate, held.remove(&entry).unwrap_or_default());
-            (if row.own_copies() > 0 { 0 } else { obstacles }, row)
+            let mut row = at_step.row(id, &choice, entry, candidate);
+            if row.facts.figures.is_empty() && row.facts.sentences.is_empty() {
+                row.facts.figures = at_step.stated_figures(&fields, entry);
+            }
+            let obstacles = if row.standing == Standing::Legal { 0 } else { obstacles };
+            ((row.own_copies() == 0 && !row.is_current, row.standing, obstacles), (entry, row))
         });
-        let rows = rows.sorted_by_key(|(obstacles, _)| *obstacles).map(|(_, row)| row).collect();
-        Some(CandidateList { choice, rows, unlisted: None })
+        let (entries, rows): (Vec<_>, _) = rows.sorted_by_key(|(order, _)| *order).map(|(_, row)| row).unzip();
+        Some(CandidateList { filters: at_step.filters(&fields, &entries), choice, rows, unlisted: None })
     }
 }
 
 impl CharacterAtStep<'_> {
-    fn row(&mut self, choice: DefinitionId, entry: EntryId, candidate: Candidate, held: Vec<HeldPick>) -> CandidateRow {
-        let program = self.evaluator.program;
+    /// The picks with arguments that get a row of their own in a list: those that it holds, and those that the
+    /// character has otherwise and may have more copies of.
+    fn picks_with_arguments(&mut self, choice: DefinitionId) -> Vec<PickId> {
+        let (definition, world) = (&self.evaluator.program[choice], self.world);
+        let Some(kind) = definition.ty().item().and_then(Type::kind) else { return Vec::new() };
+        let (span, own) = (definition.about.span, self.held_picks(choice));
+        let held = self.evaluator.ask(world, span, |evaluator| evaluator.held(world, Owner::Kind(kind), span)).0;
+        let mut picks = held.iter().flat_map(|held| held.iter()).map(|holding| holding.pick).collect_vec();
+        picks.retain(|&pick| {
+            let (entry, canonical) = (self.evaluator.entry_of(pick), values::canonical(&mut self.evaluator, pick));
+            !values::given_arguments(&mut self.evaluator, pick).is_empty()
+                && (own.iter().any(|own| own.canonical == canonical) || self.is_repeatable(entry))
+        });
+        picks
+    }
+
+    fn row(
+        &mut self,
+        choice: DefinitionId,
+        control: &ChoiceControl,
+        entry: EntryId,
+        mut candidate: Candidate,
+    ) -> CandidateRow {
+        let (program, world) = (self.evaluator.program, self.world);
         let (ty, about, kind) = (program[choice].ty(), &program[entry].about, program[entry].kind);
         let (is_list, has_options) = (ty.item().is_some(), !candidate.options.is_empty());
-        let (is_current, is_own) = (!is_list && !held.is_empty() && !has_options, held.iter().any(|held| held.own > 0));
+        let needs_options = candidate.options.iter().any(|option| option.required);
+        let is_specific = candidate.pick != PickId::from(entry);
+        let (pick, _) = self.evaluator.ask(world, about.span, |evaluator| evaluator.concrete(candidate.pick));
+        let pick = values::canonical(&mut self.evaluator, pick.unwrap_or(candidate.pick));
+        let held = control.held.iter().find(|held| held.canonical == pick && held.own + held.earlier > 0).cloned();
+        if has_options && !needs_options {
+            let (copies, _) = self.evaluator.ask(world, about.span, |this| this.copies(world, pick, about.span));
+            candidate.copies = copies.unwrap_or(0);
+        }
+        let (is_current, is_own) = (!is_list && held.is_some() && !has_options, held.iter().any(|held| held.own > 0));
         let is_telling = |reason: &&Refusal| {
             !is_current && (!is_own || !matches!(reason.code, Code::TooManyCopies | Code::OverBudget))
         };
         let reasons = candidate.reasons.iter().filter(is_telling).collect_vec();
         let fails_a_requirement = reasons.iter().any(|reason| reason.code == Code::Requirement);
+        let may_need_several = is_list && fails_a_requirement && self.is_repeatable(entry);
+        let costs = if self.has_costs(choice) { costs(&candidate) } else { Vec::new() };
+        let least_copies = least_copies(&candidate).filter(|_| may_need_several && self.requires_copies(choice, entry));
+        let price =
+            least_copies.zip(costs.first()).and_then(|(copies, cost)| cost.multiply(&i64::from(copies).into()).ok());
+        let is_too_dear = price.zip(self.budget(choice, self.step)).is_some_and(|(price, budget)| price > budget.left);
+        let standing = match () {
+            () if is_too_dear => Standing::TooDear,
+            () if candidate.available || is_own || is_current || least_copies.is_some() => Standing::Legal,
+            () if candidate.only_costs_too_much() => Standing::TooDear,
+            () if reasons.iter().any(|reason| reason.code == Code::NotAllowed) => Standing::NotOffered,
+            () => Standing::Barred,
+        };
         CandidateRow {
-            key: entry_key(program, entry),
-            label: about.label(),
+            standing,
+            costs,
+            least_copies,
+            key: entry_key(program, entry) + &if is_specific { format!("#{}", candidate.name) } else { String::new() },
+            pick: values::form_value(&mut self.evaluator, &Datum::Pick(pick)),
+            label: if is_specific { candidate.label } else { about.label() },
             kind: (Some(kind) != ty.kind()).then(|| program[kind].about.label()),
             house_rule: program[about.book].is_house_rule.then(|| program[about.book].about.label()),
-            facts: self.facts(entry, None),
+            facts: self.facts(entry, is_specific.then_some(Datum::Pick(pick))),
             copies: candidate.copies,
             held,
             is_current,
-            can_take: candidate.available && !is_current,
-            reasons: reasons.into_iter().map(in_one_line).collect(),
+            can_take: (candidate.available && !is_current) || (least_copies.is_some() && !is_too_dear),
+            reasons: reasons.into_iter().filter(|_| least_copies.is_none()).map(in_one_line).collect(),
             is_at_most: candidate.reasons.iter().any(|reason| reason.code == Code::TooManyCopies),
-            may_need_several: is_list && !has_options && fails_a_requirement && self.is_repeatable(entry),
+            may_need_several: may_need_several && !has_options,
             has_options,
-            needs_options: candidate.options.iter().any(|option| option.required),
-            description: candidate.description,
-            cost: candidate.cost,
+            needs_options,
+            description: candidate.description.filter(|_| !is_specific),
         }
     }
+}
+
+/// What the next copy of a candidate may cost.
+fn costs(candidate: &Candidate) -> Vec<Number> {
+    let picks = if candidate.picks.is_empty() { std::slice::from_ref(candidate) } else { &candidate.picks };
+    picks.iter().filter_map(|pick| pick.price.clone()).sorted().dedup().collect()
+}
+
+/// How many copies would meet a candidate's requirements, if all that fails is a minimum for what counts its copies.
+fn least_copies(candidate: &Candidate) -> Option<u16> {
+    let needed = |reason: &Refusal| match reason.comparisons.as_slice() {
+        [Comparison { has: Value::Int(has), operator, needs: Value::Int(needs), .. }]
+            if operator == ">=" && *has == candidate.copies + 1 && reason.breaks.is_none() =>
+        {
+            u16::try_from(needs.checked_sub(candidate.copies)?).ok()
+        }
+        _ => None,
+    };
+    let unmet = candidate.reasons.iter().filter(|reason| reason.code != Code::OverBudget);
+    unmet.map(needed).collect::<Option<Vec<_>>>()?.into_iter().max()
 }
 
 /// A reason as a sentence without code.

@@ -4,11 +4,11 @@ use indexmap::IndexMap;
 
 use super::{CharacterAtStep, description};
 use crate::{
-    builder::{FormValue, editing::copies_of, options::ChoiceShape, values},
+    builder::{FormValue, editing::copies_of, options::ChoiceShape, order::has_budget, values},
     eval::{Step, Style},
     legality,
     number::Number,
-    program::{Datum, DefinitionId, EntryId, Owner, PickId},
+    program::{Datum, DefinitionId, Owner, PickId},
 };
 
 /// A choice, with what it holds.
@@ -20,12 +20,17 @@ pub(crate) struct ChoiceControl {
     pub shape: ChoiceShape,
     /// Its budget, if it has one that is known.
     pub budget: Option<Budget>,
+    /// What its picks cost together, if it has a budget or says what they cost.
+    pub spent: Option<Number>,
+    /// For one pick at each level: the last level of the run from this one that all hold the same, and the last of all.
+    pub later_levels: Option<(Step, Step)>,
     /// Its picks, in the order in which they were first chosen.
     pub held: Vec<HeldPick>,
 }
 
 /// How a budget stands.
 pub(crate) struct Budget {
+    pub spent: Number,
     /// What may still be spent; negative if too much is.
     pub left: Number,
     pub total: Number,
@@ -34,7 +39,7 @@ pub(crate) struct Budget {
 /// The copies of one pick that a choice has at a step.
 #[derive(Clone)]
 pub(crate) struct HeldPick {
-    pub(super) entry: EntryId,
+    pub(super) canonical: PickId,
     pub label: String,
     /// What an edit calls it.
     pub pick: FormValue,
@@ -57,6 +62,8 @@ impl CharacterAtStep<'_> {
             description: description(&definition.about),
             shape: ChoiceShape::of(definition.ty()),
             budget: self.budget(id, self.step),
+            spent: self.spent(id),
+            later_levels: self.later_levels(id),
             held: self.held_picks(id),
         }
     }
@@ -64,13 +71,31 @@ impl CharacterAtStep<'_> {
     /// How a choice's budget stands at a step, if it has one that is known.
     pub(super) fn budget(&mut self, choice: DefinitionId, step: Step) -> Option<Budget> {
         let balance = legality::balance(&mut self.evaluator, step, choice)?;
-        Some(Budget { left: balance.left()?, total: balance.budget })
+        Some(Budget { left: balance.left()?, total: balance.budget, spent: balance.spent })
     }
 
-    /// Whether a choice has a budget, known or not.
-    pub(super) fn has_budget(&self, id: DefinitionId) -> bool {
+    /// What a choice has spent at this step, if it has a budget or says what its picks cost.
+    pub(super) fn spent(&mut self, id: DefinitionId) -> Option<Number> {
+        let (program, world) = (self.evaluator.program, self.world);
+        let (parts, span) = (program[id].choice().filter(|_| self.has_costs(id))?, program[id].about.span);
+        self.evaluator.ask(world, span, |evaluator| evaluator.value(world, parts.spent, None, span)).0.ok()?.number()
+    }
+
+    /// Whether a choice has a budget or says what its picks cost.
+    pub(super) fn has_costs(&self, id: DefinitionId) -> bool {
         let program = self.evaluator.program;
-        program[id].choice().is_some_and(|choice| program.formula_for(choice.budget, Owner::Sheet).is_some())
+        let cost = program[id].choice().and_then(|parts| program.formula_for(parts.cost, Owner::Sheet));
+        has_budget(program, id) || cost.is_some()
+    }
+
+    fn later_levels(&self, id: DefinitionId) -> Option<(Step, Step)> {
+        let (definition, last) = (&self.evaluator.program[id], self.evaluator.history.level);
+        if !definition.each_level || definition.ty().item().is_some() || self.step >= last {
+            return None;
+        }
+        let pick_at =
+            |level| copies_of(&self.evaluator, id).find(|copy| copy.step() == level).map(|copy| copy.canonical);
+        Some(((self.step..=last).take_while(|level| pick_at(*level) == pick_at(self.step)).last()?, last))
     }
 
     /// What a choice holds at this step, in the order in which it was first chosen.
@@ -83,7 +108,7 @@ impl CharacterAtStep<'_> {
                 continue;
             }
             let held = all.entry(copy.canonical).or_insert_with(|| HeldPick {
-                entry: copy.entry,
+                canonical: copy.canonical,
                 label: self.evaluator.brief(&Datum::Pick(copy.pick), Style::Words),
                 has_options: !self.evaluator.program[copy.entry].options.is_empty(),
                 pick: values::form_value(&mut self.evaluator, &Datum::Pick(copy.pick)),
@@ -99,4 +124,10 @@ impl CharacterAtStep<'_> {
         }
         all.into_values().collect()
     }
+}
+
+/// A cost or a part of a budget as a player writes it: 120.5 and not 241/2, but 1/3.
+pub(crate) fn amount(number: &Number) -> String {
+    let hundredths = number.multiply(&Number::from(100)).ok().and_then(|hundredths| hundredths.to_integer());
+    if hundredths.is_some() { number.to_decimal(2) } else { number.to_string() }
 }

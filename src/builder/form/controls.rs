@@ -2,40 +2,28 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{BuildProblem, CharacterAtStep, ChoiceControl, Editor, description};
+use super::{CharacterAtStep, ChoiceControl, ControlPlace, Editor, description};
 use crate::{
-    builder::{editing::copies_of, keys::InputOrChoice},
+    builder::{
+        editing::copies_of,
+        keys::{InputOrChoice, group_label},
+        order::{self, FEW_ENTRIES, Stage},
+    },
     eval::{Frame, NOW},
     number::Number,
-    program::{Datum, DefinitionId, EntryId, KindId, Owner, Part, PickId, Program, Role, Term, TermKind, Type},
-    words::label_with_owner,
+    program::{Datum, DefinitionId, EntryId, Owner, PickId, Type},
 };
-
-/// An input of so few entries is shown for all of them, taken or not.
-const FEW_ENTRIES: usize = 12;
 
 /// An input of more entries than this is shown only for those that the character has to do with.
 const MANY_ENTRIES: usize = 100;
 
-/// Controls of a step, in the order in which they are shown.
-#[derive(Default)]
-pub(crate) struct Controls {
-    /// The inputs of entries that every character has, such as ability scores.
-    pub of_all_entries: Vec<InputGroup>,
-    /// The choices of exactly one pick that lasts, such as a race.
-    pub single_choices: Vec<ChoiceControl>,
-    /// The choices of exactly one pick at each level, such as a class.
-    pub level_choices: Vec<ChoiceControl>,
-    /// The sheet's inputs that are given at each level.
-    pub each_level: Vec<InputControl>,
-    /// The other choices that have a budget.
-    pub budgets: Vec<ChoiceControl>,
-    /// The other choices that have none.
-    pub list_choices: Vec<ChoiceControl>,
-    /// The inputs of entries that are chosen or granted.
-    pub of_taken_entries: Vec<InputGroup>,
-    /// The sheet's other inputs.
-    pub inputs: Vec<InputControl>,
+/// Controls that stand together.
+pub(crate) enum ControlGroup {
+    Choice(Box<ChoiceControl>),
+    /// One input of several entries.
+    OfEntries(InputGroup),
+    /// Inputs of the sheet.
+    Inputs(Vec<InputControl>),
 }
 
 /// One input of a kind or an entry, for each entry that it is shown for.
@@ -65,59 +53,65 @@ pub(crate) struct InputControl {
 }
 
 impl CharacterAtStep<'_> {
-    /// The controls that a player is not likely to look for at this step, and then those that she is.
-    pub(super) fn controls(&mut self, problems: &[BuildProblem]) -> [Controls; 2] {
+    /// The controls that a player is not likely to look for at this step; those that she is, with all that are
+    /// `wanted`; and in a book without levels those that belong to play.
+    pub(super) fn controls(&mut self, wanted: &FxHashSet<InputOrChoice>) -> [Vec<ControlGroup>; 3] {
         let (program, step) = (self.evaluator.program, self.step);
-        let with_problems: FxHashSet<_> =
-            problems.iter().filter(|problem| problem.step == Some(step)).filter_map(|problem| problem.about).collect();
-        let has_problem = |target| with_problems.contains(&target);
-        let mut both = [Controls::default(), Controls::default()];
-        let is_here = |id: &DefinitionId| !(program[*id].each_level && step == NOW);
-        for id in in_order_of_the_sheet(program).into_iter().filter(is_here) {
+        let mut all = order::inputs_and_choices(program);
+        all.retain(|(_, id)| !(program[*id].each_level && step == NOW));
+        // In a book that says what belongs to play, nothing else is looked for under *now*.
+        let is_for_anything = step == 1 || (step == NOW && !all.iter().any(|(_, id)| program[*id].in_play));
+        let mut parts: [Vec<ControlGroup>; 3] = Default::default();
+        for (stage, id) in all {
             let (definition, target) = (&program[id], InputOrChoice { definition: id, entry: None });
-            if self.waits_for_play(id) && !self.changes(target) && !has_problem(target) {
+            let is_apart = definition.in_play && program.levels.is_none();
+            let part = |matters: bool| if is_apart && matters { 2 } else { usize::from(matters) };
+            if definition.owner != Owner::Sheet {
+                for (matters, entries) in self.entries_with(id, stage, is_for_anything, wanted) {
+                    parts[part(matters)].push(ControlGroup::OfEntries(self.input_group(id, &entries)));
+                }
                 continue;
             }
+            let is_asked_for = self.changes(target) || wanted.contains(&target);
+            if self.waits_for_play(id) && !is_asked_for {
+                continue;
+            }
+            let matters = is_asked_for || definition.each_level || definition.in_play;
             if definition.choice().is_some() {
-                let controls = &mut both[usize::from(self.choice_matters(id) || has_problem(target))];
-                let group = match definition.ty() {
-                    Type::Entry(..) if definition.each_level => &mut controls.level_choices,
-                    Type::Entry(..) => &mut controls.single_choices,
-                    _ if self.has_budget(id) => &mut controls.budgets,
-                    _ => &mut controls.list_choices,
-                };
-                group.push(self.choice(id));
-            } else {
-                let matters =
-                    definition.each_level || step == 1 || step == NOW || self.sets(target) || has_problem(target);
-                let controls = &mut both[usize::from(matters)];
-                let input = self.input(target, target.label(program));
-                if definition.each_level { &mut controls.each_level } else { &mut controls.inputs }.push(input);
+                let matters = matters || self.choice_matters(id, stage, is_for_anything);
+                parts[part(matters)].push(ControlGroup::Choice(self.choice(id).into()));
+                continue;
+            }
+            let (groups, input) =
+                (&mut parts[part(matters || is_for_anything)], self.input(target, target.label(program)));
+            match groups.last_mut() {
+                Some(ControlGroup::Inputs(inputs)) => inputs.push(input),
+                _ => groups.push(ControlGroup::Inputs(vec![input])),
             }
         }
-        let of_entries =
-            |id: &DefinitionId| matches!(program[*id].role, Role::Input) && program[*id].owner != Owner::Sheet;
-        for id in program.ids().filter(of_entries).filter(is_here) {
-            for (matters, entries) in self.entries_with(id, has_problem) {
-                let controls = &mut both[usize::from(matters)];
-                let is_basic = matches!(program[id].owner, Owner::Kind(kind) if is_had_by_all(program, kind));
-                if is_basic { &mut controls.of_all_entries } else { &mut controls.of_taken_entries }
-                    .push(self.input_group(id, &entries));
-            }
-        }
-        both
+        parts
+    }
+
+    /// The choices without a budget that have never held a pick, each where it is usually made.
+    pub(super) fn untouched_choices(&mut self) -> Vec<ControlPlace> {
+        let (program, history) = (self.evaluator.program, self.evaluator.history);
+        let mut all = order::inputs_and_choices(program);
+        all.retain(|(stage, id)| *stage == Stage::List && copies_of(&self.evaluator, *id).next().is_none());
+        let place = |(_, definition): (Stage, DefinitionId)| {
+            let step = if program[definition].in_play { history.now } else { 1 };
+            self.place_to_give(InputOrChoice { definition, entry: None }, step)
+        };
+        all.into_iter().map(place).collect()
     }
 
     /// Whether a player is likely to look for a choice at this step.
-    fn choice_matters(&mut self, id: DefinitionId) -> bool {
-        let (definition, step) = (&self.evaluator.program[id], self.step);
-        if definition.each_level || definition.in_play || self.changes(InputOrChoice { definition: id, entry: None }) {
-            return true;
-        }
-        match (definition.ty(), self.has_budget(id)) {
-            (Type::Entry(..), _) => step == 1,
-            (_, false) => step == 1 || step == NOW,
-            (_, true) => step != NOW && self.budget(id, step).is_none_or(|budget| budget.left != Number::from(0)),
+    fn choice_matters(&mut self, id: DefinitionId, stage: Stage, is_for_anything: bool) -> bool {
+        match stage {
+            Stage::Budget => {
+                self.step != NOW && self.budget(id, self.step).is_some_and(|budget| budget.left != Number::from(0))
+            }
+            Stage::List => is_for_anything,
+            _ => self.step == 1,
         }
     }
 
@@ -142,7 +136,9 @@ impl CharacterAtStep<'_> {
     fn entries_with(
         &mut self,
         id: DefinitionId,
-        has_problem: impl Fn(InputOrChoice) -> bool,
+        stage: Stage,
+        is_for_anything: bool,
+        wanted: &FxHashSet<InputOrChoice>,
     ) -> Vec<(bool, Vec<EntryId>)> {
         let (program, step, world) = (self.evaluator.program, self.step, self.world);
         let (definition, before) = (&program[id], self.evaluator.history.step_before(step));
@@ -152,12 +148,11 @@ impl CharacterAtStep<'_> {
             _ => &[],
         };
 
-        let is_had_by_all_entries = matches!(definition.owner, Owner::Kind(kind) if is_had_by_all(program, kind));
         let before = before.map(|before| self.evaluator.at_step(before));
         let mut groups = [Vec::new(), Vec::new()];
         for &entry in all {
             let (target, span) = (InputOrChoice { definition: id, entry: Some(entry) }, definition.about.span);
-            if self.waits_for_play(id) && !self.sets(target) && !has_problem(target) {
+            if self.waits_for_play(id) && !self.sets(target) && !wanted.contains(&target) {
                 continue;
             }
             let mut is_taken_in = |world| {
@@ -168,11 +163,11 @@ impl CharacterAtStep<'_> {
             };
             let (is_taken, was_taken) = (is_taken_in(world), before.is_some_and(is_taken_in));
 
-            let matters = match is_had_by_all_entries {
+            let matters = match stage == Stage::InputOfAllEntries {
                 true => all.len() <= FEW_ENTRIES && (step == 1 || definition.each_level || definition.in_play),
-                false => is_taken && (definition.each_level || !was_taken || step == NOW),
+                false => is_taken && (definition.each_level || definition.in_play || !was_taken || is_for_anything),
             };
-            let matters = matters || self.sets(target) || has_problem(target);
+            let matters = matters || self.sets(target) || wanted.contains(&target);
             if matters
                 || is_taken
                 || all.len() <= MANY_ENTRIES
@@ -193,7 +188,7 @@ impl CharacterAtStep<'_> {
         };
         InputGroup {
             number: id.0,
-            title: kind.map(|kind| label_with_owner(&kind.label(), &about.label())),
+            title: group_label(program, id),
             description: kind.and_then(|_| description(about)),
             inputs: entries.iter().map(input).collect(),
         }
@@ -224,34 +219,4 @@ impl CharacterAtStep<'_> {
             editor: self.editor(target.definition, this, value.as_ref()),
         }
     }
-}
-
-/// The sheet's inputs and choices: first those that its sections show, in that order, and then the rest.
-fn in_order_of_the_sheet(program: &Program) -> Vec<DefinitionId> {
-    let parts = program.sections.iter().flat_map(|section| &section.parts);
-    let shown = parts.flat_map(|part| match part {
-        Part::Values(values) => values.as_slice(),
-        Part::Table(list, _) => std::slice::from_ref(&**list),
-    });
-    let shown: Vec<_> = shown.filter_map(|shown| shown.definition).collect();
-    let is_given = |id: &DefinitionId| matches!(program[*id].role, Role::Input | Role::Choice(_));
-    let mut all: Vec<_> = program.sheet_values().filter(is_given).collect();
-    all.sort_by_cached_key(|id| shown.iter().position(|shown| shown == id).unwrap_or(usize::MAX));
-    all
-}
-
-/// Whether every character has all entries of a kind, as it has all abilities: the sheet lists them all, or nothing
-/// takes one.
-fn is_had_by_all(program: &Program, kind: KindId) -> bool {
-    let is_related = |other: KindId| program.descends(kind, other) || program.descends(other, kind);
-    let mut tables = program.sections.iter().flat_map(|section| &section.parts);
-    let is_listed = tables.any(|part| matches!(part, Part::Table(list, _) if reads_all(&list.term, kind)));
-    let mut choices = program.definitions.iter().filter(|definition| definition.choice().is_some());
-    is_listed || !(program[kind].grantable || choices.any(|choice| choice.ty().kind().is_some_and(is_related)))
-}
-
-fn reads_all(term: &Term, kind: KindId) -> bool {
-    let mut found = matches!(term.kind, TermKind::All(listed) if listed == kind);
-    term.for_each_part(|part, _| found |= reads_all(part, kind));
-    found
 }

@@ -15,6 +15,7 @@ use crate::{
     eval::{Step, Style},
     legality::{Finding, Wording},
     load::Files,
+    number::Number,
     program::{Datum, DefinitionId, EntryId, PickId, Type},
 };
 
@@ -47,6 +48,8 @@ pub(crate) struct DraftForm {
     /// The errors that taking it would bring.
     pub reasons: Vec<String>,
     pub budget_afterwards: Option<Budget>,
+    /// What taking it would add to what the choice has spent.
+    pub cost: Option<Number>,
 }
 
 impl Builder {
@@ -80,12 +83,13 @@ impl Builder {
             options,
             reasons: Vec::new(),
             budget_afterwards: None,
+            cost: None,
         };
         if !form.is_complete {
             return Ok(Some(form));
         }
         let known: FxHashSet<_> = self.built.findings.iter().map(|finding| at_step.in_words(finding)).collect();
-        let edit = Edit::Take { choice: key.into(), pick: sent, copies, replaces };
+        let edit = Edit::Take { choice: key.into(), pick: sent, copies, replaces, through: None };
         match self.edited(files, &edit, step).and_then(|version| self.try_out(files, &version)) {
             Err(EditError::Invalid(message) | EditError::BrokenFiles(message)) => form.reasons.push(message),
             Ok(mut character) => {
@@ -95,6 +99,8 @@ impl Builder {
                 form.reasons =
                     errors.filter_map(|error| afterwards.new_reason(error, &known, &form.pick_label)).collect();
                 form.budget_afterwards = afterwards.budget(choice, step);
+                let spent = afterwards.spent(choice).zip(form.choice.spent.as_ref());
+                form.cost = spent.and_then(|(after, before)| after.subtract(before).ok());
             }
         }
         Ok(Some(form))

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::CharacterAtStep;
 use crate::{
     eval::Frame,
-    program::{Datum, EntryId, Part, Program, Role, Shown, Term, TermKind, Type},
+    program::{Datum, DefinitionId, EntryId, Infix, Part, Program, Role, Shown, Term, TermKind, Type},
     text::shorten,
 };
 
@@ -27,6 +27,19 @@ impl CharacterAtStep<'_> {
             evaluator.value(world, program.built_in.max_copies, Some(pick), span)
         });
         matches!(most, Ok(Datum::None | Datum::Int(2..)))
+    }
+
+    /// Whether a requirement of an entry or of its choice sets a minimum for a count of its copies.
+    pub(super) fn requires_copies(&self, choice: DefinitionId, entry: EntryId) -> bool {
+        fn sets_a_minimum(program: &Program, term: &Term) -> bool {
+            let mut found = matches!(&term.kind, TermKind::Chain(first, steps)
+                if matches!(steps.as_slice(), [only] if only.operator == Infix::AtLeast) && is_own_count(program, first));
+            term.for_each_part(|part, _| found |= sets_a_minimum(program, part));
+            found
+        }
+        let program = self.evaluator.program;
+        let of_choice = program[choice].choice().into_iter().flat_map(|parts| &parts.requirements);
+        of_choice.chain(&program[entry].requirements).any(|id| sets_a_minimum(program, &program[*id].condition))
     }
 
     /// What the sheet's tables would show of an entry, or of this pick of it.
@@ -58,13 +71,22 @@ impl CharacterAtStep<'_> {
     }
 }
 
+/// Whether a term is the `copies` of the pick that is asked about, or a field of it that counts them.
+fn is_own_count(program: &Program, term: &Term) -> bool {
+    let TermKind::Field(owner, id) = &term.kind else { return false };
+    let formula = program[*id].formula.and_then(|formula| program[formula].body.get());
+    matches!(owner.kind, TermKind::This | TermKind::Local(_))
+        && reads_copies(program, formula.map_or(term, |body| &body.term))
+}
+
+fn reads_copies(program: &Program, term: &Term) -> bool {
+    let mut found = matches!(term.kind, TermKind::Field(_, id) if matches!(program[id].role, Role::Copies));
+    term.for_each_part(|part, _| found |= reads_copies(program, part));
+    found
+}
+
 /// Whether a column is a count that mostly says how often its entry is taken.
 fn counts_copies(program: &Program, column: &Shown) -> bool {
-    fn reads_copies(program: &Program, term: &Term) -> bool {
-        let mut found = matches!(term.kind, TermKind::Field(_, id) if matches!(program[id].role, Role::Copies));
-        term.for_each_part(|part, _| found |= reads_copies(program, part));
-        found
-    }
     let formula = column.definition.and_then(|id| program[program[id].formula?].body.get());
     column.ty == Type::Int && reads_copies(program, formula.map_or(&column.term, |body| &body.term))
 }

@@ -1,20 +1,25 @@
 //! All that a player can set and choose at one step, and all that is wrong or open, as plain data.
 
 mod candidates;
+mod causes;
+mod checklist;
 mod choices;
 mod controls;
 mod draft;
 mod editors;
 mod facts;
-mod problems;
+mod filters;
+mod places;
 
-pub(crate) use candidates::{CandidateList, CandidateRow};
-pub(crate) use choices::{Budget, ChoiceControl, HeldPick};
-pub(crate) use controls::{Controls, InputControl, InputGroup};
+pub(crate) use candidates::{CandidateList, CandidateRow, Standing};
+pub(crate) use checklist::{Checklist, Task, TaskKind};
+pub(crate) use choices::{Budget, ChoiceControl, HeldPick, amount};
+pub(crate) use controls::{ControlGroup, InputControl, InputGroup};
 pub(crate) use draft::{Draft, DraftForm};
 pub(crate) use editors::{Editor, MenuItem, OptionControl, PickEditor};
 pub(crate) use facts::EntryFacts;
-pub(crate) use problems::{BuildProblem, Control, ControlPlace};
+pub(crate) use filters::Filter;
+pub(crate) use places::{Control, ControlPlace};
 use rustc_hash::FxHashSet;
 
 use super::{Builder, editing::highest_level, keys::InputOrChoice};
@@ -27,44 +32,50 @@ use crate::{
 /// A character at one step.
 pub(crate) struct StepForm {
     pub step: Step,
-    /// The character's label.
-    pub name: String,
+    /// The character's label, unless it has none yet.
+    pub name: Option<String>,
     /// The character's levels, in a book that has them.
     pub levels: Option<Levels>,
     /// The controls that a player is likely to look for at this step.
-    pub own: Controls,
+    pub own: Vec<ControlGroup>,
+    /// In a book without levels, the controls that belong to play.
+    pub in_play: Vec<ControlGroup>,
     /// All other controls that can be changed at this step.
-    pub others: Controls,
-    /// The problems and open choices of all steps.
-    pub problems: Vec<BuildProblem>,
+    pub others: Vec<ControlGroup>,
+    /// What is wrong or open, at all steps.
+    pub checklist: Checklist,
+    /// The choices that ask for nothing and hold nothing yet, such as gear.
+    pub untouched: Vec<ControlPlace>,
 }
 
 /// The levels of a character.
 pub(crate) struct Levels {
-    /// Each level and then *now*, with whether an error is settled there.
-    pub steps: Vec<(Step, bool)>,
+    /// Each level and then *now*, with the gravest kind of task that is to do there.
+    pub steps: Vec<(Step, Option<TaskKind>)>,
     pub last: Step,
-    /// Whether the books allow a level after the last.
-    pub can_add: bool,
+    /// The highest that the books allow.
+    pub highest: i64,
 }
 
 impl Builder {
-    /// The controls of a step, and the character's problems.
-    pub fn form(&mut self, step: Step) -> StepForm {
-        let character = &mut self.built.character;
-        let (subject, rulebook) = (character.subject.clone(), character.rulebook().clone());
+    /// The controls of a step, and what is wrong or open. The control with the key `shown` is among them for certain.
+    pub fn form(&mut self, step: Step, shown: Option<&str>) -> StepForm {
+        let (checklist, is_unnamed, character) = (self.checklist(), self.is_unnamed(), &mut self.built.character);
+        let subject = character.subject.clone();
         let mut at_step = CharacterAtStep::new(character.evaluator(), &subject, step);
-        let (history, problems) =
-            (at_step.evaluator.history, at_step.problems(rulebook.diagnostics(), &self.built.findings));
-        let wrong_steps: FxHashSet<_> =
-            problems.iter().filter(|problem| problem.is_error).filter_map(|problem| problem.step).collect();
-        let levels = highest_level(rulebook.program()).map(|highest| Levels {
-            steps: history.steps().map(|step| (step, wrong_steps.contains(&step))).collect(),
+        let (program, history) = (at_step.evaluator.program, at_step.evaluator.history);
+        let gravest = |step| checklist.to_do().find(|task| task.places.first().is_some_and(|place| place.step == step));
+        let levels = highest_level(program).map(|highest| Levels {
+            steps: history.steps().map(|step| (step, gravest(step).map(|task| task.kind))).collect(),
             last: history.level,
-            can_add: i64::from(history.level) < highest,
+            highest,
         });
-        let [others, own] = at_step.controls(&problems);
-        StepForm { step, name: subject.name.clone(), levels, own, others, problems }
+        let places = checklist.tasks.iter().filter_map(|task| task.places.first()).filter(|place| place.step == step);
+        let wanted = places.map(|place| place.key.as_str()).chain(shown);
+        let [others, own, in_play] =
+            at_step.controls(&wanted.filter_map(|key| InputOrChoice::named(program, key)).collect());
+        let (name, untouched) = ((!is_unnamed).then(|| subject.name.clone()), at_step.untouched_choices());
+        StepForm { step, name, levels, own, in_play, others, checklist, untouched }
     }
 
     /// The choice with this key, if it can be made at this step and the files have no error.
@@ -77,7 +88,7 @@ impl Builder {
 }
 
 /// A character at the step that is being changed.
-struct CharacterAtStep<'a> {
+pub(super) struct CharacterAtStep<'a> {
     evaluator: Evaluator<'a>,
     subject: &'a Subject,
     step: Step,
@@ -87,7 +98,8 @@ struct CharacterAtStep<'a> {
 }
 
 impl<'a> CharacterAtStep<'a> {
-    fn new(mut evaluator: Evaluator<'a>, subject: &'a Subject, step: Step) -> Self {
+    /// The character of an evaluator at a step.
+    pub fn new(mut evaluator: Evaluator<'a>, subject: &'a Subject, step: Step) -> Self {
         Self { world: evaluator.at_step(step), evaluator, subject, step, barred: FxHashSet::default() }
     }
 }

@@ -5,6 +5,7 @@ use serde::Serialize;
 use crate::{
     diagnostic::Code,
     legality::Refusal,
+    number::Number,
     program::{PickId, Type},
     value::Value,
 };
@@ -99,6 +100,9 @@ pub struct Candidate {
     pub picks: Vec<Candidate>,
     #[serde(skip)]
     pub(crate) pick: PickId,
+    /// What the next copy costs, also in a choice without a budget.
+    #[serde(skip)]
+    pub(crate) price: Option<Number>,
 }
 
 /// An `option` of an entry.

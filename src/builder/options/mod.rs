@@ -10,10 +10,11 @@ use itertools::Itertools;
 use crate::{
     api::{Character, Error, ErrorKind},
     diagnostic::{Code, Problem},
-    eval::{Evaluator, NOW, Step, Style},
+    eval::{Evaluator, NOW, Step, Style, Trial},
     legality::{self, CandidateTrials, Messages, Refusal, Wording},
     limit::Limit,
-    program::{Datum, DefinitionId, EntryId, PickId, Program, Type},
+    number::Number,
+    program::{Datum, DefinitionId, EntryId, Owner, PickId, Program, Type},
     source::Sources,
     suggest,
     value::Value,
@@ -64,6 +65,14 @@ impl Character {
         CandidateTrials::new(&mut copy.evaluator(), &self.subject, choice, step, Messages::Checked).all_entries()
     }
 
+    /// These picks, tried at this step on a copy of the character.
+    pub(crate) fn picks_tried_at(&self, choice: DefinitionId, step: Step, picks: &[PickId]) -> Vec<Candidate> {
+        let mut copy = self.clone();
+        let mut evaluator = copy.evaluator();
+        let mut trials = CandidateTrials::new(&mut evaluator, &self.subject, choice, step, Messages::Checked);
+        picks.iter().map(|pick| trials.candidate(*pick)).collect()
+    }
+
     /// Whether more than a budget speaks against each of these picks at this step. Past the limit of work,
     /// nothing is known to.
     pub(crate) fn are_barred_at(&self, choice: DefinitionId, step: Step, picks: &[PickId]) -> Vec<bool> {
@@ -72,7 +81,7 @@ impl Character {
         let mut trials = CandidateTrials::new(&mut evaluator, &self.subject, choice, step, Messages::Skipped);
         let is_barred = |pick: &PickId| {
             !trials.try_pick(*pick).obstacles.iter().all(legality::Obstacle::is_budget)
-                && Limit::CharacterWork.check(trials.evaluator.work_done()).is_ok()
+                && !trials.evaluator.has_run_out_of_work()
         };
         picks.iter().map(is_barred).collect()
     }
@@ -151,7 +160,7 @@ impl CandidateTrials<'_, '_> {
         let entries = program[self.choice].ty().kind().into_iter().flat_map(|kind| &program[kind].entries);
         let tried = entries.map(|entry| {
             let candidate = self.entry(*entry);
-            Limit::CharacterWork.check(self.evaluator.work_done()).map(|()| (*entry, candidate))
+            if self.evaluator.has_run_out_of_work() { Err(Limit::CharacterWork) } else { Ok((*entry, candidate)) }
         });
         tried.try_collect().map_err(|limit| {
             let message = format!("Trying all that `{}` could take is past the limit of {limit}", about.name);
@@ -189,12 +198,23 @@ impl CandidateTrials<'_, '_> {
         let reasons =
             verdict.obstacles.iter().map(|obstacle| wording.refusal(obstacle, verdict.cost.as_ref())).collect();
         Candidate {
+            price: verdict.cost.clone().or_else(|| self.price_of(pick)),
             cost: verdict.cost.map(Value::of_number),
             available: verdict.obstacles.is_empty(),
             reasons,
             waits_for: verdict.awaited.iter().map(|awaited| self.evaluator.awaited_name(*awaited)).collect(),
             ..self.untried(pick)
         }
+    }
+
+    /// What a copy costs in a choice that says so, though it has no budget.
+    fn price_of(&mut self, pick: PickId) -> Option<Number> {
+        let (program, step, choice) = (self.evaluator.program, self.step, self.choice);
+        program.formula_for(program[choice].choice()?.cost, Owner::Sheet)?;
+        let (real, span) = (self.evaluator.at_step(step), program[choice].about.span);
+        let copy = self.evaluator.ask(real, span, |evaluator| evaluator.added_copy(step, choice, pick)).0.ok()?;
+        let world = self.evaluator.on_trial(step, Trial::adding(choice, copy.pick));
+        self.evaluator.ask(world, span, |evaluator| evaluator.cost_of(world, &copy)).0.ok()?.number()
     }
 
     fn untried(&mut self, pick: PickId) -> Candidate {
@@ -220,6 +240,7 @@ impl CandidateTrials<'_, '_> {
             kind: program[entry.kind].about.name.to_string(),
             copies: self.evaluator.ask(world, span, |evaluator| evaluator.copies(world, pick, span)).0.unwrap_or(0),
             cost: None,
+            price: None,
             available: false,
             reasons: Vec::new(),
             waits_for: Vec::new(),

@@ -1,97 +1,111 @@
 //! The starter of a character, made from its book's own inputs and choices.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
-use super::{
-    comment,
-    samples::{entry_in_full, plain_entries, samples, written_value},
-};
+use super::samples::{entry_in_full, plain_entries, samples, written_value};
 use crate::{
     api::{Character, Rulebook},
-    legality::Messages,
-    program::{DefinitionId, EntryId, Id, Owner, Program, Role, TermKind, Type},
+    builder::{
+        form::amount,
+        order::{self, Stage},
+    },
+    legality::{self, Finding, Messages},
+    number::Number,
+    program::{DefinitionId, EntryId, Owner, Program, Type, When},
+    text::{printable, shorten},
     words::one_line,
 };
 
-/// An input of more entries than this is shown for the first of them only.
-const MOST_ENTRIES: usize = 10;
+/// How many lines a starter has at most, unless its book needs more than that to be given.
+const MOST_LINES: usize = 30;
+
+/// How many inputs and choices that belong to play it names.
+const MOST_OF_PLAY: usize = 3;
+
+/// How many letters a line with its remark has at most.
+const LONGEST_LINE: usize = 110;
 
 /// One input or choice.
 struct Item {
     id: DefinitionId,
+    stage: Stage,
     /// What stands left of `=`: its name, or one for each entry that has it.
     targets: Vec<String>,
     /// Whose `in` and default count.
     holder: Owner,
-    /// The value that each target is set to. Without any, its line is a comment.
+    /// The value that each target is set to, if it has to be given.
     given: Vec<String>,
 }
 
-/// The file of a character of level 1. What it must give is filled in, and all that it may give is in comments.
-pub(crate) fn character(rulebook: &Rulebook, declared: &str, use_line: &str, file: &str) -> String {
+/// The file of a character of level 1, about a screen long. What it must give is filled in, where it can be as the
+/// book's `examples` have it. Each budget has its line, and other inputs and choices are in comments while there is room.
+pub(crate) fn character(
+    rulebook: &Rulebook,
+    examples: &mut [Character],
+    declared: &str,
+    use_line: &str,
+    file: &str,
+) -> String {
     let program = rulebook.program();
     let mut so_far = LinesSoFar { rulebook, lines: Vec::new(), errors: usize::MAX };
     so_far.try_lines(Vec::new());
     let mut items = items(program);
-    items.iter_mut().for_each(|item| so_far.fill_in(item));
-
+    items.iter_mut().for_each(|item| so_far.fill_in(item, examples));
     let mut character = so_far.character(&[]).unwrap_or_else(|| rulebook.blank_character());
+
     let has_levels = program.levels.is_some();
-    let (each_level, once): (Vec<_>, Vec<_>) = items.iter().partition(|item| has_levels && program[item.id].each_level);
-    let (in_play, once): (Vec<_>, Vec<_>) = once.into_iter().partition(|item| has_levels && program[item.id].in_play);
-    let once = once
-        .into_iter()
-        .sorted_by_key(|item| (item.targets.len() == 1, item.given.is_empty(), program[item.id].choice().is_none()));
-    let mut blocks = once.map(|item| item.block(&mut character, "  ")).collect_vec();
-    if has_levels {
-        let [inside, today] = [each_level, in_play]
-            .map(|items| items.iter().map(|item| item.block(&mut character, "    ") + "\n").join("\n"));
-        let levels = "Lines outside a block count for level 1. To gain a level, add a block with what happens there.";
-        let now = "What is true today and never touched the past, such as gear or wounds, goes here.";
-        blocks.push(format!("{}\n  level 1 {{\n{inside}  }}", comment(levels, "  ")));
-        blocks.push(format!("{}\n  now {{\n{today}  }}", comment(now, "  ")));
-    }
-    let advice = format!(
-        "# Change the values below, and take the # from a line to use it.\n\
-         # `rules sheet {file}` prints the sheet, and `rules options {file}` lists what can be chosen next."
+    let mut lines = items.iter().filter_map(|item| Some((item, item.line(&mut character)?))).collect_vec();
+    let is_comment = |line: &str| line.starts_with('#');
+    let frame = if has_levels { 13 } else { 6 };
+    let needed: usize = lines.iter().filter(|(_, line)| !is_comment(line)).map(|(_, line)| line.lines().count()).sum();
+    let mut room = 0..MOST_LINES.saturating_sub(frame + needed);
+    let mut room_for_play = 0..MOST_OF_PLAY;
+    lines.retain(|(item, line)| {
+        !is_comment(line) || ((!program[item.id].in_play || room_for_play.next().is_some()) && room.next().is_some())
+    });
+
+    let part_of = |item: &Item| match () {
+        () if !has_levels => 0,
+        () if program[item.id].in_play => 2,
+        () => usize::from(program[item.id].each_level || matches!(item.stage, Stage::Budget | Stage::List)),
+    };
+    let [outside, first, today] = [0, 1, 2].map(|part| {
+        lines.iter().filter(|(item, _)| part_of(item) == part).map(|(_, line)| format!("{line}\n")).join("")
+    });
+    let levels = match has_levels {
+        true => format!(
+            "\n# To gain a level, add a block like this with what happens there.\nlevel 1 {{\n{first}}}\n\n\
+             # What is true only today goes here.\nnow {{\n{today}}}\n"
+        ),
+        false => String::new(),
+    };
+    let text = format!(
+        "{use_line}\n\n\
+         # `rules serve {file}` leads you through the rest in a browser.\n\
+         # Or change the values here: `rules options {file}` lists what can be chosen.\n\
+         character {declared} {{\n{outside}{levels}}}\n"
     );
-    let text = format!("{use_line}\n\n{advice}\ncharacter {declared} {{\n{}\n}}\n", blocks.join("\n\n"));
     crate::format::format(file, &text).unwrap_or(text)
 }
 
-/// The inputs that a few entries share, such as ability scores; the sheet's inputs and choices; and the other inputs.
+/// The scores, and the sheet's inputs and choices, in the book's order.
 fn items(program: &Program) -> Vec<Item> {
-    let is_given = |id: &DefinitionId| matches!(program[*id].role, Role::Input | Role::Choice(_));
-    let of_entries = |id: DefinitionId| {
-        let entries: Vec<EntryId> = match program[id].owner {
-            Owner::Kind(kind) => plain_entries(program, kind).collect(),
-            Owner::Entry(entry) if program[entry].removed.is_none() => vec![entry],
-            _ => return None,
+    let scores = order::scores(program);
+    let item = |(stage, id): (Stage, DefinitionId)| {
+        let name = &program[id].about.name;
+        let (targets, holder) = match scores.iter().find(|(score, _)| *score == id) {
+            Some((_, entries)) => {
+                let target = |entry: &EntryId| format!("{}.{name}", entry_in_full(program, *entry));
+                (entries.iter().map(target).collect(), Owner::Entry(*entries.first()?))
+            }
+            None if program[id].owner == Owner::Sheet => (vec![name.to_string()], Owner::Sheet),
+            None => return None,
         };
-        // To write out a default that is computed would freeze it.
-        let default = program[id].formula.and_then(|formula| program[formula].body.get());
-        let is_computed = default.is_some_and(|body| !matches!(body.term.kind, TermKind::Constant(_)));
-        let shown =
-            if entries.len() > MOST_ENTRIES || (is_computed && !entries.is_empty()) { &entries[..1] } else { &entries };
-        let target = |entry: &EntryId| format!("{}.{}", entry_in_full(program, *entry), program[id].about.name);
-        Some(Item {
-            id,
-            targets: shown.iter().map(target).collect(),
-            holder: Owner::Entry(*entries.first()?),
-            given: Vec::new(),
-        })
+        Some(Item { id, stage, targets, holder, given: Vec::new() })
     };
-    let of_sheet = |id: DefinitionId| Item {
-        id,
-        targets: vec![program[id].about.name.to_string()],
-        holder: Owner::Sheet,
-        given: Vec::new(),
-    };
-    let of_entries = program.ids().filter(is_given).filter_map(of_entries).unique_by(|item| item.targets.clone());
-    let (shared, others): (Vec<_>, Vec<_>) = of_entries.partition(|item| item.targets.len() > 1);
-    let others = others.into_iter().unique_by(|item| &program[item.id].about.name);
-    let own = program.sheet_values().filter(is_given).sorted_by_key(|id| id.position()).map(of_sheet);
-    shared.into_iter().chain(own).chain(others).collect()
+    order::inputs_and_choices(program).into_iter().filter_map(item).collect()
 }
 
 /// The lines so far, and how many errors they leave.
@@ -102,25 +116,31 @@ struct LinesSoFar<'r> {
 }
 
 impl LinesSoFar<'_> {
-    /// Gives an item the first value that brings no error, if it needs one or is shared by a few entries.
-    fn fill_in(&mut self, item: &mut Item) {
+    /// Gives an item the first value that brings no error, if it needs one or is a score.
+    fn fill_in(&mut self, item: &mut Item, examples: &mut [Character]) {
         let program = self.rulebook.program();
         let (ty, has_default) = (program[item.id].ty(), program.formula_for(item.id, item.holder).is_some());
-        let is_shown = item.holder == Owner::Sheet || item.targets.len() > 1;
-        let candidates = match self.character(&[]) {
-            _ if ty.is_optional() || ty.item().is_some() || !is_shown || program[item.id].in_play => Vec::new(),
-            Some(mut character) if has_default && item.targets.len() > 1 => Vec::from_iter(
-                item.targets.iter().map(|target| written_value(&mut character, target)).collect::<Option<Vec<_>>>(),
-            ),
-            _ if has_default => Vec::new(),
-            _ => samples(program, ty).into_iter().map(|sample| vec![sample; item.targets.len()]).collect(),
+        if ty.is_optional() || ty.item().is_some() || program[item.id].in_play {
+            return;
+        }
+        let values_of = |character: &mut Character| {
+            item.targets.iter().map(|target| written_value(character, target)).collect::<Option<Vec<_>>>()
         };
-        let in_block = |line: String| match program.levels.is_some() {
-            true => format!("level 1 {{ {line} }}"),
-            false => line,
+        let as_in_examples = examples.iter_mut().filter_map(values_of).collect_vec();
+        let commonest =
+            as_in_examples.iter().sorted_by_key(|one| as_in_examples.iter().filter(|other| other != one).count());
+        let candidates = match self.character(&[]) {
+            Some(mut character) if has_default && (item.holder != Owner::Sheet || item.stage == Stage::Level) => {
+                let of_scores = as_in_examples.iter().filter(|_| item.holder != Owner::Sheet);
+                of_scores.cloned().chain(values_of(&mut character)).collect()
+            }
+            _ if has_default => Vec::new(),
+            _ => (commonest.cloned())
+                .chain(samples(program, ty).into_iter().map(|sample| vec![sample; item.targets.len()]))
+                .collect(),
         };
         let lines = |values: &[String]| {
-            item.targets.iter().zip(values).map(|(target, value)| in_block(format!("{target} = {value}"))).collect()
+            item.targets.iter().zip(values).map(|(target, value)| format!("{target} = {value}")).collect()
         };
         item.given = candidates.into_iter().find(|values| self.try_lines(lines(values))).unwrap_or_default();
     }
@@ -128,7 +148,7 @@ impl LinesSoFar<'_> {
     /// Keeps these lines, unless they make more errors.
     fn try_lines(&mut self, lines: Vec<String>) -> bool {
         let findings = self.character(&lines).map(|mut character| character.contents_and_findings(Messages::Skipped).1);
-        let errors = findings.map(|all| all.iter().filter(|finding| finding.is_error()).count());
+        let errors = findings.map(|all| all.into_iter().filter(Finding::is_error).count());
         let Some(errors) = errors.filter(|errors| *errors <= self.errors) else { return false };
         self.errors = errors;
         self.lines.extend(lines);
@@ -137,56 +157,68 @@ impl LinesSoFar<'_> {
 
     fn character(&self, more: &[String]) -> Option<Character> {
         let mut character = self.rulebook.blank_character();
-        character.set_all(&[&self.lines, more].concat()).ok().map(|()| character)
+        let mut layer = character.layer_of("starter", &[&self.lines, more].concat()).ok()?;
+        // As in the file, they hold at level 0 too, which a first class's requirements may ask about.
+        Arc::get_mut(&mut layer.script)?.lines.iter_mut().for_each(|line| line.when = When::Outside);
+        character.add_layer(layer);
+        Some(character)
     }
 }
 
 impl Item {
-    /// Its description, and then its lines.
-    fn block(&self, character: &mut Character, indent: &str) -> String {
+    /// Its line with a remark; as a comment, unless it is given or has something to spend. A budget of 0 has none.
+    fn line(&self, character: &mut Character) -> Option<String> {
         let rulebook = character.rulebook().clone();
-        let program = rulebook.program();
-        let line = |(position, target): (usize, &String)| match self.given.get(position) {
-            Some(value) => format!("{indent}{target} = {value}"),
+        let (program, target) = (rulebook.program(), self.targets.first()?);
+        let (definition, value) = (&program[self.id], written_value(character, target));
+        let what = self.what_it_may_be(character, value.as_deref());
+        let label =
+            Some(definition.about.label()).filter(|label| !label.eq_ignore_ascii_case(&target.replace('_', " ")));
+        let left = legality::balance(&mut character.evaluator(), 1, self.id).and_then(|balance| balance.left());
+        let (code, to_spend) = match left.filter(|_| !definition.in_play) {
+            _ if !self.given.is_empty() => {
+                let given = self.targets.iter().zip(&self.given).map(|(target, value)| format!("{target} = {value}"));
+                (given.chunks(6).into_iter().map(|mut together| together.join("; ")).join("\n"), None)
+            }
+            Some(left) if left <= Number::from(0) => return None,
+            Some(left) => {
+                let nothing = if definition.ty().is_optional() { "none" } else { "[]" };
+                (format!("{target} = {nothing}"), Some(format!("{} to spend", amount(&left))))
+            }
             None => {
-                let sample = || samples(program, program[self.id].ty()).into_iter().next();
-                let value = written_value(character, target).or_else(sample).unwrap_or_else(|| "none".into());
-                format!("{indent}# {target} = {value}")
+                let sample = || samples(program, definition.ty()).into_iter().next();
+                (format!("# {target} = {}", value.or_else(sample)?), None)
             }
         };
-        let lines = self.targets.iter().enumerate().map(line).join("\n");
-        format!("{}\n{lines}", comment(&self.description(program), indent))
+        let remark = [label, to_spend, what].into_iter().flatten().filter(|_| self.targets.len() == 1).join(", ");
+        let room = LONGEST_LINE.saturating_sub(code.lines().last().map_or(0, str::len) + 8);
+        Some(match printable(&shorten(&remark.replace(['\n', '\r'], " "), room)) {
+            remark if remark.is_empty() || room < 12 => code,
+            remark => format!("{code} # {remark}"),
+        })
     }
 
-    /// Its label, what its book says of it, and what it may be.
-    fn description(&self, program: &Program) -> String {
-        const MOST_NAMED: usize = 6;
-        let definition = &program[self.id];
-        let entries = definition.ty().kind().map(|kind| {
-            let named =
-                plain_entries(program, kind).take(MOST_NAMED).map(|entry| &program[entry].about.name).collect_vec();
-            let names = named.iter().join(", ");
-            match program[kind].entries.len() - named.len() {
-                0 => names,
-                more if named.is_empty() => format!("{more} entries"),
-                more => format!("{names} and {more} more"),
-            }
-        });
-        let allowed = program
-            .allowed_for(self.id, self.holder)
-            .map(|allowed| one_line(program.sources.text(program[allowed].span)));
-        let what = match (allowed, entries.filter(|entries| !entries.is_empty()), definition.ty()) {
-            (Some(allowed), ..) => match allowed.split_once("..") {
-                Some((low, "")) => format!(", {low} or more"),
-                Some(("", high)) => format!(", {high} or less"),
-                Some((low, high)) if !allowed.contains('[') => format!(", from {low} to {high}"),
-                _ => format!(", from `{allowed}`"),
-            },
-            (None, Some(entries), Type::List(_)) => format!(", a list from {entries}"),
-            (None, Some(entries), _) => format!(", one of {entries}"),
-            (None, None, _) => String::new(),
+    /// "from 3 to 18", or a few entries besides its `value` that could be taken.
+    fn what_it_may_be(&self, character: &Character, value: Option<&str>) -> Option<String> {
+        const MOST_NAMED: usize = 3;
+        let program = character.rulebook().program();
+        let Some(kind) = program[self.id].ty().kind() else {
+            let allowed = one_line(program.sources.text(program[program.allowed_for(self.id, self.holder)?].span));
+            return match allowed.split_once("..").filter(|_| !allowed.contains(char::is_alphabetic))? {
+                (low, "") => Some(format!("{low} or more")),
+                ("", high) => Some(format!("{high} or less")),
+                (low, high) => Some(format!("from {low} to {high}")),
+            };
         };
-        let stop = if what.ends_with('.') { "" } else { "." };
-        format!("{}{what}{stop} {}", definition.about.label(), definition.about.doc.as_deref().unwrap_or_default())
+        let mut entries = plain_entries(program, kind).collect_vec();
+        if program[self.id].choice().is_some() {
+            let tried = character.candidates_at(self.id, 1).ok()?;
+            entries.retain(|entry| tried.iter().any(|(tried, candidate)| tried == entry && candidate.available));
+        }
+        let names = entries.iter().map(|entry| program[*entry].about.name.as_str());
+        let names = names.filter(|name| Some(*name) != value).collect_vec();
+        let lead = if matches!(program[self.id].ty(), Type::Entry(..)) { "or" } else { "such as" };
+        let more = if names.len() > MOST_NAMED && lead == "or" { ", …" } else { "" };
+        (!names.is_empty()).then(|| format!("{lead} {}{more}", names.iter().take(MOST_NAMED).join(", ")))
     }
 }

@@ -37,7 +37,7 @@ pub(super) fn samples(program: &Program, ty: &Type) -> Vec<String> {
         Type::Dice => written(&["d6"]),
         Type::Text => written(&["\"\""]),
         Type::Entry(kind, _) => {
-            plain_entries(program, *kind).take(20).map(|entry| program[entry].about.name.to_string()).collect()
+            plain_entries(program, *kind).take(100).map(|entry| program[entry].about.name.to_string()).collect()
         }
         _ => written(&["[]"]),
     }

@@ -6,8 +6,9 @@ use heck::{ToSnakeCase, ToUpperCamelCase};
 
 use super::{Status, fresh, output, refusal::refusal, target::has_errors, view::style};
 use crate::{
-    DiskFiles, Error, ErrorKind, Loader, Rulebook,
+    Character, DiskFiles, Error, ErrorKind, Loader, MemoryFiles, Rulebook,
     builder::starter,
+    bundled_books,
     edit::quoted,
     load::{BOOK_FILE, Bundled, Loading, STD},
     source::Origin,
@@ -89,8 +90,21 @@ fn character(typed: &str, used: &Path) -> Result<(PathBuf, String), Error> {
     let Names { file, declared } = Names::of(typed, str::to_upper_camel_case)?;
     let (rulebook, use_line) = load(used, "")?;
     let file = format!("{file}.rules");
-    fresh::write_all(&[(file.clone().into(), starter::character(&rulebook, &declared, &use_line, &file).into())])?;
-    Ok((file.clone().into(), format!("rules sheet {file}")))
+    let text = starter::character(&rulebook, &mut examples_of(&rulebook), &declared, &use_line, &file);
+    fresh::write_all(&[(file.clone().into(), text.into())])?;
+    Ok((file.clone().into(), format!("rules serve {file}")))
+}
+
+/// The examples of the bundled books that a book is or uses, as they were at level 1.
+fn examples_of(rulebook: &Rulebook) -> Vec<Character> {
+    let (files, titles) = (MemoryFiles::new(), rulebook.titles());
+    let example = |book: &str, name: &str| {
+        let mut character = Loader::new(&files).example(name).load(book).ok()?.character(name).ok()?;
+        (character.level().is_none() || character.go_to_level(1).is_ok()).then_some(character)
+    };
+    let used = bundled_books().into_iter().filter(|bundled| titles.contains(&bundled.book.label));
+    used.flat_map(|used| used.examples.iter().filter_map(|one| example(&used.book.name, &one.name)).collect::<Vec<_>>())
+        .collect()
 }
 
 /// What a typed name such as `Sir Robin` becomes.

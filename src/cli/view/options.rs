@@ -150,14 +150,9 @@ fn refusals(candidates: &[&Candidate], width: usize) -> Vec<String> {
 pub(super) fn refusal(reason: &Refusal, width: usize) -> Vec<String> {
     let breaks = reason.breaks.as_ref().map(|other| format!("it would break {other}: ")).unwrap_or_default();
     let mut lines = wrapped(&format!("    {} ", style::bad("✗")), &(breaks + &reason.message), 6, width, plain);
-    let is_said = |number: &Value| {
-        let mut words = reason.message.split(|letter: char| !letter.is_alphanumeric() && !"-/".contains(letter));
-        words.any(|word| word == number.to_string())
-    };
     let numbers = match reason.comparisons.as_slice() {
-        [] => reason.facts.clone().filter(|facts| facts.contains(|letter: char| letter.is_ascii_digit())),
-        _ if reason.code == Code::OverBudget => None,
-        [only] if is_said(&only.has) && is_said(&only.needs) && only.has != only.needs => None,
+        [] => reason.facts.clone().filter(|_| reason.quotes_condition),
+        _ if reason.code == Code::OverBudget || reason.gives_numbers => None,
         comparisons => Some(comparisons.iter().map(in_words).join("; ")),
     };
     lines.extend(numbers.iter().flat_map(|numbers| wrapped("      ", numbers, 6, width, style::notable)));

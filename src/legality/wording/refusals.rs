@@ -7,7 +7,7 @@ use crate::{
     diagnostic::{Code, Problem},
     legality::{Balance, FailedRequirement, Finding, Obstacle},
     number::Number,
-    program::DefinitionId,
+    program::{DefinitionId, Term, TermKind},
     source::{Place, Span},
     value::Value,
     words::one_line,
@@ -38,6 +38,9 @@ pub struct Refusal {
     /// Whether the message is only a requirement's condition, and so lacks the character's numbers.
     #[serde(skip)]
     pub(crate) quotes_condition: bool,
+    /// Whether the book's own message quotes each of the character's numbers that is compared.
+    #[serde(skip)]
+    pub(crate) gives_numbers: bool,
 }
 
 /// The character's number beside the needed one.
@@ -87,12 +90,18 @@ impl Wording<'_, '_> {
     }
 
     fn refusal_by_requirement(&mut self, failure: &FailedRequirement) -> Refusal {
-        let condition = self.evaluator.program[failure.asked.requirement].condition.span;
-        let worded = self.failure(failure);
+        let requirement = &self.evaluator.program[failure.asked.requirement];
+        let (condition, worded) = (requirement.condition.span, self.failure(failure));
+        let comparisons = comparisons::failing(self.evaluator, failure);
+        let is_quoted = |comparison: &Comparison| {
+            let Some(Term { kind: TermKind::Text(parts), .. }) = &requirement.message else { return false };
+            parts.iter().any(|part| one_line(self.evaluator.sources.text(part.span)) == comparison.formula)
+        };
         Refusal {
+            gives_numbers: !comparisons.is_empty() && comparisons.iter().all(is_quoted),
             condition: Some(one_line(self.evaluator.sources.text(condition))),
             facts: worded.readings,
-            comparisons: comparisons::failing(self.evaluator, failure),
+            comparisons,
             message_of_any_pick: worded.reason_of_any_pick,
             quotes_condition: worded.quotes_condition,
             ..self.plain_refusal(Code::Requirement, worded.reason, condition)
@@ -126,6 +135,7 @@ impl Wording<'_, '_> {
             comparisons: Vec::new(),
             place: self.evaluator.sources.place(span),
             quotes_condition: false,
+            gives_numbers: false,
         }
     }
 }

@@ -4,12 +4,32 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 
 use super::{Refused, page::View, session::Session};
-use crate::builder::{Builder, Edit};
+use crate::builder::{Builder, Deed, Edit, form::ControlPlace};
 
 /// A change to the character or to its file. One to the character is made at the level that the view shows.
 pub(super) enum Change {
     Character(Edit),
     File(FileChange),
+    Guide(GuideChange),
+}
+
+/// A move through the list of what is left to do.
+#[derive(Deserialize)]
+#[serde(tag = "do", rename_all = "snake_case", deny_unknown_fields)]
+pub(super) enum GuideChange {
+    /// Goes to the next task.
+    Next,
+    /// Leaves a task as it is, and goes to the next.
+    Leave { task: String },
+}
+
+/// What a page is to do once it has drawn a change.
+#[derive(Default)]
+pub(super) struct Afterwards {
+    /// The id of the control that gets the focus.
+    pub focus: Option<String>,
+    /// What the player is told.
+    pub notice: Option<String>,
 }
 
 /// A change to the file as a whole.
@@ -30,27 +50,66 @@ impl<'de> Deserialize<'de> for Change {
     /// An untagged enum would not say what is wrong with a request.
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let sent = Json::deserialize(deserializer)?;
-        let change = FileChange::deserialize(&sent).map(Self::File);
+        let change = FileChange::deserialize(&sent)
+            .map(Self::File)
+            .or_else(|_| GuideChange::deserialize(&sent).map(Self::Guide));
         change.or_else(|_| Edit::deserialize(&sent).map(Self::Character)).map_err(serde::de::Error::custom)
     }
 }
 
 impl Change {
     /// Makes the change, and moves the view to where it shows.
-    pub fn make(&self, session: &mut Session, view: &mut View) -> Result<(), Refused> {
+    pub fn make(&self, session: &mut Session, view: &mut View) -> Result<Afterwards, Refused> {
         match self {
             Self::Character(edit) => {
+                let before = session.builder.level();
                 session.apply(edit, session.builder.step_of(view.level))?;
                 if matches!(edit, Edit::AddLevel | Edit::RemoveLevel) {
                     *view = View::at(session.builder.level());
                 }
+                if let Some(level) = session.builder.level().filter(|level| Some(*level) < before) {
+                    let notice = format!("All that was above level {level} is gone. Undo brings it back.");
+                    return Ok(Afterwards { notice: Some(notice), focus: None });
+                }
             }
-            Self::File(FileChange::Undo) => session.reload_by(Builder::undo),
-            Self::File(FileChange::Redo) => session.reload_by(Builder::redo),
+            Self::File(FileChange::Undo) => return Ok(told("Undid", Builder::undo, session, view)),
+            Self::File(FileChange::Redo) => return Ok(told("Redid", Builder::redo, session, view)),
             Self::File(FileChange::Save { name: None }) => session.save()?,
             Self::File(FileChange::Save { name: Some(name) }) => session.save_as(name)?,
             Self::File(FileChange::Revert) => session.revert()?,
+            Self::Guide(change) => {
+                if let GuideChange::Leave { task } = change {
+                    session.builder.leave(task);
+                }
+                let checklist = session.builder.checklist();
+                let place = checklist.next(view.control()).and_then(|task| task.places.first());
+                *view = View::at(view.level);
+                return Ok(Afterwards { focus: place.map(|place| lead_to(place, view)), notice: None });
+            }
         }
-        Ok(())
+        Ok(Afterwards::default())
     }
+}
+
+/// Undoes or redoes a change, says what it was, and shows its place.
+fn told(
+    verb: &str,
+    step: fn(&mut Builder, &dyn crate::Files) -> Option<Deed>,
+    session: &mut Session,
+    view: &mut View,
+) -> Afterwards {
+    let (mut deed, before) = (None, session.builder.level());
+    session.reload_by(|builder, files| deed = step(builder, files));
+    let Some(Deed { words, place }) = deed else { return Afterwards::default() };
+    if session.builder.level() != before {
+        *view = View::at(session.builder.level());
+    }
+    Afterwards { focus: place.map(|place| lead_to(&place, view)), notice: Some(format!("{verb} {words}.")) }
+}
+
+/// Moves the view to a control, and gives the id of what gets the focus there.
+fn lead_to(place: &ControlPlace, view: &mut View) -> String {
+    let focus;
+    (*view, focus) = View::of(place);
+    focus
 }

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::{
     Refused,
-    changes::Change,
+    changes::{Afterwards, Change},
     page::{self, View},
     session::Session,
 };
@@ -25,10 +25,11 @@ const SCRIPT: &str = "text/javascript; charset=utf-8";
 const HTML: &str = "text/html; charset=utf-8";
 
 /// The name, the media type and the parts of each asset.
-const ASSETS: [(&str, &str, &[&str]); 6] = [
+const ASSETS: [(&str, &str, &[&str]); 7] = [
     ("live.css", "text/css; charset=utf-8", &[web::BASE_STYLE, web::sheet::STYLE, include_str!("assets/live.css")]),
     ("live.js", SCRIPT, &[include_str!("assets/live.js")]),
     ("editors.js", SCRIPT, &[include_str!("assets/editors.js")]),
+    ("list.js", SCRIPT, &[include_str!("assets/list.js")]),
     ("morph.js", SCRIPT, &[include_str!("assets/morph.js")]),
     ("page.js", SCRIPT, &[include_str!("assets/page.js")]),
     ("session.js", SCRIPT, &[include_str!("assets/session.js")]),
@@ -94,9 +95,8 @@ impl Route {
             Self::Sheet => {
                 let SheetRequest { view, change } = parsed(body)?;
                 let mut view = view.unwrap_or_else(|| View::at(session.first_level));
-                if let Some(change) = &change {
-                    change.make(session, &mut view)?;
-                }
+                let made = change.as_ref().map(|change| change.make(session, &mut view)).transpose()?;
+                let Afterwards { focus, notice } = made.unwrap_or_default();
                 let html = match page::contents(session, &mut view) {
                     // A change that is made is not reported as refused.
                     Err(_) if change.is_some() => {
@@ -108,7 +108,8 @@ impl Route {
                 let html = html?.into_string();
                 let (title, unsaved) = (&session.builder.sheet().title, session.has_unsaved_changes());
                 let drawn = json!({
-                    "revision": session.revision, "view": view, "title": title, "unsaved": unsaved, "html": html
+                    "revision": session.revision, "view": view, "title": title, "unsaved": unsaved, "html": html,
+                    "focus": focus, "notice": notice
                 });
                 ("application/json", drawn.to_string())
             }

@@ -1,8 +1,9 @@
 /** @file The live sheet: turns clicks, keys and typing into requests. */
 
 import { valueOf } from "./editors.js";
+import { moveInList, narrowList } from "./list.js";
 import { morphChildren } from "./morph.js";
-import { element, narrowList, notify } from "./page.js";
+import { element, notify } from "./page.js";
 import { explanationOf, followTheServer, send, shown } from "./session.js";
 
 /** How many milliseconds lie between two questions whether a file has changed. */
@@ -12,11 +13,16 @@ const why = /** @type {HTMLDialogElement} */ (element("why"));
 const saving = /** @type {HTMLDialogElement} */ (element("saving"));
 const fileName = /** @type {HTMLInputElement} */ (element("file-name"));
 
-document.addEventListener("click", ({ target }) => {
+/** The controls whose change the server has not answered yet. @type {Set<HTMLElement>} */
+const pending = new Set();
+
+document.addEventListener("click", ({ target, detail }) => {
   // The explanation is filled by its contents, so a click on nothing in it is one on its backdrop.
   if (target === why) why.close();
   const button = target instanceof Element ? target.closest("button") : null;
   if (!button || button.ariaDisabled === "true") return;
+  // The second click of a double click is no wish, whatever has come to lie under it. Nor is one on a slow button.
+  if ((detail > 1 || pending.has(button)) && !button.matches("#undo, #redo, #roll-again")) return;
   const { pane, saveAs, cell, clear } = button.dataset;
   if (pane) showPane(pane);
   if (saveAs !== undefined) askForName(saveAs);
@@ -33,6 +39,11 @@ document.addEventListener("change", ({ target }) => {
   if (!(target instanceof HTMLElement)) return;
   if (target instanceof HTMLInputElement && target.matches("[data-rename]")) {
     void send({ change: { do: "rename", name: target.value } });
+  } else if (target instanceof HTMLInputElement && target.id === "level") {
+    const isLevel = target.value !== "" && target.checkValidity();
+    void send({ change: isLevel ? { do: "set_level", level: target.valueAsNumber } : undefined }).then(
+      () => isLevel || notify(`The level is a whole number from 1 to ${target.max}.`, "refusal"),
+    );
   } else if (target instanceof HTMLInputElement && target.dataset.count) {
     const isCount = target.checkValidity() && target.valueAsNumber < 1 << 16;
     const change = isCount ? { ...JSON.parse(target.dataset.count), copies: target.valueAsNumber } : undefined;
@@ -47,7 +58,14 @@ document.addEventListener("change", ({ target }) => {
 });
 
 document.addEventListener("input", ({ target }) => {
-  if (target === document.getElementById("search")) narrowList();
+  if (!(target instanceof Element && target.closest("#search, #filters"))) return;
+  narrowList();
+  element("candidates").parentElement?.scrollTo(0, 0);
+});
+
+// A number is more often replaced than amended.
+document.addEventListener("focusin", ({ target }) => {
+  if (target instanceof HTMLInputElement && target.type === "number") target.select();
 });
 
 document.addEventListener("keydown", (event) => {
@@ -91,11 +109,16 @@ window.addEventListener("beforeunload", (event) => {
  * Sends what a control says in its `data-change` and `data-view`.
  * @param {HTMLElement} control
  */
-async function act({ id, dataset }) {
+async function act(control) {
+  const { id, dataset } = control;
   const [change, view] = [dataset.change, dataset.view].map((json) => json && JSON.parse(json));
   if (!change && !view) return;
   if (id === "take-draft") Object.assign(change, drafted());
-  const refusal = await send({ change, view, focus: dataset.focus });
+  const through = document.getElementById("through");
+  if (change?.do === "take" && through instanceof HTMLSelectElement) change.through = Number(through.value);
+  if (change) pending.add(control);
+  const refusal = await send({ change, view, focus: dataset.focus }).finally(() => pending.delete(control));
+  if (!refusal && shown?.notice && shown.focus) showPane("build");
   if (change?.do === "save" && !refusal) notify(element("file").textContent ?? "", "done");
 }
 
@@ -120,30 +143,6 @@ function drafted() {
   const copies = document.getElementById("draft-copies");
   const isCount = copies instanceof HTMLInputElement && copies.value !== "" && copies.checkValidity();
   return { pick: valueOf(element("draft")), ...(isCount ? { copies: copies.valueAsNumber } : {}) };
-}
-
-/**
- * Moves through an open list with the arrow keys. Enter in its search takes the best match.
- * @param {HTMLElement} from
- * @param {string} key
- * @returns {boolean} whether the key meant something there
- */
-function moveInList(from, key) {
-  const search = document.getElementById("search");
-  if (!(search instanceof HTMLInputElement) || !from.matches("#search, #candidates button")) return false;
-  const rows = [...document.querySelectorAll("#candidates > li:not([hidden])")];
-  const turn = rows.findIndex((row) => row.contains(from));
-  const words = search.value.trim().toLowerCase();
-  const best = rows.find((row) => row.querySelector(".name")?.textContent?.toLowerCase() === words) ?? rows[0];
-  const takeOf = (/** @type {Element | undefined} */ row) => row?.querySelector("button.take");
-  const next = { ArrowDown: takeOf(rows[turn + 1]), ArrowUp: takeOf(rows[turn - 1]) ?? search }[key];
-  const taken = key === "Enter" && from === search && words ? takeOf(best) : undefined;
-  if (next instanceof HTMLElement) next.focus();
-  if (taken instanceof HTMLElement) {
-    taken.click();
-    search.select();
-  }
-  return Boolean(next ?? taken);
 }
 
 /** @param {string} cell */

@@ -1,5 +1,6 @@
-/** @file Shows what the server has drawn: keeps the focus, marks what changed, and narrows an open list. */
+/** @file Shows what the server has drawn: keeps the focus, and marks what changed. */
 
+import { keepOrder, narrowList } from "./list.js";
 import { morphChildren } from "./morph.js";
 
 /** How many changed values a notice names. */
@@ -42,47 +43,42 @@ export function show(html, character, focus) {
   const [before, focused, overlay] = [valuesOfSheet(), document.activeElement, live.querySelector(".overlay")];
   const [surroundings, isFirst] = [ancestorsOf(focused), !live.hasChildNodes()];
   const turn = [...(focused?.closest(".picks")?.children ?? [])].findIndex((pick) => pick.contains(focused));
+  const wasOpen = live.querySelector("#guide:not(.complete)") !== null;
   keepOrder(overlay, template.content);
   morphChildren(live, template.content);
   if (isFirst) element("troubles").toggleAttribute("open", !matchMedia("(max-width: 56rem)").matches);
+  // A character that has just become complete is shown what else it might have.
+  if (wasOpen && live.querySelector("#guide.complete .optional")) element("troubles").setAttribute("open", "");
+  if (character === "moved" || focus) notify("", "done");
   if (character !== "same") changed = character === "changed" ? differences(before) : new Map();
   markChanges(character === "changed");
   narrowList();
 
   const opened = live.querySelector(".overlay");
-  if (focus && document.getElementById(focus)) moveFocus(element(focus));
-  else if (opened && opened !== overlay)
-    moveFocus(opened.querySelector("#search, #draft :is(input, select, textarea)"));
+  if (focus && document.getElementById(focus)) leadTo(element(focus));
+  else if (opened && opened !== overlay) moveFocus(opened.querySelector(firstOfOverlay()));
   else if (!opened && overlay instanceof HTMLElement) moveFocus(document.getElementById(overlay.dataset.opener ?? ""));
   else if (focused !== document.activeElement && surroundings.includes(live)) regainFocus(focused, surroundings, turn);
 }
 
-/** Hides the rows of the open list that lack one of the words that are searched for. */
-export function narrowList() {
-  const search = document.getElementById("search");
-  if (!(search instanceof HTMLInputElement)) return;
-  const words = search.value.toLowerCase().split(/\s+/);
-  const rows = /** @type {HTMLElement[]} */ ([...element("candidates").children]);
-  const has = (/** @type {HTMLElement} */ row, /** @type {string} */ part) => {
-    const text = row.querySelector(part)?.textContent?.toLowerCase() ?? "";
-    return words.every((word) => text.includes(word));
-  };
-  // Words that some names have are looked for in the names alone.
-  const part = rows.some((row) => has(row, ".name")) ? ".title" : ".about";
-  for (const row of rows) row.hidden = !has(row, part);
-  element("no-match").hidden = rows.some((row) => !row.hidden);
+/** What gets the focus in a list or a pick's options. On a phone, a search would raise the keyboard over the list. */
+function firstOfOverlay() {
+  const search = matchMedia("(pointer: coarse)").matches ? "#close-overlay:has(~ #search)" : "#search";
+  return `${search}, #draft :is(input, select, textarea)`;
 }
 
 /**
- * Keeps the rows of an open list where they are, however the server would order them now.
- * @param {Element | null} overlay
- * @param {DocumentFragment} fresh
+ * Gives a control the focus, and makes it and what it belongs to catch the eye.
+ * @param {HTMLElement} control
  */
-function keepOrder(overlay, fresh) {
-  const list = fresh.getElementById(overlay?.id ?? "")?.querySelector("#candidates");
-  if (!list) return;
-  const turns = new Map([...element("candidates").children].map((row, turn) => [row.id, turn]));
-  list.append(...[...list.children].sort((one, other) => (turns.get(one.id) ?? 1e9) - (turns.get(other.id) ?? 1e9)));
+function leadTo(control) {
+  moveFocus(control);
+  const whole = control.closest(".group") ?? control.closest(".field, .choice");
+  if (!whole || control.closest(".overlay")) return;
+  whole.scrollIntoView({ block: whole.clientHeight < innerHeight / 2 ? "center" : "start" });
+  if (whole.clientHeight >= innerHeight / 2) control.scrollIntoView({ block: "nearest" });
+  const glow = { background: "var(--notable-tint)", boxShadow: "0 0 0 0.5rem var(--notable-tint)" };
+  whole.animate([glow, { ...glow, offset: 0.6 }, {}], 1800);
 }
 
 /** @param {Element | null} control */

@@ -4,9 +4,10 @@ import { element, notify, show } from "./page.js";
 
 /**
  * @typedef {{ pick: unknown, replaces?: unknown, from_list?: boolean }} Draft
- * @typedef {{ level?: number | null, choice?: string | null, draft?: Draft | null }} View
+ * @typedef {{ level?: number | null, choice?: string | null, draft?: Draft | null, led_to?: unknown }} View
  * @typedef {{ do: string, [detail: string]: unknown }} Change
- * @typedef {{ revision: number, view: View, title: string, unsaved: boolean, html: string }} Drawn
+ * @typedef {{ focus: string | null, notice: string | null }} Afterwards
+ * @typedef {{ revision: number, view: View, title: string, unsaved: boolean, html: string } & Afterwards} Drawn
  * @typedef {{ view?: View, change?: Change, focus?: string }} Deed
  */
 
@@ -41,7 +42,8 @@ export function send({ view, change, focus }) {
         .catch(() => latest);
     }
     waiting -= 1;
-    if (latest && waiting === 0) showLatest(latest, focus);
+    if (latest && waiting === 0) showLatest(latest, latest.focus ?? focus);
+    if (latest?.notice) notify(latest.notice, "done");
     if (refusal) notify(refusal, "refusal");
     if (waiting === 0) document.body.ariaBusy = "false";
     return refusal;

@@ -3,29 +3,39 @@
 use maud::{Markup, html};
 use serde_json::json;
 
+use super::checklist::beside;
 use crate::{
     ChoiceShape, Number,
     builder::{
-        NOW, Step,
-        form::{Budget, ChoiceControl, HeldPick},
+        NOW,
+        form::{Budget, ChoiceControl, HeldPick, StepForm, amount},
     },
+    web::prose,
 };
 
 impl maud::Render for Budget {
     fn render(&self) -> Markup {
-        let over = Number::from(0).subtract(&self.left).ok().filter(|_| self.left.is_negative());
+        let over = self.left.negate();
         html! {
-            span.budget.over[over.is_some()].spare[self.left > Number::from(0)] {
-                @if let Some(over) = over { (over) " over " (self.total) } @else {
-                    (self.left) " of " (self.total) " left"
-                }
+            span.budget.over[self.left.is_negative()].spare[self.left > Number::from(0)] {
+                (amount(&self.spent)) " of " (amount(&self.total)) " spent, "
+                b { @if self.left.is_negative() { (amount(&over)) " too many" } @else { (amount(&self.left)) " left" } }
             }
         }
     }
 }
 
+/// What a choice has spent and has left, as far as it counts that.
+pub(super) fn spending(choice: &ChoiceControl) -> Markup {
+    html! {
+        @if let Some(budget) = &choice.budget { (budget) }
+        @else if let Some(spent) = &choice.spent { span.budget { (amount(spent)) " spent" } }
+    }
+}
+
 /// A choice with its picks, and the button that opens its list.
-pub(super) fn choice(choice: &ChoiceControl, step: Step) -> Markup {
+pub(super) fn choice(choice: &ChoiceControl, form: &StepForm) -> Markup {
+    let step = form.step;
     let (ChoiceControl { key: name, label, held: picks, .. }, is_list) = (choice, choice.shape == ChoiceShape::List);
     let is_empty = picks.iter().all(|held| held.own + held.earlier == 0);
     let verb = if is_list {
@@ -35,13 +45,12 @@ pub(super) fn choice(choice: &ChoiceControl, step: Step) -> Markup {
     } else {
         "Change"
     };
-    let is_wanted = is_empty && choice.shape == ChoiceShape::Single;
+    let is_wanted = form.checklist.to_do().any(|task| task.is_at(step, name));
     let earlier = || picks.iter().filter(|held| held.earlier > 0);
     html! {
         section.choice.single[!is_list] id={ "choice-" (name) } aria-label=(label) {
-            h3 title=[&choice.description] { (label) }
-            @if let Some(budget) = &choice.budget { (budget) }
-            button.opener.primary[is_wanted] id={ "open-" (name) }
+            div.heading { h3 { (label) } (spending(choice)) }
+            button.opener.wanted[is_wanted] id={ "open-" (name) }
                 data-view=(json!({ "choice": name, "draft": null }))
                 aria-label={ (verb) " " (label) } { (verb) "…" }
             ul.picks {
@@ -57,6 +66,8 @@ pub(super) fn choice(choice: &ChoiceControl, step: Step) -> Markup {
                     }
                 }
             }
+            @if let Some(description) = choice.description.as_ref().filter(|_| is_empty) { p.faint { (prose(description)) } }
+            (beside(&form.checklist, step, &[name], false))
             @if is_list && earlier().next().is_some() {
                 details.earlier id={ "earlier-" (name) } {
                     summary {

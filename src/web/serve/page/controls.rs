@@ -3,28 +3,36 @@
 use maud::{Markup, html};
 use serde_json::json;
 
-use super::{choice::choice, editor::editor};
+use super::{checklist::beside, choice::choice, editor::editor, steps};
 use crate::{
     builder::{
-        NOW, Step,
-        form::{Controls, InputControl, InputGroup, StepForm},
+        NOW,
+        form::{ControlGroup, InputControl, InputGroup, StepForm},
     },
     web::prose,
 };
 
 /// The controls that belong to a step, and folded away all the others.
 pub(super) fn controls(form: &StepForm) -> Markup {
-    let (own, others) = (in_order(&form.own, form.step, true), in_order(&form.others, form.step, false));
     html! {
         div #builder {
+            @if let Some(levels) = &form.levels { (steps::heading(levels, form.step)) }
             @if form.step == 1 {
                 div.fields #named { div.field.wide {
                     label for="name" { "Name" }
-                    input #name value=(form.name) maxlength="200" autocomplete="off" data-rename;
+                    input #name value=[&form.name] placeholder="Who is this?" maxlength="200" autocomplete="off"
+                        data-rename;
                 } }
             }
-            div #own { (own) }
-            @if !others.0.is_empty() {
+            div #own { (groups(&form.own, form, "own")) }
+            @if form.own.is_empty() && form.step > 1 { p.faint #nothing-here { "Nothing is asked for here." } }
+            @if !form.in_play.is_empty() {
+                section #in-play aria-label="Now" {
+                    header { h2 { "Now" } p.faint { "What is true today." } }
+                    (groups(&form.in_play, form, "in-play"))
+                }
+            }
+            @if !form.others.is_empty() {
                 details #others {
                     summary {
                         @match form.step {
@@ -33,37 +41,47 @@ pub(super) fn controls(form: &StepForm) -> Markup {
                             level => { "Change something else from level " (level) " on" }
                         }
                     }
-                    (others)
+                    (groups(&form.others, form, "others"))
                 }
             }
         }
     }
 }
 
-fn in_order(controls: &Controls, step: Step, are_own: bool) -> Markup {
+/// Groups of controls. `part` tells them from the same input's controls elsewhere on the page.
+pub(super) fn groups(groups: &[ControlGroup], form: &StepForm, part: &str) -> Markup {
     html! {
-        @for one in &controls.of_all_entries { (group(one, are_own)) }
-        @for one in controls.single_choices.iter().chain(&controls.level_choices) { (choice(one, step)) }
-        @if !controls.each_level.is_empty() { div.fields.rolled { (fields(&controls.each_level)) } }
-        @for one in controls.budgets.iter().chain(&controls.list_choices) { (choice(one, step)) }
-        @for one in &controls.of_taken_entries { (group(one, are_own)) }
-        @if !controls.inputs.is_empty() { div.fields.details { (fields(&controls.inputs)) } }
+        @for one in groups {
+            @match one {
+                ControlGroup::Choice(control) => (choice(control, form)),
+                ControlGroup::OfEntries(inputs) => (group(inputs, form, part)),
+                ControlGroup::Inputs(inputs) => div.fields id=[inputs.first().map(|first| format!("fields-{}", first.key))] {
+                    @for input in inputs { (fields(std::slice::from_ref(input))) (tasks(std::slice::from_ref(input), form)) }
+                },
+            }
+        }
     }
 }
 
-fn group(group: &InputGroup, is_own: bool) -> Markup {
-    let id = format!("group-{}-{is_own}", group.number);
+fn group(group: &InputGroup, form: &StepForm, part: &str) -> Markup {
+    let id = format!("group-{}-{part}", group.number);
     html! {
         @if let Some(title) = &group.title {
             fieldset.group id=(id) {
                 legend { (title) }
                 @if let Some(description) = &group.description { p.faint { (prose(description)) } }
                 div.fields.narrow { (fields(&group.inputs)) }
+                (tasks(&group.inputs, form))
             }
         } @else {
-            div.fields id=(id) { (fields(&group.inputs)) }
+            div.fields id=(id) { (fields(&group.inputs)) (tasks(&group.inputs, form)) }
         }
     }
+}
+
+fn tasks(inputs: &[InputControl], form: &StepForm) -> Markup {
+    let keys: Vec<_> = inputs.iter().map(|input| input.key.as_str()).collect();
+    beside(&form.checklist, form.step, &keys, true)
 }
 
 fn fields(inputs: &[InputControl]) -> Markup {

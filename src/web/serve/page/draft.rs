@@ -3,10 +3,17 @@
 use maud::{Markup, html};
 use serde_json::json;
 
-use super::{DraftView, editor::options, picker::title};
+use super::{
+    editor::options,
+    picker::{later_levels, title},
+    view::DraftView,
+};
 use crate::{
     ChoiceShape,
-    builder::{Step, form::DraftForm},
+    builder::{
+        Step,
+        form::{DraftForm, amount},
+    },
     web::prose,
 };
 
@@ -22,6 +29,7 @@ pub(super) fn form(form: &DraftForm, draft: &DraftView, step: Option<Step>) -> M
             header {
                 (title(&form.entry_label, step))
                 button #close-overlay data-view=(back) { "Cancel" }
+                (later_levels(choice, step.unwrap_or(1)))
             }
             div.scroller {
                 @if let Some(description) = &form.description { p.faint { (prose(description)) } }
@@ -35,6 +43,7 @@ pub(super) fn form(form: &DraftForm, draft: &DraftView, step: Option<Step>) -> M
                 }
                 div #verdict aria-live="polite" {
                     @if *is_complete { p { b { (form.pick_label) } } (form.facts) }
+                    @if let Some(cost) = &form.cost { p { span.cost { "costs " (amount(cost)) } } }
                     @if let Some(budget) = &form.budget_afterwards { p { (choice.label) " afterwards: " (budget) } }
                     @for reason in reasons { p.bad { (reason) } }
                 }

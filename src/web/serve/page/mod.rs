@@ -1,65 +1,28 @@
 //! Draws the live sheet. A control says in its `data-change` and `data-view` what the page's script is to send.
 
+mod checklist;
 mod choice;
 mod controls;
 mod draft;
 mod editor;
 mod picker;
-mod problems;
 mod roll;
 mod steps;
+mod view;
 
 use maud::{Markup, html};
-use serde::{Deserialize, Serialize};
-use serde_json::{Value as Json, json};
+use serde_json::json;
+pub(super) use view::View;
 
 use super::{Refused, session::Session};
 use crate::{
     Depth, Value,
-    builder::{FormValue, NOW, Step, form::Draft},
+    builder::{NOW, form::StepForm},
     web::{self, sheet},
 };
 
 /// How many errors of broken files are drawn.
 const MOST_ERRORS: usize = 5;
-
-/// What one page is looking at. It is no part of the character.
-#[derive(Default, Deserialize, Serialize)]
-#[serde(default, deny_unknown_fields)]
-pub(super) struct View {
-    /// The level that is shown and changed; nothing for *now*.
-    pub level: Option<u16>,
-    /// The choice whose list is open.
-    choice: Option<String>,
-    /// The pick of that choice whose options are being set.
-    draft: Option<DraftView>,
-}
-
-/// A pick that is not taken yet, as the page sent it and gets it back.
-#[derive(Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
-struct DraftView {
-    pick: Json,
-    copies: Option<std::num::NonZeroU16>,
-    replaces: Option<Json>,
-    /// Whether the choice's list comes back afterwards.
-    #[serde(default)]
-    from_list: bool,
-}
-
-impl DraftView {
-    fn draft(&self) -> Draft {
-        let read = |sent: &Json| FormValue::deserialize(sent).unwrap_or(FormValue::Empty);
-        Draft { pick: read(&self.pick), copies: self.copies, replaces: self.replaces.as_ref().map(read) }
-    }
-}
-
-impl View {
-    /// A level, or *now*, with nothing open.
-    pub fn at(level: Option<u16>) -> Self {
-        Self { level, ..Self::default() }
-    }
-}
 
 /// The page before its script has asked for its contents.
 pub(super) fn shell(session: &Session) -> Markup {
@@ -95,11 +58,14 @@ pub(super) fn shell(session: &Session) -> Markup {
 pub(super) fn contents(session: &mut Session, view: &mut View) -> Result<Markup, Refused> {
     let step = session.builder.step_of(view.level);
     view.level = session.builder.level().and((step != NOW).then_some(step));
-    let overlay = overlay(session, view, step)?;
-    if overlay.is_none() {
-        *view = View::at(view.level);
+    if let Some(choice) = &view.choice {
+        view.led_to = Some((step, choice.clone()));
     }
-    let (form, is_broken) = (session.builder.form(step), !session.builder.file_errors().is_empty());
+    let form = session.builder.form(step, view.control().filter(|(at, _)| *at == step).map(|(_, key)| key));
+    let (overlay, is_broken) = (overlay(session, view, &form)?, !session.builder.file_errors().is_empty());
+    if overlay.is_none() {
+        (view.choice, view.draft) = (None, None);
+    }
     let shown = session.builder.sheet_at(step);
     let (heading, sections) = (sheet::heading(shown), sheet::sections(shown));
     Ok(html! {
@@ -114,22 +80,20 @@ pub(super) fn contents(session: &mut Session, view: &mut View) -> Result<Markup,
                 @if let Some(overlay) = overlay { (overlay) }
             }
             main #sheet tabindex="-1" aria-label="Sheet" { div.sheet { (heading) (sections) } }
-            (problems::summary(&form.problems))
+            (checklist::guide(&form, view, finish(session)))
         }
     })
 }
 
 /// The list or the draft that a view has open, if its choice can be made at this step.
-fn overlay(session: &mut Session, view: &View, step: Step) -> Result<Option<Markup>, Refused> {
-    let has_levels = session.builder.level().is_some();
+fn overlay(session: &mut Session, view: &View, at: &StepForm) -> Result<Option<Markup>, Refused> {
+    let (step, has_levels) = (at.step, at.levels.is_some());
     Ok(match (&view.choice, &view.draft) {
         (Some(choice), Some(drafted)) => {
             let form = session.builder.draft_form(&session.files, choice, step, drafted.draft())?;
             form.map(|form| draft::form(&form, drafted, has_levels.then_some(step)))
         }
-        (Some(choice), None) => {
-            session.builder.candidates(choice, step).map(|list| picker::list(&list, step, has_levels))
-        }
+        (Some(choice), None) => session.builder.candidates(choice, step).map(|list| picker::list(&list, at)),
         (None, _) => None,
     })
 }
@@ -151,6 +115,20 @@ pub(super) fn explanation(session: &mut Session, level: Option<u16>, id: &str) -
     })
 }
 
+/// The button that ends the building of a complete character.
+fn finish(session: &Session) -> Markup {
+    let suggested = heck::ToSnakeCase::to_snake_case(session.builder.name());
+    html! {
+        @if !session.builder.has_own_file() {
+            button #next.primary data-save-as=(suggested) { "Save the character…" }
+        } @else if session.has_unsaved_changes() {
+            button #next.primary data-change=(json!({ "do": "save" })) { "Save the character" }
+        } @else {
+            button #next.to-sheet data-pane="sheet" data-view=(json!(View::at(None))) { "See the sheet" }
+        }
+    }
+}
+
 fn toolbar(session: &Session) -> Markup {
     let builder = &session.builder;
     let (is_new, is_unsaved) = (!builder.has_own_file(), session.has_unsaved_changes());
@@ -170,9 +148,9 @@ fn toolbar(session: &Session) -> Markup {
             button #undo data-change=(json!({ "do": "undo" })) aria-disabled=(!builder.can_undo()) { "Undo" }
             button #redo data-change=(json!({ "do": "redo" })) aria-disabled=(!builder.can_redo()) { "Redo" }
             @if is_new {
-                button #save.primary data-save-as=(suggested) { "Save…" }
+                button #save data-save-as=(suggested) { "Save…" }
             } @else {
-                button #save.primary[is_unsaved] data-change=(json!({ "do": "save" })) { "Save" }
+                button #save.unsaved[is_unsaved] data-change=(json!({ "do": "save" })) { "Save" }
             }
         }
     }

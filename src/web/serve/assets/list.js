@@ -1,0 +1,66 @@
+/** @file The open list of a choice: its search, its filters, its order and its keys. */
+
+/** The rows of the open list. */
+function rows() {
+  return /** @type {HTMLElement[]} */ ([...document.querySelectorAll("#candidates > li")]);
+}
+
+/** Hides the rows of the open list that fail a filter, or lack one of the words that are searched for. */
+export function narrowList() {
+  const search = document.getElementById("search");
+  if (!(search instanceof HTMLInputElement)) return;
+  const words = search.value.toLowerCase().split(/\s+/);
+  const filters = /** @type {HTMLSelectElement[]} */ ([...document.querySelectorAll("#filters select")]);
+  const passes = (/** @type {HTMLElement} */ row) => {
+    const own = row.dataset.filtered?.split(" ") ?? [];
+    return filters.every(({ value }, turn) => !value || own[turn]?.split(",").includes(value));
+  };
+  const has = (/** @type {HTMLElement} */ row, /** @type {string} */ part) => {
+    const text = row.querySelector(part)?.textContent?.toLowerCase() ?? "";
+    return words.every((word) => text.includes(word));
+  };
+  const passing = rows().filter(passes);
+  // Words that some names have are looked for in the names alone.
+  const part = passing.some((row) => has(row, ".name")) ? ".title" : ".about";
+  const matching = new Set(passing.filter((row) => has(row, part)));
+  for (const row of rows()) row.hidden = !matching.has(row);
+  document.getElementById("no-match")?.toggleAttribute("hidden", matching.size > 0);
+}
+
+/**
+ * Keeps the rows of an open list where they are, however the server would order them now.
+ * @param {Element | null} overlay
+ * @param {DocumentFragment} fresh
+ */
+export function keepOrder(overlay, fresh) {
+  const list = fresh.getElementById(overlay?.id ?? "")?.querySelector("#candidates");
+  if (!list) return;
+  const turns = new Map(rows().map((row, turn) => [row.id, turn]));
+  // A new pick with arguments stands by its entry, whose id its own starts with.
+  const turnOf = (/** @type {Element} */ { id }) => turns.get(id) ?? turns.get(id.split("#")[0] ?? "") ?? 1e9;
+  list.append(...[...list.children].sort((one, other) => turnOf(one) - turnOf(other)));
+}
+
+/**
+ * Moves through an open list with the arrow keys. Enter in its search takes the best match.
+ * @param {HTMLElement} from
+ * @param {string} key
+ * @returns {boolean} whether the key meant something there
+ */
+export function moveInList(from, key) {
+  const search = document.getElementById("search");
+  if (!(search instanceof HTMLInputElement) || !from.matches("#search, #candidates button")) return false;
+  const shown = rows().filter((row) => !row.hidden);
+  const turn = shown.findIndex((row) => row.contains(from));
+  const words = search.value.trim().toLowerCase();
+  const best = shown.find((row) => row.querySelector(".name")?.textContent?.toLowerCase() === words) ?? shown[0];
+  const takeOf = (/** @type {Element | undefined} */ row) => row?.querySelector("button.take");
+  const next = { ArrowDown: takeOf(shown[turn + 1]), ArrowUp: takeOf(shown[turn - 1]) ?? search }[key];
+  const taken = key === "Enter" && from === search && words ? takeOf(best) : undefined;
+  if (next instanceof HTMLElement) next.focus();
+  if (taken instanceof HTMLElement) {
+    taken.click();
+    search.select();
+  }
+  return Boolean(next ?? taken);
+}

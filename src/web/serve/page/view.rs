@@ -1,0 +1,71 @@
+//! What one page is looking at. It is no part of the character.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value as Json, json};
+
+use crate::builder::{
+    FormValue, NOW, Step,
+    form::{Control, ControlPlace, Draft},
+};
+
+/// The step that a page shows, and what is open there.
+#[derive(Default, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub(in crate::web::serve) struct View {
+    /// The level that is shown and changed; nothing for *now*.
+    pub level: Option<u16>,
+    /// The choice whose list is open.
+    pub(super) choice: Option<String>,
+    /// The pick of that choice whose options are being set.
+    pub(super) draft: Option<DraftView>,
+    /// The step and the key of the control that the page was last led to.
+    pub(super) led_to: Option<(Step, String)>,
+}
+
+/// A pick that is not taken yet, as the page sent it and gets it back.
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct DraftView {
+    pub pick: Json,
+    pub copies: Option<std::num::NonZeroU16>,
+    pub replaces: Option<Json>,
+    /// Whether the choice's list comes back afterwards.
+    #[serde(default)]
+    pub from_list: bool,
+}
+
+impl DraftView {
+    /// The pick, as the builder takes it.
+    pub fn draft(&self) -> Draft {
+        let read = |sent: &Json| FormValue::deserialize(sent).unwrap_or(FormValue::Empty);
+        Draft { pick: read(&self.pick), copies: self.copies, replaces: self.replaces.as_ref().map(read) }
+    }
+}
+
+impl View {
+    /// A level, or *now*, with nothing open.
+    pub fn at(level: Option<u16>) -> Self {
+        Self { level, ..Self::default() }
+    }
+
+    /// The view that shows a control, and the id of what gets the focus there.
+    pub fn of(ControlPlace { step, key, control, .. }: &ControlPlace) -> (Self, String) {
+        let view = Self { led_to: Some((*step, key.clone())), ..Self::at((*step != NOW).then_some(*step)) };
+        match control {
+            Control::Name => (view, "name".into()),
+            Control::Input => (view, format!("input-{key}")),
+            Control::Choice => (view, format!("open-{key}")),
+            Control::Candidates => (Self { choice: Some(key.clone()), ..view }, String::new()),
+            Control::Options(pick) => {
+                let draft =
+                    DraftView { pick: json!(pick), copies: None, replaces: Some(json!(pick)), from_list: false };
+                (Self { choice: Some(key.clone()), draft: Some(draft), ..view }, String::new())
+            }
+        }
+    }
+
+    /// The step and the key of the control that the player is at.
+    pub fn control(&self) -> Option<(Step, &str)> {
+        self.led_to.as_ref().map(|(step, key)| (*step, key.as_str()))
+    }
+}
