@@ -11,7 +11,7 @@ use super::{Error, ErrorKind, Rulebook, rulebook::in_order};
 use crate::{
     check,
     diagnostic::{Code, Diagnostic, Problem},
-    eval::{Evaluator, Fault, Frame, Graph, History, LineMistake, Outcome, ScriptLayer},
+    eval::{Awaited, Evaluator, Fault, Frame, Graph, History, LineMistake, Outcome, ScriptLayer},
     explain::{self, Depth, Depths, Explanation},
     legality::{self, Finding, Messages, Subject, Wording},
     program::{CharacterId, Owner, Script, ScriptLine, Term, TermKind, Type},
@@ -347,12 +347,18 @@ impl Character {
         }
         let text = crate::text::shorten(self.sources.text(span), 60).into_owned();
         if let Some(first) = fault.awaited().first() {
-            let evaluator = self.evaluator();
-            let (names, first) = (evaluator.awaited_names(fault), evaluator.awaited_name(*first));
+            let mut evaluator = self.evaluator();
+            let names = evaluator.awaited_names(fault);
+            let help = match *first {
+                Awaited::Value(id, whose, _) => {
+                    let example = evaluator.awaited_name(Awaited::Value(id, whose, None));
+                    format!("Give that in the character, or try a value: `--set '{example} = …'`.")
+                }
+                Awaited::Owner(_) => "A pick's choices sleep while it is not taken. Ask `has(…)` first.".into(),
+                Awaited::EarlierLevel => "Start the formula that reads `before(…)` with `if level <= 1 then …`.".into(),
+            };
             let problem = Problem::error(Code::OpenChoice, span, format!("`{text}` is unknown: it waits for {names}"));
-            let example = first.split(' ').next().unwrap_or_default();
-            let problem = problem.help(format!("Give that in the character, or try a value: `--set '{example} = …'`."));
-            return Error::new(ErrorKind::Unknown, [problem.locate(&self.sources)]);
+            return Error::new(ErrorKind::Unknown, [problem.help(help).locate(&self.sources)]);
         }
         let problems = self.line_problems();
         let mut error = self.invalid(problems);

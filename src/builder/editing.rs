@@ -196,7 +196,9 @@ fn without_a_line(evaluator: &Evaluator, target: InputOrChoice, step: Step) -> O
     let (program, history) = (evaluator.program, evaluator.history);
     let definition = &program[target.definition];
     let before = history.step_before(step).filter(|_| !definition.each_level);
-    if let Some(set) = before.and_then(|before| history.input(target.definition, target.entry, before, false)) {
+    if let Some(set) =
+        before.and_then(|before| history.input(target.definition, target.entry.map(Into::into), before, false))
+    {
         return set.value.clone().ok();
     }
     constant_default(program, target)
@@ -238,7 +240,7 @@ pub(super) fn copies_of<'a>(
     choice: DefinitionId,
 ) -> impl Iterator<Item = &'a Chosen> + use<'a> {
     let history = evaluator.history;
-    history.by_choice.get(&choice).into_iter().flatten().map(|position| &history.chosen[*position])
+    history.by_choice.get(&choice.into()).into_iter().flatten().map(|position| &history.chosen[*position])
 }
 
 /// The refusal of an edit that gives no text.

@@ -23,8 +23,7 @@ pub(super) struct Clauses {
     effects: Vec<(Effect, bool)>,
     /// Each with the types of what it grants.
     grants: Vec<(Grant, Vec<Type>)>,
-    /// Each with its choice.
-    requirements: Vec<(Requirement, Option<DefinitionId>, bool)>,
+    requirements: Vec<(Requirement, bool)>,
     advice: Vec<Advice>,
     removals: Vec<Removal>,
 }
@@ -87,8 +86,9 @@ impl<'a> Checker<'a> {
                     lower.assume(&condition, false);
                     lower.expect(message, &Type::Text)
                 });
-                let requirement = Requirement { clause, each_level: *each_level, condition, message };
-                clauses.requirements.extend((!lower.broken).then_some((requirement, pending.choice, pending.amends)));
+                let requirement =
+                    Requirement { clause, choice: pending.choice, each_level: *each_level, condition, message };
+                clauses.requirements.extend((!lower.broken).then_some((requirement, pending.amends)));
             }
             MemberKind::RemoveRequire | MemberKind::RemoveEffect(_) if !pending.amends || !around.is_empty() => {
                 lower.fail(StatementFinding::RemoveOutsideAmend.at(member.span));
@@ -101,6 +101,7 @@ impl<'a> Checker<'a> {
             | MemberKind::Warn { .. }
             | MemberKind::RemoveEffect(_)
             | MemberKind::Columns(_)
+            | MemberKind::Choice(..)
                 if pending.choice.is_some() =>
             {
                 lower.fail(StatementFinding::NotInChoice.at(member.span));
@@ -124,7 +125,7 @@ impl<'a> Checker<'a> {
                 let message = lower.expect(message, &Type::Text);
                 clauses.advice.extend((!lower.broken).then_some(Advice { clause, message, when }));
             }
-            MemberKind::Value(_) | MemberKind::Columns(_) => {
+            MemberKind::Value(_) | MemberKind::Columns(_) | MemberKind::Choice(..) => {
                 lower.fail(StatementFinding::NotInForBlock.at(member.span));
             }
             MemberKind::Broken(_) => {}
@@ -227,7 +228,7 @@ impl Clauses {
                 let own = self
                     .requirements
                     .iter()
-                    .filter(|(own, choice, amends)| *choice == removal.choice && is_earlier(&own.clause, *amends));
+                    .filter(|(own, amends)| own.choice == removal.choice && is_earlier(&own.clause, *amends));
                 own.map(|(requirement, ..)| &requirement.clause).collect_vec()
             }
             Some((definition, entry)) => {
@@ -274,8 +275,13 @@ impl Clauses {
             holders.into_iter().for_each(|entry| program[entry].grants.push(id));
             types.iter().for_each(|ty| mark_grantable(program, ty));
         }
-        for (requirement, choice, _) in self.requirements {
-            let (holders, stays) = (holders(program, &requirement.clause), requirement.clause.removed.get().is_none());
+        let owned = program.definitions.iter().filter(|choice| choice.each_pick && choice.choice().is_some());
+        for ty in owned.map(|choice| choice.ty().clone()).collect_vec() {
+            mark_grantable(program, &ty);
+        }
+        for (requirement, _) in self.requirements {
+            let (choice, stays) = (requirement.choice, requirement.clause.removed.get().is_none());
+            let holders = if choice.is_some() { Vec::new() } else { holders(program, &requirement.clause) };
             let id = program.add(requirement);
             holders.into_iter().for_each(|entry| program[entry].requirements.push(id));
             if let Some(Role::Choice(choice)) = choice.filter(|_| stays).map(|choice| &mut program[choice].role) {

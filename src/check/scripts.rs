@@ -82,6 +82,7 @@ impl Lower<'_, '_> {
             match &line.kind {
                 LineKind::Set { target, change, value } => {
                     if let Some(setting) = self.setting(target, *change, value) {
+                        self.warn_if_shared(&setting, &draft.script.lets, target.span);
                         let lets = draft.script.lets.len();
                         draft.script.lines.push(ScriptLine {
                             span: line.span,
@@ -155,7 +156,7 @@ impl Lower<'_, '_> {
             (Role::Option, ..) => Some(StatementFinding::SetsOption(target.definition)),
             _ => {
                 let mut inputs = self.program.fields_of(definition.owner);
-                inputs.retain(|field| matches!(self.program[*field].role, Role::Input));
+                inputs.retain(|field| matches!(self.program[*field].role, Role::Input | Role::Choice(_)));
                 Some(StatementFinding::SetsComputed { inputs })
             }
         };

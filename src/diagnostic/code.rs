@@ -88,6 +88,10 @@ codes! {
     DiceOrder = "dice-order",
     /// The sum of a pool is compared where its successes were probably to be counted.
     DiceSum = "dice-sum",
+    /// A line is for a pick that the character never takes.
+    NotTaken = "not-taken",
+    /// A line names one pick, and sets an input that all picks of its entry share.
+    SharedInput = "shared-input",
 }
 
 impl std::fmt::Display for Code {

@@ -68,7 +68,7 @@ impl Evaluator<'_> {
             (Builtin::Join, [list, Datum::Text(separator)]) => self.joined(list.items(), separator, span),
             (Builtin::Signed, [value]) => {
                 self.spend(8 + weight(value), span)?;
-                Ok(Datum::text(super::show::signed(self.show(value, Style::Words))))
+                Ok(Datum::text(super::show::signed(self.show(value, Style::InText))))
             }
             (Builtin::MakeDice, [_, Datum::List(_)]) => self.dice_function(function, values, span),
             _ if function.is_for_pools() => self.dice_function(function, values, span),
@@ -143,7 +143,7 @@ impl Evaluator<'_> {
             if position > 0 {
                 text.append(separator);
             }
-            self.write(value, Style::Words, Limit::TextBytes.maximum() + 1, &mut text);
+            self.write(value, Style::InText, Limit::TextBytes.maximum() + 1, &mut text);
             Limit::TextBytes.check(text.len()).map_err(|limit| Fault::math(limit, span))?;
         }
         self.spend(text.len() / 16, span)?;

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Chosen, History, Step, history::Set};
-use crate::program::{DefinitionId, Group, Program};
+use crate::program::{DefinitionId, Group, PickId, Program};
 
 /// A part of the history that a computation can look at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -14,6 +14,8 @@ pub(super) enum HistoryPart {
     Lines(DefinitionId),
     /// The chosen copies of these entries.
     Copies(Group),
+    /// The copies in the choices of this pick.
+    OwnedBy(PickId),
     /// Stands for several parts, and for an answer that holds only until the next change, whatever that is.
     Any,
 }
@@ -69,17 +71,25 @@ impl Changes {
                     note(HistoryPart::Lines(target.0), step);
                 }
             }
-            for (choice, failure) in &one.failed_choices {
-                if other.failed_choices.get(choice) != Some(failure) {
-                    note(HistoryPart::Lines(*choice), failure.0);
+            for (slot, failure) in &one.failed_choices {
+                if other.failed_choices.get(slot) != Some(failure) {
+                    note(HistoryPart::Lines(slot.choice), failure.0);
                 }
             }
-            for (choice, positions) in &one.by_choice {
-                let others = other.by_choice.get(choice);
+            for (slot, positions) in &one.by_choice {
+                let others = other.by_choice.get(slot);
                 if (is_first || others.is_none())
                     && let Some(step) = first_other_copy([one, other], [Some(positions), others])
                 {
-                    note(HistoryPart::Lines(*choice), step);
+                    note(HistoryPart::Lines(slot.choice), step);
+                }
+            }
+            for (owner, positions) in &one.by_owner {
+                let others = other.by_owner.get(owner);
+                if (is_first || others.is_none())
+                    && let Some(step) = first_other_copy([one, other], [Some(positions), others])
+                {
+                    note(HistoryPart::OwnedBy(*owner), step);
                 }
             }
             for (entry, positions) in &one.by_entry {
@@ -126,7 +136,8 @@ fn first_other_set(one: &[Set], other: &[Set]) -> Option<Step> {
 fn first_other_copy(histories: [&History; 2], positions: [Option<&Vec<usize>>; 2]) -> Option<Step> {
     let copy = |side: usize, at: usize| Some(&histories[side].chosen[*positions[side]?.get(at)?]);
     let facts = |copy: &Chosen| {
-        (copy.choice, copy.pick, copy.nth, copy.from, copy.until.map(|(step, line)| (step, line.is_some())))
+        let until = copy.until.map(|(step, line)| (step, line.is_some()));
+        (copy.slot(), copy.pick, copy.nth, copy.from, copy.surely_taken, until)
     };
     let pairs = (0..).map(|at| [copy(0, at), copy(1, at)]);
     let mut pairs = pairs.take_while(|pair| pair.iter().any(Option::is_some));

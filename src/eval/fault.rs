@@ -31,6 +31,8 @@ pub(crate) enum Fault {
 pub(crate) enum Awaited {
     /// An input, a choice or an option; with its entry or pick, and its level if it is given at each.
     Value(DefinitionId, Option<PickId>, Option<Step>),
+    /// A pick that is not taken, so that its choices sleep. That is nothing left to give.
+    Owner(PickId),
     /// What `before` would read at level 0.
     EarlierLevel,
 }

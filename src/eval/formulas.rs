@@ -112,7 +112,7 @@ impl Evaluator<'_> {
             (_, Type::Optional(_)) => Ok(Datum::None),
             (_, Type::List(_)) => Ok(Datum::empty_list()),
             (Role::Input | Role::Option, ty) if *ty != Type::Invalid => {
-                let whose = frame.this.map(|pick| self.entry_of(pick).into());
+                let whose = frame.this.map(|pick| self.keeper_of(id, pick)).transpose()?;
                 let level = definition.each_level.then(|| self.history.level_at(self.step_of(frame.world)));
                 Err(Fault::awaiting(Awaited::Value(id, whose, level)))
             }
@@ -282,7 +282,8 @@ impl Evaluator<'_> {
         let mut givens = self.situation(frame.world).givens.clone();
         for setting in settings {
             let entry = setting.entry.as_ref().map(|entry| self.term(entry, frame)).transpose()?;
-            let target = (setting.input, entry.and_then(|entry| entry.pick()).map(|pick| self.entry_of(pick)));
+            let whose = entry.and_then(|entry| entry.pick()).map(|pick| self.keeper_of(setting.input, pick));
+            let target = (setting.input, whose.transpose()?);
             let value = self.term(&setting.value, frame)?;
             self.spend(16 + value.size(), span)?;
             match givens.binary_search_by_key(&target, |(target, _)| *target) {

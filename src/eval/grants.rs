@@ -1,4 +1,4 @@
-//! What is granted, found in rounds.
+//! What is granted, or taken by the choices that picks own. Both are found in the same rounds.
 
 use std::sync::Arc;
 
@@ -10,6 +10,7 @@ use super::{
     Evaluator, Fault, Frame, Holding, NOW, Outcome, Situation, Style, WorldId,
     changes::HistoryPart,
     graph::{Answer, Key, Question},
+    held::Held,
 };
 use crate::{
     diagnostic::{Code, Problem},
@@ -21,7 +22,7 @@ use crate::{
 /// What one round grants, or what is granted in the end.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Grants {
-    /// The granted copies that count, in declared order.
+    /// The granted copies that count and the owned ones, in declared order.
     totals: Vec<Holding>,
     /// Each grant that takes a pick.
     pub granted_copies: Vec<GrantedCopy>,
@@ -40,7 +41,7 @@ pub(crate) struct GrantedCopy {
 }
 
 impl Grants {
-    /// The granted copies that count, in declared order.
+    /// The granted copies that count and the owned ones, in declared order.
     pub(super) fn all(&self) -> &[Holding] {
         &self.totals
     }
@@ -63,7 +64,8 @@ impl Evaluator<'_> {
     pub fn granted(&mut self, world: WorldId, span: Span) -> Outcome<Option<Arc<Grants>>> {
         match self.graph.worlds.summary(world).previous_round {
             Some(previous) => self.read_grants(Key(previous, Question::Round), span).map(Some),
-            None if self.program.grants.is_empty() || self.situation(world).round.is_some() => Ok(None),
+            None if self.program.grants.is_empty() && !self.program.has_owned_choices => Ok(None),
+            None if self.situation(world).round.is_some() => Ok(None),
             None => self.read_grants(Key(world, Question::Granted), span).map(Some),
         }
     }
@@ -125,21 +127,29 @@ impl Evaluator<'_> {
         let problem = match goes_round {
             true => Problem::error(Code::Loop, span, "These grants never settle")
                 .help("Taking a pick undoes the condition that grants it. Let the condition read something else."),
+            false if wavering.is_empty() => {
+                Problem::error(Code::Limit, span, format!("Picks hold each other past the limit of {}", Limit::Rounds))
+            }
             false => {
                 Problem::error(Code::Limit, span, format!("These grants go on past the limit of {}", Limit::Rounds))
             }
         };
         wavering.into_iter().take(8).fold(problem, |problem, granted_copy| {
             let [giver, pick] =
-                [granted_copy.giver, granted_copy.pick].map(|pick| self.brief(&Datum::Pick(pick), Style::Words));
+                [granted_copy.giver, granted_copy.pick].map(|pick| self.brief(&Datum::Pick(pick), Style::InText));
             problem.related(self.program[granted_copy.grant].clause.span, format!("{giver} grants {pick}"))
         })
     }
 
     pub(super) fn compute_round(&mut self, world: WorldId, span: Span) -> Outcome<Grants> {
-        let mut grants = Grants::default();
+        let (mut grants, mut owned) = (Grants::default(), Vec::new());
         let roots = self.ungranted(world, Group::Granters, span)?.iter().map(|holding| holding.canonical).collect();
         for holding in self.held_in(world, Group::Granters, span)?.iter() {
+            if !self.program[holding.entry].choices.is_empty()
+                && let Some(world) = self.acting_world(world, holding, span)?
+            {
+                owned.push((holding.canonical, self.owned_by(world, holding.canonical, span)?));
+            }
             for &grant in &self.program[holding.entry].grants {
                 let (place, given) = (self.program[grant].clause.span, grants.granted_copies.len());
                 if let Err(fault) = self.give(world, grant, holding, &mut grants.granted_copies) {
@@ -147,12 +157,12 @@ impl Evaluator<'_> {
                     grants.granted_copies.truncate(given);
                     grants.faults.push((place, fault));
                     if past_limit {
-                        return self.total(world, grants, roots, span);
+                        return self.total(world, grants, &owned, roots, span);
                     }
                 }
             }
         }
-        self.total(world, grants, roots, span)
+        self.total(world, grants, &owned, roots, span)
     }
 
     fn give(
@@ -200,17 +210,34 @@ impl Evaluator<'_> {
         Ok((self.copies(before, holding.pick, span)? > 0).then_some(before))
     }
 
-    /// Drops the granted copies that no chain leads to from the `roots`, and adds up the rest as far as `max_copies` allows.
-    fn total(&mut self, world: WorldId, mut grants: Grants, mut roots: Vec<PickId>, span: Span) -> Outcome<Grants> {
+    /// Drops the granted and the `owned` copies that no chain leads to from the `roots`, and adds up the rest: all that
+    /// are owned, and the granted ones as far as `max_copies` allows.
+    fn total(
+        &mut self,
+        world: WorldId,
+        mut grants: Grants,
+        owned: &[(PickId, Held)],
+        mut roots: Vec<PickId>,
+        span: Span,
+    ) -> Outcome<Grants> {
         let mut given_by = FxHashMap::<PickId, Vec<PickId>>::default();
         grants
             .granted_copies
             .iter()
             .for_each(|granted_copy| given_by.entry(granted_copy.giver).or_default().push(granted_copy.canonical));
+        for (owner, held) in owned {
+            given_by.entry(*owner).or_default().extend(held.iter().map(|holding| holding.canonical));
+        }
         while let Some(giver) = roots.pop() {
             roots.extend(given_by.remove(&giver).unwrap_or_default());
         }
         grants.granted_copies.retain(|granted_copy| !given_by.contains_key(&granted_copy.giver));
+        let mut counted = IndexMap::<PickId, Holding, FxBuildHasher>::default();
+        for holding in owned.iter().filter(|(owner, _)| !given_by.contains_key(owner)).flat_map(|(_, held)| held.iter())
+        {
+            counted.entry(holding.canonical).or_insert(Holding { copies: 0, ..*holding }).copies += holding.copies;
+        }
+        self.spend(counted.len(), span)?;
         let mut totals = IndexMap::<PickId, (Holding, Span), FxBuildHasher>::default();
         for &GrantedCopy { pick, canonical, grant, .. } in &grants.granted_copies {
             let entry = self.entry_of(pick);
@@ -226,7 +253,8 @@ impl Evaluator<'_> {
                 let ungranted = self.ungranted(world, Group::Entry(holding.entry), span)?;
                 chosen.extend(ungranted.iter().map(|own| (own.canonical, own.copies)));
             }
-            let own = chosen.get(&holding.canonical).copied().unwrap_or(0);
+            let own = chosen.get(&holding.canonical).unwrap_or(&0)
+                + counted.get(&holding.canonical).map_or(0, |owned| owned.copies);
             match self.value(world, self.program.built_in.max_copies, Some(holding.pick), place) {
                 Ok(Datum::Int(most)) => holding.copies = holding.copies.min(most.saturating_sub(own)),
                 Ok(_) => {}
@@ -235,8 +263,11 @@ impl Evaluator<'_> {
                     continue;
                 }
             }
-            grants.totals.extend((holding.copies > 0).then_some(holding));
+            if holding.copies > 0 {
+                counted.entry(holding.canonical).or_insert(Holding { copies: 0, ..holding }).copies += holding.copies;
+            }
         }
+        grants.totals = counted.into_values().collect();
         grants.totals.sort_by_key(|holding| holding.entry);
         Ok(grants)
     }

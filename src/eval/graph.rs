@@ -65,7 +65,9 @@ pub(super) enum Question {
     Held(Group),
     /// What of that is chosen, or is a rule.
     Ungranted(Group),
-    /// What the picks of this world's round grant.
+    /// What the choices of one pick take.
+    Owned(PickId),
+    /// What the picks of this world's round grant and own.
     Round,
     /// What is granted once the rounds have settled.
     Granted,

@@ -6,13 +6,13 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{
-    Chosen, ChosenCopies, Evaluator, Outcome, Step, World, WorldId,
+    ChoiceSlot, Chosen, ChosenCopies, Evaluator, Outcome, Step, World, WorldId,
     changes::HistoryPart,
     graph::{Answer, Key, Question},
     world::mark,
 };
 use crate::{
-    program::{DefinitionId, EntryId, Group, Owner, PickId},
+    program::{EntryId, Group, Owner, PickId},
     source::Span,
 };
 
@@ -63,12 +63,12 @@ impl Evaluator<'_> {
         }
     }
 
-    /// The picks of a group of entries that are taken without a grant.
+    /// The picks of a group of entries that are taken without a grant or an owner.
     pub(super) fn ungranted(&mut self, world: WorldId, group: Group, span: Span) -> Outcome<Held> {
         self.read_held(Key(self.graph.worlds.summary(world).same_chosen, Question::Ungranted(group)), span)
     }
 
-    fn read_held(&mut self, key: Key, span: Span) -> Outcome<Held> {
+    pub(super) fn read_held(&mut self, key: Key, span: Span) -> Outcome<Held> {
         let held = if let Answer::Held(held) = self.read(key, span)? { held } else { Held::default() };
         self.spend(held.len() / 8, span)?;
         Ok(held)
@@ -122,7 +122,7 @@ impl Evaluator<'_> {
             Group::Entry(entry) => vec![entry],
             _ => history.by_group.get(&group).cloned().unwrap_or_default(),
         };
-        if let ChosenCopies::With(_, pick) = self.situation(world).trial.chosen
+        if let ChosenCopies::With(ChoiceSlot { owner: None, .. }, pick) = self.situation(world).trial.chosen
             && program.is_in_group(self.entry_of(pick), group)
             && let Err(position) = entries.binary_search(&self.entry_of(pick))
         {
@@ -136,7 +136,8 @@ impl Evaluator<'_> {
                 holdings.insert(canonical, Holding { entry, pick, canonical, copies: 1 });
             }
             let positions = history.by_entry.get(&entry).map_or(&[][..], Vec::as_slice);
-            let mut count = |&Chosen { pick, canonical, .. }: &Chosen| match holdings.last_mut() {
+            let mut count = |&Chosen { pick, canonical, owner, .. }: &Chosen| match holdings.last_mut() {
+                _ if owner.is_some() => {}
                 Some((last, holding)) if *last == canonical => holding.copies += 1,
                 _ => holdings.entry(canonical).or_insert(Holding { entry, pick, canonical, copies: 0 }).copies += 1,
             };
@@ -151,7 +152,7 @@ impl Evaluator<'_> {
         &mut self,
         world: WorldId,
         positions: &[usize],
-        wants: impl Fn(DefinitionId, EntryId) -> bool,
+        wants: impl Fn(ChoiceSlot, EntryId) -> bool,
         span: Span,
         mut each: impl FnMut(&Chosen),
     ) -> Outcome<()> {
@@ -167,7 +168,9 @@ impl Evaluator<'_> {
                 ChosenCopies::With(choice, _) => is_held && !self.gives_way(copy, *choice, step),
                 ChosenCopies::Without { absent, kept } => {
                     is_held
-                        && !(copy.step() == step && absent.contains(copy.canonical) && Some(copy.canonical) != *kept)
+                        && !(copy.may_be_new_at(step)
+                            && absent.contains(copy.canonical)
+                            && Some(copy.canonical) != *kept)
                 }
                 ChosenCopies::KeepingGivenUp => is_held || is_given_up_at(copy, step),
                 ChosenCopies::ForgettingGivenUp { at, absent } => {
@@ -175,7 +178,7 @@ impl Evaluator<'_> {
                 }
             };
             if is_there {
-                marks |= if copy.step() == step { mark(copy.entry) } else { 0 };
+                marks |= if copy.may_be_new_at(step) { mark(copy.entry) } else { 0 };
                 each(copy);
             }
         }
@@ -189,23 +192,27 @@ impl Evaluator<'_> {
     }
 
     /// Whether a copy loses its place if a choice takes another pick at a step, as it does in a choice of one pick.
-    pub fn gives_way(&self, copy: &Chosen, choice: DefinitionId, step: Step) -> bool {
-        let definition = &self.program[choice];
-        copy.choice == choice
+    pub fn gives_way(&self, copy: &Chosen, slot: ChoiceSlot, step: Step) -> bool {
+        let definition = &self.program[slot.choice];
+        copy.slot() == slot
             && definition.ty().item().is_none()
             && (!definition.each_level || copy.from == self.history.level_at(step))
     }
 
     /// The copy that a choice would take if it took this pick at this step.
-    pub fn added_copy(&mut self, step: Step, choice: DefinitionId, pick: PickId) -> Outcome<Chosen> {
+    pub fn added_copy(&mut self, step: Step, slot: ChoiceSlot, pick: PickId) -> Outcome<Chosen> {
+        let ChoiceSlot { choice, owner } = slot;
         let (entry, pick, canonical) = (self.entry_of(pick), self.concrete(pick)?, self.canonical(pick)?);
         let history = self.history;
         let earlier = history.by_entry.get(&entry).into_iter().flatten().map(|position| &history.chosen[*position]);
         let from = if self.program[choice].each_level { history.level_at(step) } else { step };
         let stays = |copy: &&Chosen| {
-            copy.canonical == canonical && copy.is_held_at(step) && !self.gives_way(copy, choice, step)
+            (copy.canonical, copy.counted_in()) == (canonical, owner.map(|_| slot))
+                && copy.is_held_at(step)
+                && !self.gives_way(copy, slot, step)
         };
         let nth = 1 + earlier.filter(stays).count() as i64;
-        Ok(Chosen { choice, entry, pick, canonical, nth, from, until: None, span: self.program[entry].about.span })
+        let (surely_taken, span) = (from.max(1), self.program[entry].about.span);
+        Ok(Chosen { choice, owner, entry, pick, canonical, nth, from, surely_taken, until: None, span })
     }
 }

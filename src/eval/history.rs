@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::{Fault, LineMistake, Outcome};
+use super::{Fault, LineMistake, Outcome, nesting::HoldingCircle};
 use crate::{
     program::{DefinitionId, EntryId, Group, PickId, Program},
     source::Span,
@@ -23,19 +23,26 @@ pub(crate) struct History {
     pub level: Step,
     /// The step that the sheet shows.
     pub now: Step,
-    /// What each input is set to, in the order of the steps.
-    pub inputs: FxHashMap<(DefinitionId, Option<EntryId>), Vec<Set>>,
+    /// Whether the character is taken back to an earlier level.
+    pub is_cut_short: bool,
+    /// What each input is set to, in the order of the steps. An entry's input is kept for the bare entry, unless each
+    /// pick has its own.
+    pub inputs: FxHashMap<(DefinitionId, Option<PickId>), Vec<Set>>,
     /// Every copy that was ever chosen, in the order of the steps.
     pub chosen: Vec<Chosen>,
     /// Positions in `chosen`.
     pub by_entry: FxHashMap<EntryId, Vec<usize>>,
-    pub by_choice: FxHashMap<DefinitionId, Vec<usize>>,
+    pub by_choice: FxHashMap<ChoiceSlot, Vec<usize>>,
+    pub by_owner: FxHashMap<PickId, Vec<usize>>,
+    /// The lines that set a choice or an input of one pick.
+    pub lines_for_picks: Vec<(DefinitionId, PickId, Span)>,
+    pub circles: Vec<HoldingCircle>,
     /// The positions of the copies that are given up or replaced.
     pub ending: Vec<usize>,
     /// The entries of each group of several that are ever chosen or are rules, in declared order.
     pub by_group: FxHashMap<Group, Vec<EntryId>>,
     /// The choices that have a line without a value, from that line's step on.
-    pub failed_choices: FxHashMap<DefinitionId, (Step, Fault)>,
+    pub failed_choices: FxHashMap<ChoiceSlot, (Step, Fault)>,
     /// The head of the first block that names each level.
     pub heads: BTreeMap<Step, Span>,
     /// Whether a line has an error that the checker reported.
@@ -54,17 +61,35 @@ pub(crate) struct Set {
     pub span: Span,
 }
 
+/// A choice of the sheet, or of one pick.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct ChoiceSlot {
+    pub choice: DefinitionId,
+    /// The pick, in its canonical form.
+    pub owner: Option<PickId>,
+}
+
+impl From<DefinitionId> for ChoiceSlot {
+    fn from(choice: DefinitionId) -> Self {
+        Self { choice, owner: None }
+    }
+}
+
 /// One copy of a pick, taken by a choice.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Chosen {
     pub choice: DefinitionId,
+    /// The pick whose choice that is. The copy is taken only while that pick is.
+    pub owner: Option<PickId>,
     pub entry: EntryId,
     pub pick: PickId,
     pub canonical: PickId,
-    /// Which copy of its pick it is, from 1.
+    /// Which copy of its pick it is, from 1: in its own choice if that has an owner, and else in those of the sheet.
     pub nth: i64,
     /// The first step that has it. A line outside any block is there at level 0, and counts for level 1.
     pub from: Step,
+    /// A step by which it has been taken for certain, or else *now*.
+    pub surely_taken: Step,
     /// The first step that no longer has it, and the `-=` line if it was given up.
     pub until: Option<(Step, Option<Span>)>,
     pub span: Span,
@@ -76,7 +101,22 @@ impl Chosen {
         self.from.max(1)
     }
 
-    /// Whether the character has it at this step.
+    /// Its choice, with the owner.
+    pub fn slot(&self) -> ChoiceSlot {
+        ChoiceSlot { choice: self.choice, owner: self.owner }
+    }
+
+    /// The choice within which its copies are counted. Those of the sheet count together.
+    pub fn counted_in(&self) -> Option<ChoiceSlot> {
+        self.owner.map(|_| self.slot())
+    }
+
+    /// Whether this may be the first step at which it is taken.
+    pub fn may_be_new_at(&self, step: Step) -> bool {
+        (self.step()..=self.surely_taken).contains(&step)
+    }
+
+    /// Whether its choice has it at this step.
     pub fn is_held_at(&self, step: Step) -> bool {
         self.from <= step && self.until.is_none_or(|(until, _)| step < until)
     }
@@ -86,6 +126,7 @@ impl History {
     /// Fills in what follows from the chosen copies.
     pub(super) fn index(&mut self, program: &Program) {
         self.ending = (0..self.chosen.len()).filter(|position| self.chosen[*position].until.is_some()).collect();
+        self.find_when_surely_taken();
         let mut entries: Vec<_> = self.by_entry.keys().chain(&program[program.built_in.rule].entries).collect();
         entries.sort_unstable();
         entries.dedup();
@@ -93,6 +134,21 @@ impl History {
             for group in program.groups_of(entry).filter(|group| !matches!(group, Group::Entry(_))) {
                 self.by_group.entry(group).or_default().push(entry);
             }
+        }
+    }
+
+    /// An owned copy is taken for certain once a choice of the sheet has its owner.
+    fn find_when_surely_taken(&mut self) {
+        let mut owners = FxHashMap::<PickId, Chosen>::default();
+        for copy in
+            self.chosen.iter().filter(|copy| copy.owner.is_none() && self.by_owner.contains_key(&copy.canonical))
+        {
+            owners.entry(copy.canonical).or_insert(*copy);
+        }
+        for copy in &mut self.chosen {
+            let Some(owner) = copy.owner.map(|owner| owners.get(&owner)) else { continue };
+            let together = owner.map(|owner| (owner, owner.step().max(copy.step())));
+            copy.surely_taken = together.filter(|(owner, step)| owner.is_held_at(*step)).map_or(NOW, |(_, step)| step);
         }
     }
 
@@ -112,8 +168,8 @@ impl History {
     }
 
     /// The line that gives an input its value at a step.
-    pub fn input(&self, input: DefinitionId, entry: Option<EntryId>, step: Step, each_level: bool) -> Option<&Set> {
-        let sets = self.inputs.get(&(input, entry))?;
+    pub fn input(&self, input: DefinitionId, whose: Option<PickId>, step: Step, each_level: bool) -> Option<&Set> {
+        let sets = self.inputs.get(&(input, whose))?;
         let latest = sets[..sets.partition_point(|set| set.step <= step)].last()?;
         (!each_level || latest.step == self.level_at(step)).then_some(latest)
     }

@@ -287,7 +287,7 @@ impl Evaluator<'_> {
             _ => (self.term(item, frame)?, 1),
         };
         let Ok(times) = usize::try_from(times) else {
-            let message = format!("{} cannot be taken {times} times", self.brief(&value, Style::Words));
+            let message = format!("{} cannot be taken {times} times", self.brief(&value, Style::InText));
             return Err(Fault::rising(Problem::error(Code::Arithmetic, item.span, message)));
         };
         Limit::ListItems.check(values.len().saturating_add(times)).map_err(|limit| Fault::math(limit, item.span))?;

@@ -100,7 +100,7 @@ impl Evaluator<'_> {
                 argument
                     .ok_or_else(|| Fault::awaiting(super::Awaited::Value(id, Some(self.entry_of(pick).into()), None)))
             }
-            Role::Input => self
+            Role::Input | Role::Choice(_) | Role::Spent(_) => self
                 .demand_character(world, span)
                 .and_then(|()| self.read_datum(Key(world, Question::Value(id, Some(pick))), span)),
             _ => self.read_datum(Key(world, Question::Value(id, Some(pick))), span),
@@ -170,18 +170,25 @@ impl Evaluator<'_> {
         let span = definition.about.span;
         match definition.role {
             Role::Input => {
-                let (entry, step) = (pick.map(|pick| self.entry_of(pick)), self.step_of(world));
-                if let Some((_, value)) = self.situation(world).givens.iter().find(|(target, _)| *target == (id, entry))
+                let (whose, step) = match pick.map(|pick| self.keeper_of(id, pick)).transpose() {
+                    Ok(whose) => (whose, self.step_of(world)),
+                    Err(fault) => return (Start::History, Err(fault)),
+                };
+                if let Some((_, value)) = self.situation(world).givens.iter().find(|(target, _)| *target == (id, whose))
                 {
                     return (Start::Given, Ok(value.clone()));
                 }
                 self.consult(HistoryPart::Lines(id));
-                if let Some(set) = self.history.input(id, entry, step, definition.each_level) {
+                if let Some(set) = self.history.input(id, whose, step, definition.each_level) {
                     return (Start::Set(set.span), set.value.clone());
                 }
             }
-            Role::Choice(_) => return (Start::History, self.choice_value(world, id, span)),
-            Role::Spent(choice) => return (Start::History, self.spent(world, choice, span)),
+            Role::Choice(_) => {
+                return (Start::History, self.slot(id, pick).and_then(|slot| self.choice_value(world, slot, span)));
+            }
+            Role::Spent(choice) => {
+                return (Start::History, self.slot(choice, pick).and_then(|slot| self.spent(world, slot, span)));
+            }
             Role::Level => return (Start::History, self.level_in(world, span).map(|level| Datum::Int(level.into()))),
             _ => {}
         }

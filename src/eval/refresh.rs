@@ -276,6 +276,7 @@ impl Evaluator<'_> {
             Question::Formula(environment) => self.compute_formula(world, environment).map(Answer::Value),
             Question::Held(group) => self.compute_held(world, group, span).map(Answer::Held),
             Question::Ungranted(group) => self.compute_ungranted(world, group, span).map(Answer::Held),
+            Question::Owned(owner) => self.compute_owned(world, owner, span).map(Answer::Held),
             Question::Round => self.compute_round(world, span).map(|grants| Answer::Grants(Arc::new(grants))),
             Question::Granted => self.compute_granted(world, span).map(Answer::Grants),
         }
@@ -292,6 +293,7 @@ impl Evaluator<'_> {
                 Group::Granters | Group::EffectSources(_) => None,
             },
             Question::Formula(environment) => Some(self.graph.environments[environment as usize].span(self.program)),
+            Question::Owned(owner) => Some(self.program[self.entry_of(owner)].about.span),
             Question::Round | Question::Granted => self.program.grants.first().map(|grant| grant.clause.span),
         }
     }

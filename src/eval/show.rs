@@ -1,14 +1,15 @@
 //! Values as text.
 
-use std::fmt::Write;
+use std::{fmt::Write, sync::Arc};
 
 use itertools::Itertools;
 
-use super::{Awaited, Evaluator, Fault};
+use super::{Awaited, ChoiceSlot, Evaluator, Fault};
 use crate::{
-    program::{Datum, PickId, Text},
+    program::{Datum, Owner, PickId, Text},
     suggest::enumeration,
     text::shorten,
+    words::label_with_owner,
 };
 
 /// How a value is written.
@@ -16,8 +17,10 @@ use crate::{
 pub(crate) enum Style {
     /// As a formula would: `WeaponFocus(Axes)`, `"text"`.
     Code,
-    /// As a person would: `Weapon Focus (Axes)`, `text`.
+    /// As a person would: `Weapon Focus (Axes)`, `text`. A pick goes by its `name`, if its book sets that.
     Words,
+    /// The same, but no `name` is computed, so that a formula can write it.
+    InText,
 }
 
 /// A number's text with its sign.
@@ -53,7 +56,7 @@ impl Evaluator<'_> {
                 write!(text, "{}", dice.in_brief(false))
             }
             Datum::Dice(dice) => write!(text, "{dice}"),
-            Datum::Text(words) if style == Style::Words => return text.append(words),
+            Datum::Text(words) if style != Style::Code => return text.append(words),
             Datum::Text(words) => {
                 let escaped = words
                     .replace('\\', "\\\\")
@@ -62,6 +65,12 @@ impl Evaluator<'_> {
                     .replace('}', "\\}")
                     .replace('\n', "\\n");
                 write!(text, "\"{escaped}\"")
+            }
+            Datum::Pick(pick)
+                if style == Style::Words
+                    && let Some(name) = self.own_name(*pick) =>
+            {
+                return text.append(&name);
             }
             Datum::Pick(pick) => return self.write_pick(*pick, style, most, text),
             Datum::List(list) => {
@@ -80,6 +89,20 @@ impl Evaluator<'_> {
             text.push_str(if position == 0 { "" } else { ", " });
             self.write(item, style, most, text);
         }
+    }
+
+    /// A pick's `name` today, if its book sets that and it has a value.
+    fn own_name(&mut self, pick: PickId) -> Option<Arc<Text>> {
+        let (program, id, entry) = (self.program, self.program.built_in.name, self.entry_of(pick));
+        let has_formula = program.formula_for(id, Owner::Entry(entry)).is_some();
+        if !has_formula && program[id].effects().is_empty() {
+            return None;
+        }
+        let (world, span, recorder) = (self.now(), program[entry].about.span, self.recorder.take());
+        let (name, _) = self.ask(world, span, |this| this.value(world, id, Some(pick), span));
+        self.recorder = recorder;
+        let Ok(Datum::Text(name)) = name else { return None };
+        (has_formula || name.as_str() != program[entry].about.label()).then_some(name)
     }
 
     /// Writes the arguments that differ from their defaults. The leading ones go without their names, except in code
@@ -109,7 +132,7 @@ impl Evaluator<'_> {
             let about = &self.program[*option].about;
             match (style, argument) {
                 (Style::Code, _) if !in_order => text.push_str(&format!("{} = ", about.name)),
-                (Style::Words, Datum::List(list)) if !list.items.is_empty() => {
+                (Style::Words | Style::InText, Datum::List(list)) if !list.items.is_empty() => {
                     for (position, (times, item)) in list.items.iter().dedup_with_count().enumerate().take(most) {
                         text.push_str(if position == 0 { "" } else { ", " });
                         self.write(item, style, most, text);
@@ -117,12 +140,14 @@ impl Evaluator<'_> {
                     }
                     continue;
                 }
-                (Style::Words, Datum::Bool(true)) => {
+                (Style::Words | Style::InText, Datum::Bool(true)) => {
                     text.push_str(&about.label().to_lowercase());
                     continue;
                 }
-                (Style::Words, Datum::Pick(_) | Datum::Text(_)) => {}
-                (Style::Words, _) if !in_order => text.push_str(&format!("{} ", about.label().to_lowercase())),
+                (Style::Words | Style::InText, Datum::Pick(_) | Datum::Text(_)) => {}
+                (Style::Words | Style::InText, _) if !in_order => {
+                    text.push_str(&format!("{} ", about.label().to_lowercase()))
+                }
                 _ => {}
             }
             self.write(argument, style, most, text);
@@ -131,15 +156,32 @@ impl Evaluator<'_> {
     }
 
     /// The name of something that is awaited, as a character's line would set it.
-    pub fn awaited_name(&self, awaited: Awaited) -> String {
-        let Awaited::Value(id, whose, level) = awaited else { return "a level before level 0".into() };
-        let whose = whose.map(|pick| format!("{}.", self.program[self.entry_of(pick)].about.name));
+    pub fn awaited_name(&mut self, awaited: Awaited) -> String {
+        let (id, whose, level) = match awaited {
+            Awaited::Value(id, whose, level) => (id, whose, level),
+            Awaited::Owner(owner) => return format!("{} to be taken", self.brief(&Datum::Pick(owner), Style::Code)),
+            Awaited::EarlierLevel => return "a level before level 0".into(),
+        };
+        let whose = whose.map(|pick| if self.program[id].each_pick { pick } else { self.entry_of(pick).into() });
+        let whose = whose.map(|pick| format!("{}.", self.brief(&Datum::Pick(pick), Style::Code)));
         let level = level.map(|level| format!(" at level {level}"));
         format!("{}{}{}", whose.unwrap_or_default(), self.program[id].about.name, level.unwrap_or_default())
     }
 
+    /// A choice as a character's line names it.
+    pub fn slot_name(&mut self, slot: ChoiceSlot) -> String {
+        self.awaited_name(Awaited::Value(slot.choice, slot.owner, None))
+    }
+
+    /// A choice as a person names it.
+    pub fn slot_label(&mut self, slot: ChoiceSlot) -> String {
+        let label = self.program[slot.choice].about.label();
+        let owner = slot.owner.map(|owner| self.brief(&Datum::Pick(owner), Style::Words));
+        owner.map(|owner| label_with_owner(&owner, &label)).unwrap_or(label)
+    }
+
     /// What a fault waits for, as "a, b and c".
-    pub fn awaited_names(&self, fault: &Fault) -> String {
+    pub fn awaited_names(&mut self, fault: &Fault) -> String {
         enumeration(fault.awaited().iter().map(|awaited| self.awaited_name(*awaited)), "and")
     }
 }

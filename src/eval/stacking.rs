@@ -21,7 +21,7 @@ impl Evaluator<'_> {
             let span = self.program[line.effect].clause.span;
             if !self.equal(value, other, span)? {
                 let [first_source, source] = [first, line]
-                    .map(|line| self.brief(&line.frame.this.map_or(Datum::None, Datum::Pick), Style::Words));
+                    .map(|line| self.brief(&line.frame.this.map_or(Datum::None, Datum::Pick), Style::InText));
                 let [value, other] = [value, other].map(|value| self.brief(value, Style::Code));
                 let message = format!("{first_source} and {source} disagree on `{}`", self.program[id].about.name);
                 let problem = Problem::error(Code::Conflict, span, message)

@@ -6,13 +6,13 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Chosen, Evaluator, Fault, Frame, History, LineMistake, NOW, Outcome, Step, history::Set};
+use super::{ChoiceSlot, Chosen, Evaluator, Fault, Frame, History, LineMistake, NOW, Outcome, Step, history::Set};
 use crate::{
     diagnostic::Problem,
     limit::Limit,
     program::{
-        Change, Datum, DefinitionId, Domain, EntryId, Infix, Owner, PickId, Script, ScriptLine, Term, TermKind, Type,
-        When, arithmetic,
+        Change, Datum, DefinitionId, Domain, Infix, Owner, PickId, Script, ScriptLine, Term, TermKind, Type, When,
+        arithmetic,
     },
     source::Span,
 };
@@ -30,6 +30,7 @@ struct Event<'s> {
     step: Step,
     layer: usize,
     line: &'s ScriptLine,
+    whose: Option<PickId>,
     values: Values,
 }
 
@@ -39,8 +40,17 @@ type Values = Arc<Vec<(Span, Outcome)>>;
 /// An input's value after `+=` or `-=`, or else the mistake, unless that is reported already.
 type Changed = Result<Datum, Option<LineMistake>>;
 
-/// An input or a choice, with its entry.
-type Target = (DefinitionId, Option<EntryId>);
+/// An input or a choice, with its entry or its pick.
+type Target = (DefinitionId, Option<PickId>);
+
+/// How many copies of each pick are chosen, in an owned choice or else in those of the sheet.
+type Copies = FxHashMap<(Option<ChoiceSlot>, PickId), i64>;
+
+impl Event<'_> {
+    fn slot(&self) -> ChoiceSlot {
+        ChoiceSlot { choice: self.line.setting.input, owner: self.whose }
+    }
+}
 
 impl Evaluator<'_> {
     /// The history that these bodies tell, up to `at_level` if that is given.
@@ -54,6 +64,7 @@ impl Evaluator<'_> {
             history.broken |= layer.script.broken;
             history.has_lost_lines |= layer.script.has_lost_lines;
         }
+        history.is_cut_short = at_level.is_some();
         history.level = at_level.filter(|_| has_levels).unwrap_or(history.level);
         let mut events = IndexMap::<Target, Vec<Event>, FxBuildHasher>::default();
         for (position, layer) in layers.iter().enumerate() {
@@ -63,7 +74,11 @@ impl Evaluator<'_> {
                 let steps = self.steps_of(line, &mut history).filter(|steps| keeps_now || *steps.start() != NOW);
                 let Some(steps) = steps.filter(|steps| !steps.is_empty()) else { continue };
                 let Some((target, values)) = self.line_values(line, &locals, &mut history) else { continue };
-                let at_steps = steps.map(|step| Event { step, layer: position, line, values: values.clone() });
+                let (id, whose) = target;
+                history
+                    .lines_for_picks
+                    .extend(whose.filter(|_| self.program[id].each_pick).map(|pick| (id, pick, line.span)));
+                let at_steps = steps.map(|step| Event { step, layer: position, line, whose, values: values.clone() });
                 events.entry(target).or_default().extend(at_steps);
             }
         }
@@ -76,7 +91,16 @@ impl Evaluator<'_> {
             }
         }
         of_choices.sort_by_key(|event| (event.step, event.line.change == Change::Remove, event.layer, event.line.span));
-        self.choose_all(&of_choices, &mut history);
+        let mut copies = Copies::default();
+        for of_step in of_choices.chunk_by(|one, next| one.step == next.step) {
+            let known = history.chosen.len();
+            self.choose_all(of_step, &mut copies, &mut history);
+            let may_close_circle =
+                |copy: &Chosen| copy.owner.is_some() && history.by_owner.contains_key(&copy.canonical);
+            if history.chosen[known..].iter().any(may_close_circle) {
+                history.break_circles(of_step[0].step);
+            }
+        }
         history.index(self.program);
         history
     }
@@ -160,9 +184,11 @@ impl Evaluator<'_> {
             return None;
         };
         let setting = &line.setting;
-        let entry = match &setting.entry {
+        let whose = match &setting.entry {
             Some(entry) => {
-                Some(self.constant(entry, locals, &mut history.mistakes).ok()?.pick().map(|pick| self.entry_of(pick))?)
+                let pick = self.constant(entry, locals, &mut history.mistakes).ok()?.pick()?;
+                let keeper = self.keeper_of(setting.input, pick);
+                Some(keeper.map_err(|fault| history.mistakes.extend(LineMistake::of_fault(&fault))).ok()?)
             }
             None => None,
         };
@@ -171,7 +197,7 @@ impl Evaluator<'_> {
             _ => std::slice::from_ref(&setting.value),
         };
         let values = parts.iter().map(|part| (part.span, self.constant(part, locals, &mut history.mistakes))).collect();
-        Some(((setting.input, entry), Arc::new(values)))
+        Some(((setting.input, whose), Arc::new(values)))
     }
 
     /// The events that count, in order: without those that a later body replaces, or that set one value twice.
@@ -202,7 +228,7 @@ impl Evaluator<'_> {
         events
     }
 
-    fn input_sets(&mut self, (id, entry): Target, events: &[Event], mistakes: &mut Vec<LineMistake>) -> Vec<Set> {
+    fn input_sets(&mut self, (id, _): Target, events: &[Event], mistakes: &mut Vec<LineMistake>) -> Vec<Set> {
         let mut sets = Vec::<Set>::new();
         for event in events {
             let (span, mut value) = event.values[0].clone();
@@ -210,7 +236,7 @@ impl Evaluator<'_> {
                 let earlier = sets.last().filter(|set| !self.program[id].each_level || set.step == event.step);
                 let earlier = match earlier {
                     Some(set) => set.value.clone().map_err(|fault| LineMistake::of_fault(&fault)),
-                    None => self.default_to_change(id, entry, event),
+                    None => self.default_to_change(id, event),
                 };
                 let amount = value.map_err(|fault| LineMistake::of_fault(&fault));
                 value = earlier.and_then(|earlier| self.changed(id, &earlier, event, &amount?)).map_err(|mistake| {
@@ -224,10 +250,10 @@ impl Evaluator<'_> {
         sets
     }
 
-    fn default_to_change(&mut self, id: DefinitionId, entry: Option<EntryId>, event: &Event) -> Changed {
+    fn default_to_change(&mut self, id: DefinitionId, event: &Event) -> Changed {
         let (world, span) = (self.without_character(), event.line.span);
         let default = self.ask(world, span, |this| {
-            let pick = entry.map(|entry| this.concrete(entry.into())).transpose()?;
+            let pick = event.whose.map(|whose| this.concrete(whose)).transpose()?;
             this.formula_value(Frame { this: pick, ..Frame::of_sheet(world) }, id, &[], span)
         });
         default.0.map_err(|_| Some(LineMistake::NothingToChange { definition: id, step: event.step, line: span }))
@@ -255,25 +281,22 @@ impl Evaluator<'_> {
         arithmetic(operator, domain, earlier, amount).map_err(|error| mistake(Fault::math(error, line.span)))
     }
 
-    fn choose_all(&mut self, events: &[Event], history: &mut History) {
-        let mut copies = FxHashMap::<PickId, i64>::default();
+    fn choose_all(&mut self, events: &[Event], copies: &mut Copies, history: &mut History) {
         for event in events {
-            let (choice, step) = (event.line.setting.input, event.step);
-            let definition = &self.program[choice];
+            let (choice, step) = (event.slot(), event.step);
+            let definition = &self.program[choice.choice];
             if definition.ty().item().is_none() && !definition.each_level {
                 let last =
                     history.by_choice.get(&choice).and_then(|all| all.last()).map(|last| &mut history.chosen[*last]);
                 if let Some(replaced) = last.filter(|last| last.until.is_none()) {
                     replaced.until = Some((step, None));
-                    *copies.entry(replaced.canonical).or_default() -= 1;
+                    *copies.entry((replaced.counted_in(), replaced.canonical)).or_default() -= 1;
                 }
             }
             for (span, value) in event.values.iter() {
                 let picks = value.clone().and_then(|value| self.picks_in(&value, *span, history.chosen.len()));
                 match picks {
-                    Ok(picks) => {
-                        picks.into_iter().for_each(|pick| self.choose(event, pick, *span, &mut copies, history))
-                    }
+                    Ok(picks) => picks.into_iter().for_each(|pick| self.choose(event, pick, *span, copies, history)),
                     Err(fault) => {
                         let is_first = !history.failed_choices.contains_key(&choice);
                         history.mistakes.extend(LineMistake::of_fault(&fault).filter(|_| is_first));
@@ -297,28 +320,33 @@ impl Evaluator<'_> {
         event: &Event,
         (pick, canonical): (PickId, PickId),
         span: Span,
-        copies: &mut FxHashMap<PickId, i64>,
+        copies: &mut Copies,
         history: &mut History,
     ) {
-        let (choice, entry, count) =
-            (event.line.setting.input, self.entry_of(pick), copies.entry(canonical).or_default());
+        let (slot @ ChoiceSlot { choice, owner }, entry) = (event.slot(), self.entry_of(pick));
+        let count = copies.entry((owner.map(|_| slot), canonical)).or_default();
         if event.line.change != Change::Remove {
             *count += 1;
             history.by_entry.entry(entry).or_default().push(history.chosen.len());
-            history.by_choice.entry(choice).or_default().push(history.chosen.len());
+            history.by_choice.entry(slot).or_default().push(history.chosen.len());
+            if let Some(owner) = owner {
+                history.by_owner.entry(owner).or_default().push(history.chosen.len());
+            }
             return history.chosen.push(Chosen {
                 choice,
+                owner,
                 entry,
                 pick,
                 canonical,
                 nth: *count,
                 from: event.step,
+                surely_taken: event.step.max(1),
                 until: None,
                 span,
             });
         }
         let mut latest_first = history.by_entry.get(&entry).into_iter().flatten().rev();
-        let fits = |copy: &Chosen| copy.choice == choice && copy.canonical == canonical && copy.until.is_none();
+        let fits = |copy: &Chosen| copy.slot() == slot && copy.canonical == canonical && copy.until.is_none();
         match latest_first.find(|position| fits(&history.chosen[**position])) {
             Some(position) => {
                 history.chosen[*position].until = Some((event.step, Some(span)));

@@ -41,6 +41,11 @@ impl Evaluator<'_> {
         Limited { result, limit: self.limit_met.clone() }
     }
 
+    /// The first limit of work that any question of this evaluator met.
+    pub fn limit_met(&self) -> Option<&Problem> {
+        self.limit_met.as_deref()
+    }
+
     /// Remembers a question's error if it is of work that ran out, whatever the asker makes of it.
     pub(super) fn note_limit<T>(&mut self, outcome: &Outcome<T>) {
         if let (Err(fault), None) = (outcome, &self.limit_met) {

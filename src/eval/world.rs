@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::{Evaluator, NOW, PickSet, Step};
+use super::{ChoiceSlot, Evaluator, NOW, PickSet, Step};
 use crate::program::{Datum, DefinitionId, EffectId, EntryId, Owner, PickId, Role};
 
 /// A world, by its number.
@@ -31,8 +31,8 @@ pub(crate) enum World {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Situation {
     pub step: Step,
-    /// The inputs that `given` sets, by input and entry.
-    pub givens: Vec<((DefinitionId, Option<EntryId>), Datum)>,
+    /// The inputs that `given` sets, by input and entry or pick.
+    pub givens: Vec<((DefinitionId, Option<PickId>), Datum)>,
     pub given_depth: usize,
     /// While grants are being found: the round whose picks are taken.
     pub round: Option<usize>,
@@ -54,7 +54,7 @@ pub(crate) enum ChosenCopies {
     #[default]
     AsWritten,
     /// One more, with the choice that takes it.
-    With(DefinitionId, PickId),
+    With(ChoiceSlot, PickId),
     /// None of this step's copies of the `absent` picks, except those of `kept`.
     Without { absent: PickSet, kept: Option<PickId> },
     /// Also those that this step gives up.
@@ -93,7 +93,7 @@ pub(super) enum Lender {
     /// The trial only takes away from that world, and only of the entries with these marks.
     WithMore(WorldId, u64),
     /// The trial adds this pick to that world, with this choice.
-    WithLess(WorldId, DefinitionId, PickId),
+    WithLess(WorldId, ChoiceSlot, PickId),
 }
 
 impl Worlds {
@@ -105,7 +105,7 @@ impl Worlds {
 
 impl Trial {
     /// The trial of one more copy.
-    pub fn adding(choice: DefinitionId, pick: PickId) -> Self {
+    pub fn adding(choice: ChoiceSlot, pick: PickId) -> Self {
         Self::of(ChosenCopies::With(choice, pick))
     }
 

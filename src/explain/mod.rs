@@ -143,7 +143,7 @@ impl Explainer<'_, '_> {
         }
     }
 
-    fn fault_in_words(&self, fault: &Fault) -> String {
+    fn fault_in_words(&mut self, fault: &Fault) -> String {
         match fault {
             Fault::Unknown(_) => format!("waits for {}", self.evaluator.awaited_names(fault)),
             _ => fault.problem().map_or_else(|| "has an error".into(), |problem| problem.message.clone()),
@@ -252,7 +252,7 @@ impl Explainer<'_, '_> {
                 self.locate(node, *span, None);
             }
             Some((Start::Given, _)) => node.remark("set by `given`"),
-            Some((Start::History, _)) => self.add_history(node, world, id, depth),
+            Some((Start::History, _)) => self.add_history(node, world, id, pick, depth),
             None => node.remark("its formula is replaced"),
         }
         if !ledger.lines.is_empty() {

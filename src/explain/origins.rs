@@ -19,9 +19,8 @@ impl Explainer<'_, '_> {
         let givers =
             granted_copies.iter().map(|(giver, _)| self.evaluator.brief(&Datum::Pick(*giver), Style::Words)).unique();
         let granted = (!granted_copies.is_empty()).then(|| format!("granted by {}", enumeration(givers, "and")));
-        let chosen =
-            (!copies.is_empty()).then(|| chosen_at(self.evaluator.program, copies.iter().map(|copy| copy.step())));
-        let how = match chosen.into_iter().chain(granted).join("; ") {
+        let chosen = ways_chosen(self.evaluator, &copies).into_iter().map(|(words, ..)| words);
+        let how = match chosen.chain(granted).join("; ") {
             _ if program[entry].removed.is_some() => "banned".to_owned(),
             how if !how.is_empty() => how,
             _ if program.descends(program[entry].kind, program.built_in.rule) => {
@@ -35,7 +34,14 @@ impl Explainer<'_, '_> {
     }
 
     /// Says where a choice, what it has spent, or the level comes from.
-    pub(super) fn add_history(&mut self, node: &mut Explanation, world: WorldId, id: DefinitionId, depth: usize) {
+    pub(super) fn add_history(
+        &mut self,
+        node: &mut Explanation,
+        world: WorldId,
+        id: DefinitionId,
+        pick: Option<PickId>,
+        depth: usize,
+    ) {
         let (program, history) = (self.evaluator.program, self.evaluator.history);
         let (choice, span) =
             (if let Role::Spent(choice) = program[id].role { choice } else { id }, program[id].about.span);
@@ -43,11 +49,10 @@ impl Explainer<'_, '_> {
             let head = history.heads.get(&history.level_at(self.evaluator.step_of(world)));
             return self.locate(node, head.copied().unwrap_or(span), None);
         }
-        let copies =
-            self.evaluator.ask(world, span, |evaluator| evaluator.chosen_in(world, choice, span)).0.unwrap_or_default();
+        let copies = copies_in(self.evaluator, world, choice, pick);
         if choice == id {
             node.remark(if copies.is_empty() {
-                "nothing is chosen".to_owned()
+                why_nothing_is_chosen(self.evaluator, world, pick)
             } else {
                 chosen_at(self.evaluator.program, copies.iter().map(|copy| copy.step()))
             });
@@ -95,7 +100,46 @@ pub(super) fn copies_of(evaluator: &mut Evaluator, world: WorldId, pick: PickId)
         let granted = grants.iter().flat_map(|grants| &grants.granted_copies).filter(|copy| covers(copy.pick));
         Ok((chosen, granted.map(|copy| (copy.giver, program[copy.grant].clause.span)).collect()))
     });
-    found.unwrap_or_default()
+    let (mut chosen, granted): (Vec<Chosen>, _) = found.unwrap_or_default();
+    chosen.retain(|copy| evaluator.is_awake(world, copy.owner));
+    (chosen, granted)
+}
+
+/// The copies that make up a choice of the sheet, or of a pick.
+pub(super) fn copies_in(
+    evaluator: &mut Evaluator,
+    world: WorldId,
+    choice: DefinitionId,
+    pick: Option<PickId>,
+) -> Vec<Chosen> {
+    let span = evaluator.program[choice].about.span;
+    let find = |evaluator: &mut Evaluator| {
+        evaluator.slot(choice, pick).and_then(|slot| evaluator.chosen_in(world, slot, span))
+    };
+    evaluator.ask(world, span, find).0.unwrap_or_default()
+}
+
+/// Why a choice of the sheet, or of a pick, is empty.
+pub(super) fn why_nothing_is_chosen(evaluator: &mut Evaluator, world: WorldId, pick: Option<PickId>) -> String {
+    match pick.and_then(|pick| evaluator.canonical(pick).ok()) {
+        Some(owner) if !evaluator.is_awake(world, Some(owner)) => {
+            format!("{} is not taken", evaluator.brief(&Datum::Pick(owner), Style::Words))
+        }
+        _ => "nothing is chosen".into(),
+    }
+}
+
+/// "chosen at level 3 for Wizard spellbook" for each choice with an owner, and the like once for those of the sheet;
+/// each with its number of copies and its first line.
+pub(super) fn ways_chosen(evaluator: &mut Evaluator, copies: &[Chosen]) -> Vec<(String, i64, Span)> {
+    let mut by_choice = indexmap::IndexMap::<_, Vec<_>>::new();
+    copies.iter().for_each(|copy| by_choice.entry(copy.counted_in()).or_default().push(copy));
+    let ways = by_choice.into_iter().map(|(slot, copies)| {
+        let when = chosen_at(evaluator.program, copies.iter().map(|copy| copy.step()));
+        let whose = slot.map(|slot| format!(" for {}", evaluator.slot_label(slot))).unwrap_or_default();
+        (when + &whose, copies.len() as i64, copies[0].span)
+    });
+    ways.collect()
 }
 
 /// "chosen at levels 1 to 4, 7 and now".

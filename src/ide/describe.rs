@@ -93,5 +93,6 @@ fn definition_signature(program: &Program, definition: &Definition) -> String {
         _ if definition.in_play => " now",
         _ => "",
     };
-    format!("{word}{whose}{name}: {ty}{when}")
+    let for_whom = if definition.each_pick && definition.choice().is_none() { " each pick" } else { "" };
+    format!("{word}{whose}{name}: {ty}{for_whom}{when}")
 }

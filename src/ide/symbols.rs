@@ -120,6 +120,7 @@ fn leaf(name: &Name, category: Category, whole: Span) -> Heading {
 fn fields(members: &[Member]) -> Vec<Heading> {
     let field = |member: &Member| match &member.kind {
         MemberKind::Value(value) => Some(leaf(&value.name, Category::Field, member.span)),
+        MemberKind::Choice(_, choice) => Some(leaf(&choice.name, Category::Field, member.span)),
         _ => None,
     };
     members.iter().filter_map(field).collect()

@@ -19,7 +19,7 @@ impl Judge<'_, '_> {
             self.report(Finding::PickNotAllowed { copy: *copy, restriction: Restriction::Ban(ban) }, None);
             return false;
         }
-        if let Some((restriction, _)) = self.outside(world, copy.choice, None, &Datum::Pick(copy.pick)) {
+        if let Some((restriction, _)) = self.outside(world, copy.choice, copy.owner, &Datum::Pick(copy.pick)) {
             self.report(Finding::PickNotAllowed { copy: *copy, restriction }, None);
         }
         self.judge_arguments(world, copy.pick, copy.span);
@@ -40,13 +40,13 @@ impl Judge<'_, '_> {
     /// Reports each input that is set to something outside its `in`, or to a banned entry.
     pub(super) fn judge_inputs(&mut self) {
         let inputs = self.evaluator.history.inputs.iter().sorted_unstable_by_key(|(target, _)| **target);
-        for (&(input, entry), sets) in inputs {
+        for (&(input, whose), sets) in inputs {
             // A line outside any block that gives way to one of level 1 is judged where it holds.
             let gives_way = sets.get(1).is_some_and(|next| next.step == 1);
             for set in sets {
                 let world = self.evaluator.at_step(if gives_way { set.step } else { set.step.max(1) });
                 match &set.value {
-                    Ok(value) => self.judge_value(world, input, entry.map(PickId::from), value, set.span),
+                    Ok(value) => self.judge_value(world, input, whose, value, set.span),
                     Err(fault) => self.note_fault(fault),
                 }
             }
@@ -107,12 +107,14 @@ impl Judge<'_, '_> {
         };
         let cause = (
             Code::TooManyCopies,
-            program[copy.entry].about.span,
-            Some(Span { start: copy.canonical.0, ..Span::default() }),
+            copy.counted_in().map_or(program[copy.entry].about.span, |slot| program[slot.choice].about.span),
+            Some(Span { start: copy.canonical.0, end: copy.owner.map_or(0, |owner| owner.0), ..Span::default() }),
         );
         let same = history.by_entry.get(&copy.entry).into_iter().flatten().map(|position| &history.chosen[*position]);
         let others = same.filter(|other| {
-            other.canonical == copy.canonical && other.is_held_at(copy.step()) && other.nth != copy.nth
+            (other.canonical, other.counted_in()) == (copy.canonical, copy.counted_in())
+                && other.is_held_at(copy.step())
+                && other.nth != copy.nth
         });
         if self.reported.contains(&cause) || (others.count() as i64) < most {
             return;

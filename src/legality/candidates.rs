@@ -5,16 +5,16 @@ use rustc_hash::FxHashMap;
 
 use super::{Balance, FailedRequirement, Finding, Judge, Messages, PickRequirement, Subject};
 use crate::{
-    eval::{Awaited, Chosen, Evaluator, Footprint, NOW, Step, Trial, WorldId},
+    eval::{Awaited, ChoiceSlot, Chosen, Evaluator, Footprint, NOW, Step, Trial, WorldId},
     number::Number,
-    program::{DefinitionId, EntryId, Owner, PickId, Type},
+    program::{EntryId, PickId, Type},
 };
 
 /// Tries picks for one choice at one step.
 pub(crate) struct CandidateTrials<'e, 'a> {
     pub evaluator: &'e mut Evaluator<'a>,
     pub subject: &'e Subject,
-    pub choice: DefinitionId,
+    pub choice: ChoiceSlot,
     pub step: Step,
     pub messages: Messages,
     /// What has to hold with a new pick, numbered in order, by the entries that may break it. Many share these, so a
@@ -41,11 +41,11 @@ pub(crate) enum Obstacle {
     /// A requirement of the copy itself.
     Unmet(FailedRequirement),
     /// The budget of its own choice, as it would stand.
-    Overspends(DefinitionId, Balance),
+    Overspends(ChoiceSlot, Balance),
     /// A requirement of a `rule` or of another pick, which holds without the copy.
     BreaksRequirement(FailedRequirement),
     /// The budget of another choice, as it would stand.
-    BreaksBudget(DefinitionId, Balance),
+    BreaksBudget(ChoiceSlot, Balance),
 }
 
 impl Obstacle {
@@ -63,7 +63,7 @@ enum OtherRule {
     /// A requirement of a `rule`, or one for each level, with the step at which it is asked.
     Standing(PickRequirement, Step),
     /// The budget of another choice.
-    Budget(DefinitionId),
+    Budget(ChoiceSlot),
 }
 
 impl<'e, 'a> CandidateTrials<'e, 'a> {
@@ -71,25 +71,31 @@ impl<'e, 'a> CandidateTrials<'e, 'a> {
     pub fn new(
         evaluator: &'e mut Evaluator<'a>,
         subject: &'e Subject,
-        choice: DefinitionId,
+        choice: ChoiceSlot,
         step: Step,
         messages: Messages,
     ) -> Self {
         let (program, history) = (evaluator.program, evaluator.history);
-        let stays = |copy: &&Chosen| copy.is_held_at(step) && !evaluator.gives_way(copy, choice, step);
+        let (world, now) = (evaluator.at_step(step), evaluator.now());
+        let stays = |copy: &&Chosen| {
+            copy.is_held_at(step) && !evaluator.gives_way(copy, choice, step) && evaluator.is_awake(world, copy.owner)
+        };
         let staying = history.chosen.iter().filter(stays).collect_vec();
+        let comes_later =
+            |copy: &&Chosen| copy.step() > step && copy.is_held_at(NOW) && evaluator.is_awake(now, copy.owner);
+        let later = history.chosen.iter().filter(comes_later).collect_vec();
+        let mut all =
+            evaluator.slots(world).into_iter().filter(|other| *other != choice).map(OtherRule::Budget).collect_vec();
         let judge = Judge::new(evaluator, subject, messages);
-        let mut all = program.choices().filter(|other| *other != choice).map(OtherRule::Budget).collect_vec();
-        let later = history.chosen.iter().filter(|copy| copy.step() > step && copy.is_held_at(NOW));
         let neighbours = staying.iter().copied().filter(|copy| copy.step() == step).chain(later);
-        for copy in neighbours.unique_by(|copy| (copy.choice, copy.canonical, copy.step())) {
-            let requirements = judge.requirements_of(copy.pick, Some(copy.choice), false);
+        for copy in neighbours.unique_by(|copy| (copy.slot(), copy.canonical, copy.step())) {
+            let requirements = judge.requirements_of(copy.pick, Some(copy.slot()), false);
             all.extend(requirements.into_iter().map(|asked| OtherRule::Neighbour(asked, *copy)));
         }
         let rules = program[program.built_in.rule].entries.iter().map(|rule| (PickId::from(*rule), None));
         let of_rules = rules.clone().flat_map(|(rule, _)| judge.requirements_of(rule, None, false));
         all.extend(of_rules.map(|asked| OtherRule::Standing(asked, history.now)));
-        let taken = rules.chain(staying.iter().map(|copy| (copy.pick, Some(copy.choice)))).unique();
+        let taken = rules.chain(staying.iter().map(|copy| (copy.pick, Some(copy.slot())))).unique();
         let each_level =
             taken.filter(|_| step != NOW).flat_map(|(pick, choice)| judge.requirements_of(pick, choice, true));
         all.extend(each_level.map(|asked| OtherRule::Standing(asked, step)));
@@ -114,13 +120,13 @@ impl<'e, 'a> CandidateTrials<'e, 'a> {
     /// its class. The rule then bars the other picks.
     fn is_settled_by_this_choice(&mut self, rule: OtherRule) -> bool {
         let (program, choice) = (self.evaluator.program, self.choice);
-        let Type::Entry(kind, _) = program[choice].ty() else { return false };
+        let Type::Entry(kind, _) = program[choice.choice].ty() else { return false };
         let mut meets_it = |entry: &EntryId| {
             let (world, span) = (self.evaluator.at_step(self.step), program[*entry].about.span);
             let pick = self.evaluator.ask(world, span, |evaluator| evaluator.concrete((*entry).into())).0;
             pick.is_ok_and(|pick| self.ask_bystander(rule, &Trial::adding(choice, pick)).is_none())
         };
-        program[choice].each_level && program[*kind].entries.iter().any(&mut meets_it)
+        program[choice.choice].each_level && program[*kind].entries.iter().any(&mut meets_it)
     }
 
     /// What one more copy of a pick costs, and all that speaks against it.
@@ -136,6 +142,10 @@ impl<'e, 'a> CandidateTrials<'e, 'a> {
                 return Verdict { obstacles: found_by(&mut judge), ..Verdict::default() };
             }
         };
+        if copy.owner.is_some_and(|owner| judge.evaluator.history.holds(copy.canonical, owner, step)) {
+            let obstacles = vec![Obstacle::Found(Finding::HoldsItself { copy, through: Vec::new() })];
+            return Verdict { obstacles, ..Verdict::default() };
+        }
         let trial = Trial::adding(choice, copy.pick);
         let world = judge.evaluator.on_trial(step, trial.clone());
         judge.judge_choosing(world, &copy);
@@ -143,7 +153,9 @@ impl<'e, 'a> CandidateTrials<'e, 'a> {
         // A copy that `now` chooses comes after this one, and may then be one too many.
         let history = judge.evaluator.history;
         let same_entry = history.by_entry.get(&copy.entry).into_iter().flatten().map(|at| &history.chosen[*at]);
-        for later in same_entry.filter(|later| later.from > step && later.canonical == copy.canonical) {
+        for later in same_entry.filter(|later| {
+            later.from > step && (later.canonical, later.counted_in()) == (copy.canonical, copy.counted_in())
+        }) {
             judge.judge_copies(world, &Chosen { nth: later.nth + 1, ..*later });
         }
         let mut obstacles = found_by(&mut judge);
@@ -153,8 +165,9 @@ impl<'e, 'a> CandidateTrials<'e, 'a> {
                 obstacles.extend(judge.ask_requirement(asked, world).err().map(Obstacle::Unmet));
             }
         }
-        let has_budget = program[choice].choice().and_then(|parts| program.formula_for(parts.budget, Owner::Sheet));
-        let cost = has_budget.and_then(|_| judge.evaluator.ask(world, span, |this| this.cost_of(world, &copy)).0.ok());
+        let has_budget = judge.evaluator.has_budget(choice);
+        let cost =
+            has_budget.then(|| judge.evaluator.ask(world, span, |this| this.cost_of(world, &copy)).0.ok()).flatten();
         let cost = cost.and_then(|cost| cost.number());
         let is_free = cost.as_ref().is_some_and(|cost| *cost <= Number::from(0));
         let was_over = is_free && overspent(&mut judge, real, choice).is_some();
@@ -192,7 +205,7 @@ impl<'e, 'a> CandidateTrials<'e, 'a> {
     }
 }
 
-fn overspent(judge: &mut Judge, world: WorldId, choice: DefinitionId) -> Option<Balance> {
+fn overspent(judge: &mut Judge, world: WorldId, choice: ChoiceSlot) -> Option<Balance> {
     judge.balance(world, choice).filter(Balance::is_overspent)
 }
 

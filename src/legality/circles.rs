@@ -36,7 +36,7 @@ impl Judge<'_, '_> {
         for copy in &circle {
             let others = || circle.iter().filter(|other| other.canonical != copy.canonical);
             let world = self.world_for(step, copy, ChosenCopies::Without { absent: picks_of(others()), kept: None });
-            for asked in self.requirements_of(copy.pick, Some(copy.choice), false) {
+            for asked in self.requirements_of(copy.pick, Some(copy.slot()), false) {
                 if let Err(failure) = self.ask_requirement(asked, world) {
                     let others = others().map(|other| other.pick).collect();
                     self.report_unmet(failure, Occasion::Circle { copy: *copy, others }, copy.span);
@@ -76,8 +76,8 @@ impl Judge<'_, '_> {
 
     /// Whether a copy is known to fail a requirement in a world.
     pub(super) fn fails_in(&mut self, world: WorldId, copy: &Chosen) -> bool {
-        let requirements = self.requirements_of(copy.pick, Some(copy.choice), false);
-        let met = self.unless_passed(Check::Requirements(world, copy.choice, copy.pick), |judge| {
+        let requirements = self.requirements_of(copy.pick, Some(copy.slot()), false);
+        let met = self.unless_passed(Check::Requirements(world, copy.slot(), copy.pick), |judge| {
             (!requirements.iter().any(|asked| asked.fails(judge.evaluator, world))).then_some(0)
         });
         met.is_none()

@@ -3,7 +3,7 @@
 use super::PickRequirement;
 use crate::{
     diagnostic::{Code, Problem},
-    eval::{Chosen, Fault, LineMistake, Step, WorldId},
+    eval::{ChoiceSlot, Chosen, Fault, LineMistake, Step, WorldId},
     number::Number,
     program::{Datum, DefinitionId, FormulaId, GrantId, PickId},
     source::Span,
@@ -32,17 +32,21 @@ pub(crate) enum Finding {
     /// A requirement fails.
     Unmet { failure: FailedRequirement, occasion: Occasion, place: Span },
     /// A choice has spent more than it may at this step.
-    OverBudget { choice: DefinitionId, step: Step, balance: Balance, place: Span },
+    OverBudget { choice: DefinitionId, owner: Option<PickId>, step: Step, balance: Balance, place: Span },
     /// A choice has spent less than it may in the end.
-    Unspent { choice: DefinitionId, balance: Balance, place: Span },
+    Unspent { choice: DefinitionId, owner: Option<PickId>, balance: Balance, place: Span },
     /// A choice with a fresh budget at each level has spent less than it may at these levels before the last.
-    UnspentEarlier { choice: DefinitionId, levels: Vec<(Step, Balance)>, place: Span },
+    UnspentEarlier { choice: DefinitionId, owner: Option<PickId>, levels: Vec<(Step, Balance)>, place: Span },
     /// A copy is paid for, and adds nothing to what this grant gives already.
     AlreadyGranted { copy: Chosen, grant: GrantId, giver: PickId },
     /// These picks qualify only through each other, once a step has given up what the first of them needed.
     CircleAfterGivingUp { step: Step, given_up: Vec<PickId>, circle: Vec<PickId>, place: Span },
     /// An input, an exactly-one choice or an option has no value, and something waits for it.
     NotGiven { definition: DefinitionId, whose: Option<PickId>, levels: MissingLevels, place: Span },
+    /// An owned copy is its own owner, or holds it through these picks.
+    HoldsItself { copy: Chosen, through: Vec<PickId> },
+    /// A line is for a pick that is taken at no step. `other` is a pick of the same entry that is taken.
+    NotTaken { owner: PickId, other: Option<PickId>, place: Span },
     /// A grant's condition is unknown.
     GrantWaits { unknown: Fault, place: Span },
     /// The `warn` at `line` says this.
@@ -81,7 +85,7 @@ pub(crate) enum Occasion {
     /// It is asked at each level, and this is the first at which it fails.
     EachLevel(Step),
     /// It was met only through these picks, which this step gives up. The first of them is of `choice`.
-    GivingUp { step: Step, choice: DefinitionId, given_up: Vec<PickId> },
+    GivingUp { step: Step, choice: ChoiceSlot, given_up: Vec<PickId> },
 }
 
 /// What a choice has spent, and what it may.
@@ -131,6 +135,8 @@ impl Finding {
             Self::TooManyCopies { .. } | Self::AlreadyGranted { .. } => Code::TooManyCopies,
             Self::Unmet { .. } | Self::CircleAfterGivingUp { .. } => Code::Requirement,
             Self::OverBudget { .. } => Code::OverBudget,
+            Self::HoldsItself { .. } => Code::Loop,
+            Self::NotTaken { .. } => Code::NotTaken,
             Self::Advice { .. } | Self::AdviceNotComputed(_) => Code::Advice,
             Self::Unspent { .. } | Self::UnspentEarlier { .. } | Self::NotGiven { .. } | Self::GrantWaits { .. } => {
                 Code::OpenChoice
@@ -142,7 +148,7 @@ impl Finding {
     pub fn is_error(&self) -> bool {
         !self.is_open()
             && self.code() != Code::Advice
-            && !matches!(self, Self::AlreadyGranted { .. } | Self::CircleAfterGivingUp { .. })
+            && !matches!(self, Self::AlreadyGranted { .. } | Self::CircleAfterGivingUp { .. } | Self::NotTaken { .. })
     }
 
     /// Whether it is something that the character has still to give.
@@ -157,6 +163,7 @@ impl Finding {
             Self::NotComputed(problem) | Self::AdviceNotComputed(problem) => problem.span,
             Self::PickNotAllowed { copy, .. }
             | Self::TooManyCopies { copy, .. }
+            | Self::HoldsItself { copy, .. }
             | Self::AlreadyGranted { copy, .. } => copy.span,
             Self::ValueNotAllowed { place, .. }
             | Self::Unmet { place, .. }
@@ -165,6 +172,7 @@ impl Finding {
             | Self::UnspentEarlier { place, .. }
             | Self::CircleAfterGivingUp { place, .. }
             | Self::NotGiven { place, .. }
+            | Self::NotTaken { place, .. }
             | Self::Advice { place, .. }
             | Self::GrantWaits { place, .. } => *place,
         }
@@ -174,6 +182,7 @@ impl Finding {
     pub fn refused_copy(&self) -> Option<&Chosen> {
         match self {
             Self::PickNotAllowed { copy, .. }
+            | Self::HoldsItself { copy, .. }
             | Self::Unmet { occasion: Occasion::Taking(copy) | Occasion::Circle { copy, .. }, .. } => Some(copy),
             _ => None,
         }

@@ -16,10 +16,13 @@ impl Judge<'_, '_> {
         let given_up = ending.filter_map(|copy| Some((copy, copy.until.filter(|(until, _)| *until == step)?.1?)));
         let Some((gone, place)) = given_up.clone().next() else { return };
         let given_up = given_up.map(|(copy, _)| copy.pick).unique().collect_vec();
-        let remaining = history.chosen.iter().filter(|copy| copy.is_held_at(step) && copy.step() < step);
+        let (world, remaining) =
+            (self.evaluator.at_step(step), history.chosen.iter().filter(|copy| copy.is_held_at(step)));
+        let remaining =
+            remaining.filter(|copy| copy.step() < step && self.evaluator.is_awake(world, copy.owner)).collect_vec();
         let mut still_qualified = Vec::new();
-        for copy in remaining.rev().unique_by(|copy| (copy.choice, copy.canonical)) {
-            let (requirements, mut qualifies) = (self.requirements_of(copy.pick, Some(copy.choice), false), true);
+        for copy in remaining.into_iter().rev().unique_by(|copy| (copy.slot(), copy.canonical)) {
+            let (requirements, mut qualifies) = (self.requirements_of(copy.pick, Some(copy.slot()), false), true);
             for &asked in &requirements {
                 let without = self.forgetting(step, step, copy, PickSet::default());
                 if !asked.fails(self.evaluator, without) {
@@ -30,7 +33,7 @@ impl Judge<'_, '_> {
                 if !asked.fails(self.evaluator, with)
                     && let Err(failure) = self.ask_requirement(asked, without)
                 {
-                    let occasion = Occasion::GivingUp { step, choice: gone.choice, given_up: given_up.clone() };
+                    let occasion = Occasion::GivingUp { step, choice: gone.slot(), given_up: given_up.clone() };
                     self.report_unmet(failure, occasion, place);
                 }
             }

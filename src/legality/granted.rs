@@ -4,7 +4,7 @@ use super::{Finding, Judge};
 use crate::{
     eval::{Chosen, ChosenCopies, Grants, NOW, Trial, WorldId},
     number::Number,
-    program::{Owner, Type},
+    program::Type,
 };
 
 impl Judge<'_, '_> {
@@ -29,8 +29,8 @@ impl Judge<'_, '_> {
             // What is merely in use today, such as the weapon in hand, may well be granted.
             return copy.step() != NOW;
         }
-        let budget = program[copy.choice].choice().and_then(|parts| program.formula_for(parts.budget, Owner::Sheet));
         let cost = self.evaluator.ask(world, copy.span, |evaluator| evaluator.cost_of(world, copy)).0;
-        budget.is_some() && cost.ok().and_then(|cost| cost.number()).is_some_and(|cost| cost > Number::from(0))
+        self.evaluator.has_budget(copy.slot())
+            && cost.ok().and_then(|cost| cost.number()).is_some_and(|cost| cost > Number::from(0))
     }
 }

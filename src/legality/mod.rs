@@ -12,20 +12,22 @@ mod finding;
 mod giving_up;
 mod granted;
 mod open;
+mod owners;
 mod requirements;
 mod wording;
 
 pub(crate) use budgets::balance;
 pub(crate) use candidates::{CandidateTrials, Obstacle};
 pub(crate) use finding::{Balance, FailedRequirement, Finding, MissingLevels, Occasion, Restriction};
+use indexmap::IndexSet;
 pub(crate) use requirements::PickRequirement;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 pub(crate) use wording::Wording;
 pub use wording::{Comparison, Refusal};
 
 use crate::{
     diagnostic::Code,
-    eval::{Awaited, Check, Chosen, Evaluator, Fault, Step},
+    eval::{Awaited, Check, ChoiceSlot, Chosen, Evaluator, Fault, Step},
     limit::Limit,
     source::Span,
 };
@@ -48,6 +50,9 @@ pub(crate) enum Messages {
     Skipped,
 }
 
+/// The choices of the sheet, and those of every pick that is taken at some step.
+type Slots = IndexSet<ChoiceSlot, FxBuildHasher>;
+
 /// Judges one character, and gathers what it finds.
 struct Judge<'e, 'a> {
     evaluator: &'e mut Evaluator<'a>,
@@ -55,7 +60,7 @@ struct Judge<'e, 'a> {
     messages: Messages,
     findings: Vec<Finding>,
     /// What unknown values and requirements wait for.
-    awaited: indexmap::IndexSet<Awaited>,
+    awaited: IndexSet<Awaited>,
     /// How many faults and findings it has met, repeated ones included.
     objections: usize,
     /// The places that have been reported, each with what it was reported for, so that a line that stands for many
@@ -74,17 +79,24 @@ pub(crate) fn findings(
     let mut judge = Judge::new(evaluator, subject, messages);
     history.mistakes.iter().for_each(|mistake| judge.report(Finding::Line(mistake.clone()), None));
     let (mut later, asked_at_each_level) = (history.chosen.as_slice(), judge.asked_at_each_level(&history.chosen));
+    let (mut sleeping, mut slots) = (owners::Sleeping::default(), Slots::default());
     for step in history.steps() {
         let copies;
         (copies, later) = later.split_at(later.partition_point(|copy| copy.step() <= step));
-        judge.judge_step(step, copies.iter().filter(|copy| copy.step() == step && copy.is_held_at(step)));
+        let taken = judge.first_taken_at(step, copies, &mut sleeping);
+        judge.judge_step(step, taken.iter());
+        if step == history.now || judge.evaluator.program.has_owned_choices {
+            let world = judge.evaluator.at_step(step);
+            slots.extend(judge.evaluator.slots(world));
+        }
         judge.judge_each_level(step, &asked_at_each_level);
     }
     judge.judge_inputs();
     judge.judge_rules();
-    judge.judge_budgets();
+    judge.judge_budgets(&slots);
+    judge.judge_owners();
     faults.iter().for_each(|fault| judge.note_fault(fault));
-    judge.note_what_is_open();
+    judge.note_what_is_open(&slots);
     judge.note_overlooked_limit();
     // Advice comes last, so that nothing it meets can change the verdict.
     judge.give_advice();
@@ -105,8 +117,8 @@ impl<'e, 'a> Judge<'e, 'a> {
         let grants = grants.map_err(|fault| self.note_fault(&fault)).ok().flatten();
         grants.iter().flat_map(|grants| &grants.faults).for_each(|(place, fault)| self.note_grant(step, *place, fault));
         let (mut seen, mut passed) = (FxHashSet::default(), Vec::new());
-        for copy in copies.clone().filter(|copy| seen.insert((copy.choice, copy.canonical))) {
-            let allowed = Check::Allowed(step, copy.choice, copy.pick);
+        for copy in copies.clone().filter(|copy| seen.insert((copy.slot(), copy.canonical))) {
+            let allowed = Check::Allowed(step, copy.slot(), copy.pick);
             if self.unless_passed(allowed, |judge| judge.judge_choosing(world, copy).then_some(0)).is_some() {
                 passed.extend(self.judge_requirements(step, copy).map(|marks| (*copy, marks)));
                 grants.iter().for_each(|grants| self.judge_granted(world, copy, grants));
@@ -130,16 +142,18 @@ impl<'e, 'a> Judge<'e, 'a> {
 
     /// Reports work that ran out in a question whose error is not reported itself, since its verdict was then a guess.
     fn note_overlooked_limit(&mut self) {
-        if let Err(limit) = self.evaluator.limited(()).whole()
+        if let Some(limit) = self.evaluator.limit_met().cloned()
             && !self.findings.iter().any(|finding| finding.code() == Code::Limit)
         {
-            self.report(Finding::NotComputed(*limit), None);
+            self.report(Finding::NotComputed(limit), None);
         }
     }
 
     fn note_grant(&mut self, step: Step, place: Span, fault: &Fault) {
         self.note_fault(fault);
-        if step == self.evaluator.history.now && !fault.awaited().is_empty() {
+        if step == self.evaluator.history.now
+            && fault.awaited().iter().any(|awaited| !matches!(awaited, Awaited::Owner(_)))
+        {
             self.report(Finding::GrantWaits { unknown: fault.clone(), place }, None);
         }
     }

@@ -2,25 +2,27 @@
 
 use itertools::Itertools;
 
-use super::{Finding, Judge, MissingLevels};
+use super::{Finding, Judge, MissingLevels, Slots};
 use crate::{
-    eval::Awaited,
+    eval::{Awaited, ChoiceSlot},
     program::{DefinitionId, PickId, Role, Type},
 };
 
 impl Judge<'_, '_> {
     /// Warns of each empty exactly-one choice, and of each input and option that something waits for. What
     /// belongs to play is never left to choose.
-    pub(super) fn note_what_is_open(&mut self) {
+    pub(super) fn note_what_is_open(&mut self, slots: &Slots) {
         let (program, history) = (self.evaluator.program, self.evaluator.history);
         if history.broken {
             return;
         }
-        for choice in program.choices().filter(|id| matches!(program[*id].ty(), Type::Entry(..))) {
+        for &ChoiceSlot { choice, owner } in
+            slots.iter().filter(|slot| matches!(program[slot.choice].ty(), Type::Entry(..)))
+        {
             for step in history.steps().filter(|step| program[choice].each_level || *step == history.now) {
                 let (world, span) = (self.evaluator.at_step(step), program[choice].about.span);
                 if let Err(fault) =
-                    self.evaluator.ask(world, span, |evaluator| evaluator.value(world, choice, None, span)).0
+                    self.evaluator.ask(world, span, |evaluator| evaluator.value(world, choice, owner, span)).0
                 {
                     self.note_fault(&fault);
                 }
@@ -28,7 +30,7 @@ impl Judge<'_, '_> {
         }
         let awaited = self.awaited.iter().filter_map(|awaited| match *awaited {
             Awaited::Value(id, whose, level) => (!program[id].in_play).then_some(((id, whose), level)),
-            Awaited::EarlierLevel => None,
+            Awaited::Owner(_) | Awaited::EarlierLevel => None,
         });
         for ((id, whose), levels) in awaited.into_group_map().into_iter().sorted() {
             let given_at = levels.iter().flatten().copied().filter(|level| *level > 0).sorted().collect_vec();

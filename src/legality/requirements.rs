@@ -6,8 +6,11 @@ use smallvec::SmallVec;
 use super::{FailedRequirement, Finding, Judge, Messages, Occasion};
 use crate::{
     diagnostic::Code,
-    eval::{Check, Chosen, ChosenCopies, Evaluator, Frame, NOW, Outcome, Provenance, Step, Trace, Trial, WorldId},
-    program::{Datum, DefinitionId, Owner, PickId, Requirement, RequirementId},
+    eval::{
+        Check, ChoiceSlot, Chosen, ChosenCopies, Evaluator, Frame, NOW, Outcome, Provenance, Step, Trace, Trial,
+        WorldId,
+    },
+    program::{Datum, PickId, Requirement, RequirementId},
     source::Span,
 };
 
@@ -16,14 +19,16 @@ use crate::{
 pub(crate) struct PickRequirement {
     pub requirement: RequirementId,
     pub pick: PickId,
+    /// The owner of the choice that takes it.
+    pub owner: Option<PickId>,
 }
 
 impl PickRequirement {
     /// The frame and the parameters of its formulas: the pick is `this` in an entry, and `it` in a choice.
     pub fn setting(self, requirement: &Requirement, world: WorldId) -> (Frame, Vec<Datum>) {
-        match requirement.clause.owner {
-            Owner::Sheet => (Frame::of_sheet(world), vec![Datum::Pick(self.pick)]),
-            _ => (Frame { this: Some(self.pick), ..Frame::of_sheet(world) }, Vec::new()),
+        match requirement.choice {
+            Some(_) => (Frame { this: self.owner, ..Frame::of_sheet(world) }, vec![Datum::Pick(self.pick)]),
+            None => (Frame { this: Some(self.pick), ..Frame::of_sheet(world) }, Vec::new()),
         }
     }
 
@@ -62,31 +67,33 @@ impl Judge<'_, '_> {
     pub(super) fn requirements_of(
         &self,
         pick: PickId,
-        choice: Option<DefinitionId>,
+        slot: Option<ChoiceSlot>,
         each_level: bool,
     ) -> SmallVec<[PickRequirement; 4]> {
-        let program = self.evaluator.program;
+        let (program, owner) = (self.evaluator.program, slot.and_then(|slot| slot.owner));
         let of_choice =
-            choice.and_then(|choice| program[choice].choice()).into_iter().flat_map(|choice| &choice.requirements);
+            slot.and_then(|slot| program[slot.choice].choice()).into_iter().flat_map(|choice| &choice.requirements);
+        let of_choice =
+            of_choice.filter(|id| program.reaches(program[**id].clause.owner, self.evaluator.holder_of(owner)));
         let all = program[self.evaluator.entry_of(pick)].requirements.iter().chain(of_choice);
         all.filter(|id| program[**id].each_level == each_level)
-            .map(|&requirement| PickRequirement { requirement, pick })
+            .map(|&requirement| PickRequirement { requirement, pick, owner })
             .collect()
     }
 
     /// The world in which a copy's requirements are asked, so that it does not qualify for itself.
     pub(super) fn world_for(&mut self, step: Step, copy: &Chosen, chosen: ChosenCopies) -> WorldId {
         let entry = &self.evaluator.program[copy.entry];
-        let acts = !entry.effects.is_empty() || !entry.grants.is_empty();
+        let acts = !entry.effects.is_empty() || entry.brings_picks();
         self.evaluator.on_trial(step, Trial { held_back: acts.then_some((copy.canonical, copy.step())), chosen })
     }
 
     /// Reports each requirement that a new copy fails. If it has some and fails none, gives the marks they depend on.
     pub(super) fn judge_requirements(&mut self, step: Step, copy: &Chosen) -> Option<u64> {
-        let requirements = self.requirements_of(copy.pick, Some(copy.choice), false);
+        let requirements = self.requirements_of(copy.pick, Some(copy.slot()), false);
         requirements.first()?;
         let world = self.world_for(step, copy, ChosenCopies::AsWritten);
-        self.unless_passed(Check::Requirements(world, copy.choice, copy.pick), |judge| {
+        self.unless_passed(Check::Requirements(world, copy.slot(), copy.pick), |judge| {
             let mut marks = Some(0);
             for asked in requirements {
                 match judge.ask_requirement(asked, world) {
@@ -151,7 +158,7 @@ impl Judge<'_, '_> {
             _ => None,
         };
         let could_be_chosen = |pick| {
-            let kinds = history.failed_choices.keys().filter_map(|choice| program[*choice].ty().kind());
+            let kinds = history.failed_choices.keys().filter_map(|slot| program[slot.choice].ty().kind());
             kinds.into_iter().any(|kind| program.descends(program[self.evaluator.entry_of(pick)].kind, kind))
         };
         history.has_lost_lines
@@ -177,7 +184,7 @@ impl Judge<'_, '_> {
 
     /// The copies that have a `require each level`.
     pub(super) fn asked_at_each_level<'h>(&self, copies: &'h [Chosen]) -> Vec<&'h Chosen> {
-        let is_asked = |copy: &&Chosen| !self.requirements_of(copy.pick, Some(copy.choice), true).is_empty();
+        let is_asked = |copy: &&Chosen| !self.requirements_of(copy.pick, Some(copy.slot()), true).is_empty();
         if self.evaluator.program.has_each_level_requirements {
             copies.iter().filter(is_asked).collect()
         } else {
@@ -194,9 +201,10 @@ impl Judge<'_, '_> {
         let world = self.evaluator.at_step(step);
         let rules = program[program.built_in.rule].entries.iter().map(|rule| (PickId::from(*rule), None));
         let chosen = asked_copies.iter().copied().filter(|copy| copy.is_held_at(step));
-        let chosen = chosen.unique_by(|copy| (copy.choice, copy.canonical));
-        for (pick, copy) in rules.chain(chosen.map(|copy| (copy.pick, Some(copy)))) {
-            for asked in self.requirements_of(pick, copy.map(|copy| copy.choice), true) {
+        let chosen = chosen.unique_by(|copy| (copy.slot(), copy.canonical));
+        let chosen = chosen.filter(|copy| self.evaluator.is_awake(world, copy.owner)).collect_vec();
+        for (pick, copy) in rules.chain(chosen.into_iter().map(|copy| (copy.pick, Some(copy)))) {
+            for asked in self.requirements_of(pick, copy.map(|copy| copy.slot()), true) {
                 let cause = (
                     Code::Requirement,
                     copy.map(|copy| copy.span).unwrap_or_default(),
@@ -205,7 +213,7 @@ impl Judge<'_, '_> {
                 if self.reported.contains(&cause) {
                     continue;
                 }
-                let met = self.unless_passed(Check::EachLevel(step, asked.requirement, pick), |judge| {
+                let met = self.unless_passed(Check::EachLevel(step, asked.requirement, pick, asked.owner), |judge| {
                     judge.ask_requirement(asked, world).unwrap_or_else(|failure| {
                         let place =
                             copy.map(|copy| copy.span).or(history.heads.get(&step).copied()).or(judge.subject.span);

@@ -19,6 +19,8 @@ pub(crate) struct Definition {
     /// Whether it is a `let`, which only its owner's formulas may read.
     pub private: bool,
     pub each_level: bool,
+    /// Whether each pick has lines of its own for it, as for an input `each pick` and for a choice in a kind or an entry.
+    pub each_pick: bool,
     /// Whether it is an input or a choice that belongs to play, as `now` says.
     pub in_play: bool,
     /// Set once, by the checker.
@@ -190,6 +192,11 @@ impl Program {
             self.lineage(kind).find_map(|kind| extras.overrides.get(&Owner::Kind(kind)).copied())
         });
         inherited.or(definition.formula.filter(|_| definition.owner != holder))
+    }
+
+    /// Whether a choice has a budget for `holder`.
+    pub fn has_budget(&self, choice: DefinitionId, holder: Owner) -> bool {
+        self[choice].choice().is_some_and(|choice| self.formula_for(choice.budget, holder).is_some())
     }
 
     /// The `in` that counts for `holder`. Its formula has the value as its parameter, and says whether it is allowed.

@@ -12,7 +12,7 @@ pub(crate) enum Group {
     Entry(EntryId),
     /// The entries of a kind and of its child kinds.
     Kind(KindId),
-    /// The entries that grant something.
+    /// The entries that grant something, or own a choice.
     Granters,
     /// The entries that have effects on one value.
     EffectSources(EffectSourcesId),
@@ -72,7 +72,7 @@ impl Program {
     /// Every group that an entry is in.
     pub fn groups_of(&self, id: EntryId) -> impl Iterator<Item = Group> {
         let entry = &self[id];
-        let own = [Group::Entry(id)].into_iter().chain((!entry.grants.is_empty()).then_some(Group::Granters));
+        let own = [Group::Entry(id)].into_iter().chain(entry.brings_picks().then_some(Group::Granters));
         own.chain(self.lineage(entry.kind).map(Group::Kind))
             .chain(entry.effect_sources.iter().copied().map(Group::EffectSources))
     }
@@ -82,7 +82,7 @@ impl Program {
         match group {
             Group::Entry(only) => entry == only,
             Group::Kind(kind) => self.descends(self[entry].kind, kind),
-            Group::Granters => !self[entry].grants.is_empty(),
+            Group::Granters => self[entry].brings_picks(),
             Group::EffectSources(sources) => self[sources].effects.contains_key(&entry),
         }
     }

@@ -120,6 +120,8 @@ pub(crate) struct Program {
     pub sheet_values: Shared<Vec<DefinitionId>>,
     /// Those of them that are choices.
     pub choices: Vec<DefinitionId>,
+    /// Whether some entry has a choice.
+    pub has_owned_choices: bool,
     pub has_each_level_requirements: bool,
     pub levels: Option<Levels>,
     pub built_in: BuiltIn,
@@ -172,7 +174,7 @@ pub(crate) struct Kind {
     pub parent: Option<KindId>,
     /// Its entries and those of its child kinds, in declared order, without removed ones.
     pub entries: Vec<EntryId>,
-    /// Whether a grant may take one of these entries.
+    /// Whether a grant or an owned choice may take one of these entries.
     pub grantable: bool,
 }
 
@@ -182,12 +184,14 @@ pub(crate) struct Entry {
     pub about: About,
     pub kind: KindId,
     pub options: Vec<DefinitionId>,
+    /// The choices that each of its picks owns.
+    pub choices: Vec<DefinitionId>,
     pub effects: Vec<EffectId>,
     /// The groups of sources that its own effects put it in.
     pub effect_sources: Vec<EffectSourcesId>,
     pub grants: Vec<GrantId>,
     pub requirements: Vec<RequirementId>,
-    /// Whether a grant may take it.
+    /// Whether a grant or an owned choice may take it.
     pub grantable: bool,
     /// The `remove` that bans it.
     pub removed: Option<Span>,
@@ -223,10 +227,18 @@ pub(crate) struct Levels {
 pub(crate) struct BuiltIn {
     pub rule: KindId,
     pub bonus: KindId,
+    pub name: DefinitionId,
     pub max_copies: DefinitionId,
     pub bonuses: DefinitionId,
     pub penalties: DefinitionId,
     pub factors: DefinitionId,
+}
+
+impl Entry {
+    /// Whether other picks may be taken through it, by a grant or by a choice that it owns.
+    pub fn brings_picks(&self) -> bool {
+        !self.grants.is_empty() || !self.choices.is_empty()
+    }
 }
 
 impl About {
@@ -278,6 +290,7 @@ impl Program {
         };
         self.sheet_values = self.ids().filter(is_on_the_sheet).collect::<Vec<_>>().into();
         self.choices = self.sheet_values().filter(|id| self[*id].choice().is_some()).collect();
+        self.has_owned_choices = self.entries.iter().any(|entry| !entry.choices.is_empty());
         self.has_each_level_requirements = self.requirements.iter().any(|requirement| requirement.each_level);
     }
 

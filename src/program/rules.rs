@@ -27,10 +27,12 @@ pub(crate) struct Grant {
     pub when: Option<Term>,
 }
 
-/// A `require`. In a choice, `it` is its parameter.
+/// A `require`.
 #[derive(Debug)]
 pub(crate) struct Requirement {
     pub clause: Clause,
+    /// The choice that it stands in. Its parameter is then `it`, and `this` is the choice's owner.
+    pub choice: Option<DefinitionId>,
     pub each_level: bool,
     pub condition: Term,
     pub message: Option<Term>,

@@ -19,6 +19,13 @@ pub(crate) struct Expr {
     pub kind: ExprKind,
 }
 
+impl Expr {
+    /// What stands inside the parentheses around it, if it has any.
+    pub fn ungrouped(&self) -> &Self {
+        if let ExprKind::Group(inner) = &self.kind { inner.ungrouped() } else { self }
+    }
+}
+
 /// The forms of an [`Expr`].
 #[derive(Clone, Debug)]
 pub(crate) enum ExprKind {

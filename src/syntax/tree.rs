@@ -111,6 +111,8 @@ pub(crate) struct ValueDecl {
     pub label: Option<Text>,
     pub annotation: Option<Box<TypeExpr>>,
     pub each_level: bool,
+    /// Its `each pick`.
+    pub each_pick: Option<Span>,
     /// Its `now`, if it belongs to play.
     pub now: Option<Span>,
     pub allowed: Option<Box<Expr>>,
@@ -166,6 +168,8 @@ pub(crate) enum MemberKind {
     Value(ValueDecl),
     /// `table { … }`
     Columns(Rows),
+    /// A choice that each pick has, or an amendment of one.
+    Choice(Mode, Box<ChoiceDecl>),
     Effect(Box<EffectDecl>),
     /// `grant A, B * 2 when condition`
     Grant {

@@ -285,7 +285,12 @@ impl<'p> Blame<'p> {
                 .copied()
                 .collect_vec())
         });
+        let history = evaluator.history;
+        let chosen = history.by_entry.get(&entry).into_iter().flatten().map(|position| &history.chosen[*position]);
         self.statement(side, span, found);
+        for owner in chosen.filter_map(|copy| copy.owner).unique() {
+            self.holding(side, world, owner, found);
+        }
         for granted_copy in granted_copies
             .unwrap_or_default()
             .into_iter()

@@ -14,7 +14,7 @@ use super::{
 use crate::{
     builder::options::{Candidate, ChoiceOptions},
     diagnostic::{Code, Problem},
-    eval::{Frame, NOW, Trial, WorldId},
+    eval::{ChoiceSlot, ChosenCopies, Evaluator, Frame, NOW, Trial, WorldId},
     legality::PickRequirement,
     program::{Datum, DefinitionId, Owner, PickId, RequirementId},
     source::Span,
@@ -150,13 +150,14 @@ impl Blame<'_> {
                 }
             }
             Code::OverBudget => {
-                let is_it = |budget| {
-                    program.formula_for(budget, Owner::Sheet).is_some_and(|(_, one)| program[one].span == span)
-                };
-                for choice in
-                    program.choices().filter_map(|id| program[id].choice()).filter(|choice| is_it(choice.budget))
-                {
-                    [choice.budget, choice.spent].into_iter().for_each(|id| self.value(side, world, id, None, found));
+                for slot in self.evaluators[side].slots(world) {
+                    let Some(choice) = program[slot.choice].choice() else { continue };
+                    let budget = program.formula_for(choice.budget, self.evaluators[side].holder_of(slot.owner));
+                    if budget.is_some_and(|(_, formula)| program[formula].span == span) {
+                        [choice.budget, choice.spent]
+                            .into_iter()
+                            .for_each(|id| self.value(side, world, id, slot.owner, found));
+                    }
                 }
             }
             Code::TooManyCopies if pick.is_some() => self.value(side, world, program.built_in.max_copies, pick, found),
@@ -170,8 +171,13 @@ impl Blame<'_> {
         let program = self.evaluators[side].program;
         let (requirement, clause) = (&program[id], &program[id].clause);
         self.statement(side, clause.span, found);
-        let Some(pick) = Self::subject_of(clause.owner, pick, &self.evaluators[side]) else { return };
-        let (frame, parameters) = PickRequirement { requirement: id, pick }.setting(requirement, world);
+        let evaluator = &mut self.evaluators[side];
+        let Some(pick) = requirement.choice.map_or_else(|| Self::subject_of(clause.owner, pick, evaluator), |_| pick)
+        else {
+            return;
+        };
+        let owner = requirement.choice.and_then(|choice| owner_of(evaluator, world, choice, pick));
+        let (frame, parameters) = PickRequirement { requirement: id, pick, owner }.setting(requirement, world);
         self.statement(side, program[self.evaluators[side].entry_of(pick)].about.span, found);
         self.terms(side, &clause.generators, &[&requirement.condition], frame, &parameters, found);
     }
@@ -193,7 +199,10 @@ impl Blame<'_> {
                 }
                 // The value itself plays no part in what the limits read.
                 let Some(body) = program[formula].body.get().filter(|body| !body.broken) else { continue };
-                let this = Self::subject_of(owner, pick, &self.evaluators[side]).filter(|_| owner != Owner::Sheet);
+                let this = match program[id].choice() {
+                    Some(_) => pick.and_then(|pick| owner_of(&mut self.evaluators[side], world, id, pick)),
+                    None => Self::subject_of(owner, pick, &self.evaluators[side]).filter(|_| owner != Owner::Sheet),
+                };
                 let mut limits = Vec::new();
                 body.term.for_each_part(|part, _| limits.push(part));
                 if this.is_some() || owner == Owner::Sheet {
@@ -216,22 +225,35 @@ impl Blame<'_> {
     fn cost(&mut self, side: Side, choice: &ChoiceOptions, pick: PickId, found: &mut Found) {
         let program = self.evaluators[side].program;
         let Some((id, world)) = self.on_trial(side, choice, pick) else { return };
-        let Some(cost) = program[id].choice().map(|choice| choice.cost) else { return };
-        let (evaluator, span) = (&mut self.evaluators[side], program[id].about.span);
+        let Some(cost) = program[id.choice].choice().map(|choice| choice.cost) else { return };
+        let (evaluator, span) = (&mut self.evaluators[side], program[id.choice].about.span);
         let step = evaluator.step_of(world);
         let copy = evaluator.ask(world, span, |evaluator| evaluator.added_copy(step, id, pick)).0;
-        if let Some(((layer, formula), copy)) = program.formula_for(cost, Owner::Sheet).zip(copy.ok()) {
+        if let Some(((layer, formula), copy)) = program.formula_for(cost, evaluator.holder_of(id.owner)).zip(copy.ok())
+        {
             let arguments = [Datum::Pick(copy.pick), Datum::Int(copy.nth)];
-            self.call(side, formula, Frame::of_layer(world, None, cost, layer), &arguments, found);
+            self.call(side, formula, Frame::of_layer(world, id.owner, cost, layer), &arguments, found);
         }
     }
 
     /// A choice, and the world in which it has taken a candidate.
-    fn on_trial(&mut self, side: Side, choice: &ChoiceOptions, pick: PickId) -> Option<(DefinitionId, WorldId)> {
+    fn on_trial(&mut self, side: Side, choice: &ChoiceOptions, pick: PickId) -> Option<(ChoiceSlot, WorldId)> {
         let evaluator = &mut self.evaluators[side];
-        let program = evaluator.program;
-        let id = program.choices().find(|id| program[*id].about.name == choice.name)?;
+        let now = evaluator.now();
+        let id = evaluator.slots(now).into_iter().find(|slot| evaluator.slot_name(*slot) == choice.name)?;
         let step = if choice.now { NOW } else { choice.level.unwrap_or(1) };
         Some((id, evaluator.on_trial(step, Trial::adding(id, pick))))
     }
+}
+
+/// The owner of the choice that takes a pick in a world, if that choice has one.
+fn owner_of(evaluator: &mut Evaluator, world: WorldId, choice: DefinitionId, pick: PickId) -> Option<PickId> {
+    if let ChosenCopies::With(slot, _) = evaluator.situation(world).trial.chosen
+        && slot.choice == choice
+    {
+        return slot.owner;
+    }
+    let (history, entry) = (evaluator.history, evaluator.entry_of(pick));
+    let mut copies = history.by_entry.get(&entry)?.iter().map(|position| &history.chosen[*position]);
+    copies.find(|copy| copy.choice == choice && evaluator.is_awake(world, copy.owner))?.owner
 }

@@ -24,9 +24,9 @@ impl OpenThing {
     /// What a finding says is open, if it says so.
     pub fn of(finding: &Finding, warning: &Problem) -> Option<Self> {
         let (definition, whose, amounts) = match finding {
-            Finding::Unspent { choice, balance, .. } => (*choice, None, vec![(NOW, balance.left())]),
-            Finding::UnspentEarlier { choice, levels, .. } => {
-                (*choice, None, levels.iter().map(|(level, balance)| (*level, balance.left())).collect())
+            Finding::Unspent { choice, owner, balance, .. } => (*choice, *owner, vec![(NOW, balance.left())]),
+            Finding::UnspentEarlier { choice, owner, levels, .. } => {
+                (*choice, *owner, levels.iter().map(|(level, balance)| (*level, balance.left())).collect())
             }
             Finding::NotGiven { definition, whose, .. } => (*definition, *whose, Vec::new()),
             _ => return None,
@@ -68,7 +68,7 @@ fn change(blame: &mut Blame, side: Side, change: Change, open: &OpenThing) -> Er
         for &step in open.levels.iter().chain(open.levels.is_empty().then_some(&now)) {
             let world = blame.evaluators[side].at_step(step);
             let parts = program[open.definition].choice().into_iter().flat_map(|choice| [choice.budget, choice.spent]);
-            parts.for_each(|part| blame.value(side, world, part, None, found));
+            parts.for_each(|part| blame.value(side, world, part, open.whose, found));
         }
     });
     ErrorChange { change, error: open.warning.locate(blame.evaluators[side].sources), causes }

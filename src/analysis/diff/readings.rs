@@ -41,10 +41,15 @@ pub(super) fn of<'p>(evaluator: &mut Evaluator<'p>, whole_catalogue: bool) -> Re
             reader.part(id, &program[id].parts[part], &scope);
         }
     }
-    let budgeted = program.choices().filter_map(|choice| program[choice].choice());
-    let budgeted = budgeted.filter(|choice| program.formula_for(choice.budget, Owner::Sheet).is_some());
-    for id in program.sheet_values().chain(budgeted.flat_map(|choice| [choice.budget, choice.spent])) {
+    for id in program.sheet_values() {
         reader.value(&Default::default(), id, None, None);
+    }
+    for slot in reader.evaluator.slots(world) {
+        let Some(choice) = program[slot.choice].choice().filter(|_| reader.evaluator.has_budget(slot)) else {
+            continue;
+        };
+        let whose = slot.owner.map(|owner| reader.names_of(&Datum::Pick(owner))).unwrap_or_default();
+        [choice.budget, choice.spent].into_iter().for_each(|part| reader.value(&whose, part, slot.owner, None));
     }
     for entry in program.ids().filter(|entry: &crate::program::EntryId| program[*entry].removed.is_none()) {
         let (owner, span) = (Owner::Entry(entry), program[entry].about.span);

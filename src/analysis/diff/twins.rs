@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Side;
 use crate::{
-    eval::{ChosenCopies, Evaluator, Situation, Trial, World, WorldId},
+    eval::{ChoiceSlot, ChosenCopies, Evaluator, Situation, Trial, World, WorldId},
     program::{Datum, DefinitionId, EntryId, Id, KindId, Owner, PickId, Program, Role},
     source::Span,
 };
@@ -73,6 +73,15 @@ impl Twins {
         evaluators[other].ask(world, span, |evaluator| evaluator.make_pick(entry, arguments, span)).0.ok()
     }
 
+    fn pick_or_sheet(
+        &self,
+        evaluators: &mut [Evaluator; 2],
+        side: Side,
+        whose: Option<PickId>,
+    ) -> Option<Option<PickId>> {
+        whose.map_or(Some(None), |pick| self.pick(evaluators, side, pick).map(Some))
+    }
+
     fn datum(&self, evaluators: &mut [Evaluator; 2], side: Side, datum: &Datum) -> Option<Datum> {
         match datum {
             Datum::Pick(pick) => self.pick(evaluators, side, *pick).map(Datum::Pick),
@@ -91,14 +100,15 @@ impl Twins {
             without_character => return Some(evaluators[1 - side].intern_world(without_character)),
         };
         let mut givens = Vec::new();
-        for ((input, entry), value) in &own.givens {
-            let entry = entry.map_or(Some(None), |entry| self.entry(side, entry).map(Some))?;
-            givens.push(((self.definition(side, *input)?, entry), self.datum(evaluators, side, value)?));
+        for ((input, whose), value) in &own.givens {
+            let whose = self.pick_or_sheet(evaluators, side, *whose)?;
+            givens.push(((self.definition(side, *input)?, whose), self.datum(evaluators, side, value)?));
         }
         givens.sort_by_key(|(target, _)| *target);
         let chosen = match own.trial.chosen {
-            ChosenCopies::With(choice, pick) => {
-                ChosenCopies::With(self.definition(side, choice)?, self.pick(evaluators, side, pick)?)
+            ChosenCopies::With(ChoiceSlot { choice, owner }, pick) => {
+                let (choice, owner) = (self.definition(side, choice)?, self.pick_or_sheet(evaluators, side, owner)?);
+                ChosenCopies::With(ChoiceSlot { choice, owner }, self.pick(evaluators, side, pick)?)
             }
             _ => ChosenCopies::AsWritten,
         };

@@ -13,6 +13,7 @@ use crate::{
     limit::Limit,
     program::{Term, Type},
     source::Sources,
+    syntax::{self, TokenKind},
 };
 
 /// What messages call the text of an axis.
@@ -97,7 +98,7 @@ impl Axis {
     /// The axis that a line describes, for a grid that has so many points without it.
     fn new(line: &str, characters: &mut [(Option<String>, Character)], points: usize) -> Result<Self, Error> {
         let help = "Write a name and a list, as in `level = 1..20` or `flat_footed = [true, false]`.";
-        let Some((left, list)) = line.split_once('=').filter(|(left, _)| !left.trim().is_empty()) else {
+        let Some((left, list)) = split_at_equals(line).filter(|(left, _)| !left.trim().is_empty()) else {
             return Err(refusal(line, Code::Syntax, "This does not say what varies over what".into(), help));
         };
         let (name, operator) = match (left.strip_suffix('+'), left.strip_suffix('-')) {
@@ -175,4 +176,15 @@ fn past(line: &str, limit: Limit) -> Error {
 fn refusal(line: &str, code: Code, message: String, help: &str) -> Error {
     let (sources, span) = Sources::of_typed(OVER, line);
     Error::new(ErrorKind::Invalid, [Problem::error(code, span, message).help(help).locate(&sources)])
+}
+
+/// A line before and after its first `=` outside parentheses, as those of `Wand(tag = "old").charges` are.
+fn split_at_equals(line: &str) -> Option<(&str, &str)> {
+    let mut depth = 0;
+    let sign = syntax::tokens(line).into_iter().find(|token| {
+        depth +=
+            i32::from(token.kind == TokenKind::OpenParenthesis) - i32::from(token.kind == TokenKind::CloseParenthesis);
+        depth == 0 && matches!(token.kind, TokenKind::Equal | TokenKind::PlusEqual | TokenKind::MinusEqual)
+    })?;
+    Some((&line[..sign.range().end - 1], &line[sign.range().end..]))
 }

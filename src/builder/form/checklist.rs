@@ -192,7 +192,9 @@ impl CharacterAtStep<'_> {
     fn unset_scores(&mut self, others: &[Task]) -> Vec<Task> {
         let (program, history) = (self.evaluator.program, self.evaluator.history);
         let mut scores = order::scores(program);
-        scores.retain(|(id, entries)| !entries.iter().any(|entry| history.inputs.contains_key(&(*id, Some(*entry)))));
+        scores.retain(|(id, entries)| {
+            !entries.iter().any(|entry| history.inputs.contains_key(&(*id, Some((*entry).into()))))
+        });
         let task = |(definition, entries): (DefinitionId, &[EntryId])| {
             let first = *entries.first()?;
             let label = group_label(program, definition)?;

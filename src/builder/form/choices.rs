@@ -70,7 +70,7 @@ impl CharacterAtStep<'_> {
 
     /// How a choice's budget stands at a step, if it has one that is known.
     pub(super) fn budget(&mut self, choice: DefinitionId, step: Step) -> Option<Budget> {
-        let balance = legality::balance(&mut self.evaluator, step, choice)?;
+        let balance = legality::balance(&mut self.evaluator, step, choice.into())?;
         Some(Budget { left: balance.left()?, total: balance.budget, spent: balance.spent })
     }
 

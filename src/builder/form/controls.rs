@@ -128,7 +128,7 @@ impl CharacterAtStep<'_> {
 
     /// Whether a line of this step sets an input.
     fn sets(&self, target: InputOrChoice) -> bool {
-        let sets = self.evaluator.history.inputs.get(&(target.definition, target.entry));
+        let sets = self.evaluator.history.inputs.get(&(target.definition, target.entry.map(Into::into)));
         sets.is_some_and(|sets| sets.iter().any(|set| set.step.max(1) == self.step))
     }
 
@@ -171,7 +171,7 @@ impl CharacterAtStep<'_> {
             if matters
                 || is_taken
                 || all.len() <= MANY_ENTRIES
-                || self.evaluator.history.inputs.contains_key(&(id, Some(entry)))
+                || self.evaluator.history.inputs.contains_key(&(id, Some(entry.into())))
             {
                 groups[usize::from(matters)].push(entry);
             }
@@ -197,7 +197,12 @@ impl CharacterAtStep<'_> {
     fn input(&mut self, target: InputOrChoice, label: String) -> InputControl {
         let (program, world) = (self.evaluator.program, self.world);
         let (definition, this) = (&program[target.definition], target.entry.map(PickId::from));
-        let set = self.evaluator.history.input(target.definition, target.entry, self.step, definition.each_level);
+        let set = self.evaluator.history.input(
+            target.definition,
+            target.entry.map(Into::into),
+            self.step,
+            definition.each_level,
+        );
         let value = match (set, program.formula_for(target.definition, self.evaluator.holder_of(this))) {
             (Some(set), _) => set.value.clone().ok(),
             (None, Some((layer, formula))) => {

@@ -88,7 +88,7 @@ impl<'a> CharacterAtStep<'a> {
                 [vec![self.place_of_copy(copy)], self.places_of_causes(named, step, false)].concat()
             }
             Finding::Unmet { occasion: Occasion::GivingUp { choice, .. }, .. } => {
-                vec![self.place(InputOrChoice { definition: *choice, entry: None }, step)]
+                vec![self.place(InputOrChoice { definition: choice.choice, entry: None }, step)]
             }
             Finding::Unmet { failure, .. } => {
                 let (causes, since) = (self.causes_of_failure(failure), self.failing_since(failure, step));
@@ -149,7 +149,10 @@ impl<'a> CharacterAtStep<'a> {
         let naming =
             sets.filter(|(_, set)| set.value.as_ref().is_ok_and(|value| value.items().iter().any(is_of_entry)));
         let ((definition, entry), set) = naming.min_by_key(|(_, set)| set.span)?;
-        Some(self.place(InputOrChoice { definition, entry }, set.step.max(1)))
+        Some(self.place(
+            InputOrChoice { definition, entry: entry.map(|pick| self.evaluator.entry_of(pick)) },
+            set.step.max(1),
+        ))
     }
 
     /// The control of the character's line at which a finding is reported.
@@ -233,7 +236,7 @@ impl<'a> CharacterAtStep<'a> {
         match program[input].owner {
             Owner::Entry(entry) => Some(entry),
             Owner::Kind(kind) => program[kind].entries.iter().copied().min_by_key(|entry| {
-                (!history.inputs.contains_key(&(input, Some(*entry))), !history.by_entry.contains_key(entry))
+                (!history.inputs.contains_key(&(input, Some((*entry).into()))), !history.by_entry.contains_key(entry))
             }),
             Owner::Sheet | Owner::EveryKind => None,
         }
@@ -253,7 +256,11 @@ impl<'a> CharacterAtStep<'a> {
 
     /// The last step up to this one that sets an input or takes a pick of a choice.
     fn step_of_change(&self, target: InputOrChoice, step: Step) -> Option<Step> {
-        let set = self.evaluator.history.input(target.definition, target.entry, step, false).map(|set| set.step.max(1));
+        let set = self
+            .evaluator
+            .history
+            .input(target.definition, target.entry.map(Into::into), step, false)
+            .map(|set| set.step.max(1));
         let held = copies_of(&self.evaluator, target.definition).filter(|copy| copy.is_held_at(step));
         set.or(held.map(Chosen::step).max())
     }

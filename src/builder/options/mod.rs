@@ -62,14 +62,14 @@ impl Character {
         step: Step,
     ) -> Result<Vec<(EntryId, Candidate)>, Box<Problem>> {
         let mut copy = self.clone();
-        CandidateTrials::new(&mut copy.evaluator(), &self.subject, choice, step, Messages::Checked).all_entries()
+        CandidateTrials::new(&mut copy.evaluator(), &self.subject, choice.into(), step, Messages::Checked).all_entries()
     }
 
     /// These picks, tried at this step on a copy of the character.
     pub(crate) fn picks_tried_at(&self, choice: DefinitionId, step: Step, picks: &[PickId]) -> Vec<Candidate> {
         let mut copy = self.clone();
         let mut evaluator = copy.evaluator();
-        let mut trials = CandidateTrials::new(&mut evaluator, &self.subject, choice, step, Messages::Checked);
+        let mut trials = CandidateTrials::new(&mut evaluator, &self.subject, choice.into(), step, Messages::Checked);
         picks.iter().map(|pick| trials.candidate(*pick)).collect()
     }
 
@@ -78,7 +78,7 @@ impl Character {
     pub(crate) fn are_barred_at(&self, choice: DefinitionId, step: Step, picks: &[PickId]) -> Vec<bool> {
         let mut copy = self.clone();
         let mut evaluator = copy.evaluator();
-        let mut trials = CandidateTrials::new(&mut evaluator, &self.subject, choice, step, Messages::Skipped);
+        let mut trials = CandidateTrials::new(&mut evaluator, &self.subject, choice.into(), step, Messages::Skipped);
         let is_barred = |pick: &PickId| {
             !trials.try_pick(*pick).obstacles.iter().all(legality::Obstacle::is_budget)
                 && !trials.evaluator.has_run_out_of_work()
@@ -101,14 +101,14 @@ impl Character {
         step: Step,
     ) -> Result<ChoiceOptions, Box<Problem>> {
         let (subject, mut evaluator) = (self.subject.clone(), self.evaluator());
-        if let Some(balance) = legality::balance(&mut evaluator, step, choice) {
+        if let Some(balance) = legality::balance(&mut evaluator, step, choice.into()) {
             options.left = balance.left().map(Value::of_number);
             (options.spent, options.budget) =
                 (Some(Value::of_number(balance.spent)), Some(Value::of_number(balance.budget)));
         }
         if !options.finished {
             let tried =
-                CandidateTrials::new(&mut evaluator, &subject, choice, step, Messages::Checked).all_entries()?;
+                CandidateTrials::new(&mut evaluator, &subject, choice.into(), step, Messages::Checked).all_entries()?;
             options.candidates = tried.into_iter().map(|(_, candidate)| candidate).collect();
         }
         Ok(options)
@@ -120,7 +120,8 @@ fn state_of(evaluator: &mut Evaluator, choice: DefinitionId) -> (ChoiceOptions, 
     let (program, history) = (evaluator.program, evaluator.history);
     let definition = &program[choice];
     let shape = ChoiceShape::of(definition.ty());
-    let copies = || history.by_choice.get(&choice).into_iter().flatten().map(|position| &history.chosen[*position]);
+    let copies =
+        || history.by_choice.get(&choice.into()).into_iter().flatten().map(|position| &history.chosen[*position]);
     let now = (definition.in_play && program.levels.is_some())
         || copies().any(|copy| copy.from == NOW || copy.until.is_some_and(|(until, _)| until == NOW));
     let moves_on = program.levels.is_some()
@@ -131,7 +132,7 @@ fn state_of(evaluator: &mut Evaluator, choice: DefinitionId) -> (ChoiceOptions, 
     let finished = moves_on && i64::from(history.level) >= last;
     let level = history.level + Step::from(moves_on && !finished);
     let is_unspent =
-        |earlier: &Step| legality::balance(evaluator, *earlier, choice).is_some_and(|it| it.spent < it.budget);
+        |earlier: &Step| legality::balance(evaluator, *earlier, choice.into()).is_some_and(|it| it.spent < it.budget);
     let unspent_levels = (1..if definition.each_level { level } else { 1 }).filter(is_unspent).collect();
     let held = copies().filter(|copy| copy.is_held_at(history.now));
     let options = ChoiceOptions {
@@ -156,8 +157,8 @@ fn state_of(evaluator: &mut Evaluator, choice: DefinitionId) -> (ChoiceOptions, 
 impl CandidateTrials<'_, '_> {
     /// Each entry of the choice's kind. Past the limit of work no verdict can be trusted, so there is none.
     fn all_entries(&mut self) -> Result<Vec<(EntryId, Candidate)>, Box<Problem>> {
-        let (program, about) = (self.evaluator.program, &self.evaluator.program[self.choice].about);
-        let entries = program[self.choice].ty().kind().into_iter().flat_map(|kind| &program[kind].entries);
+        let (program, about) = (self.evaluator.program, &self.evaluator.program[self.choice.choice].about);
+        let entries = program[self.choice.choice].ty().kind().into_iter().flat_map(|kind| &program[kind].entries);
         let tried = entries.map(|entry| {
             let candidate = self.entry(*entry);
             if self.evaluator.has_run_out_of_work() { Err(Limit::CharacterWork) } else { Ok((*entry, candidate)) }
@@ -210,8 +211,8 @@ impl CandidateTrials<'_, '_> {
     /// What a copy costs in a choice that says so, though it has no budget.
     fn price_of(&mut self, pick: PickId) -> Option<Number> {
         let (program, step, choice) = (self.evaluator.program, self.step, self.choice);
-        program.formula_for(program[choice].choice()?.cost, Owner::Sheet)?;
-        let (real, span) = (self.evaluator.at_step(step), program[choice].about.span);
+        program.formula_for(program[choice.choice].choice()?.cost, Owner::Sheet)?;
+        let (real, span) = (self.evaluator.at_step(step), program[choice.choice].about.span);
         let copy = self.evaluator.ask(real, span, |evaluator| evaluator.added_copy(step, choice, pick)).0.ok()?;
         let world = self.evaluator.on_trial(step, Trial::adding(choice, copy.pick));
         self.evaluator.ask(world, span, |evaluator| evaluator.cost_of(world, &copy)).0.ok()?.number()
@@ -219,7 +220,7 @@ impl CandidateTrials<'_, '_> {
 
     fn untried(&mut self, pick: PickId) -> Candidate {
         let (program, world) = (self.evaluator.program, self.evaluator.at_step(self.step));
-        let (id, choice) = (self.evaluator.entry_of(pick), &program[self.choice]);
+        let (id, choice) = (self.evaluator.entry_of(pick), &program[self.choice.choice]);
         let (entry, span) = (&program[id], program[id].about.span);
         let name = self.evaluator.show(&Datum::Pick(pick), Style::Code);
         let namesakes = program.names.entries.get(&entry.about.name).iter();

@@ -174,7 +174,7 @@ impl Item {
         let what = self.what_it_may_be(character, value.as_deref());
         let label =
             Some(definition.about.label()).filter(|label| !label.eq_ignore_ascii_case(&target.replace('_', " ")));
-        let left = legality::balance(&mut character.evaluator(), 1, self.id).and_then(|balance| balance.left());
+        let left = legality::balance(&mut character.evaluator(), 1, self.id.into()).and_then(|balance| balance.left());
         let (code, to_spend) = match left.filter(|_| !definition.in_play) {
             _ if !self.given.is_empty() => {
                 let given = self.targets.iter().zip(&self.given).map(|(target, value)| format!("{target} = {value}"));

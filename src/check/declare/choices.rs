@@ -1,5 +1,7 @@
 //! Choices, with their budgets and costs.
 
+use smol_str::SmolStr;
+
 use super::{Declarer, relabel};
 use crate::{
     check::{
@@ -8,21 +10,22 @@ use crate::{
         resolve::Resolver,
     },
     program::{About, Choice, DefinitionId, Owner, Role, Symbol, Type},
-    syntax::{self, ChoiceDecl, Item, MemberKind, ValueDecl},
+    syntax::{self, ChoiceDecl, Item, MemberKind, Mode, ValueDecl},
 };
 
 impl<'a> Declarer<'a> {
-    pub(super) fn declare_choice(&mut self, item: &Item, choice: &'a ChoiceDecl) {
+    /// Declares a choice of the sheet, or one that each pick of a kind or an entry owns.
+    pub(super) fn declare_choice(&mut self, owner: Owner, choice: &'a ChoiceDecl, doc: &Option<SmolStr>) {
         let (budget, spent, cost, requirements) = Default::default();
         let role = Role::Choice(Box::new(Choice { budget, spent, cost, requirements }));
-        let Some(id) = self.define_named(&choice.name, choice.label.as_ref(), &item.doc, Owner::Sheet, role) else {
+        let Some(id) = self.define_named(&choice.name, choice.label.as_ref(), doc, owner, role) else {
             return;
         };
         let mut part = |name: &str, role| {
             let about = &self.program[id].about;
             let (name, label) = (format!("{}.{name}", about.name), format!("{} {name}", about.label()));
             let about = About { name: name.into(), label: Some(label.into()), doc: None, ..*about };
-            let part = self.define(about, Owner::Sheet, role);
+            let part = self.define(about, owner, role);
             self.program[part].ty = Type::Number.into();
             part
         };
@@ -30,8 +33,26 @@ impl<'a> Declarer<'a> {
             (part("budget", Role::Budget), part("spent", Role::Spent(id)), part("cost", Role::Cost(id)));
         self.program[id].role = Role::Choice(Box::new(Choice { budget, spent, cost, requirements: Vec::new() }));
         self.program[id].each_level = choice.each_level;
+        self.program[id].each_pick = owner != Owner::Sheet;
         self.program[id].ty = self.choice_type(choice).into();
-        self.declare_choice_body(id, false, choice);
+        self.declare_choice_body(id, owner, false, choice);
+    }
+
+    /// Declares a choice in a kind or an entry. One that `owner` has already is changed, unless it is given a type anew.
+    pub(super) fn declare_owned_choice(
+        &mut self,
+        owner: Owner,
+        mode: Mode,
+        choice: &'a ChoiceDecl,
+        doc: &Option<SmolStr>,
+    ) {
+        match self.existing_field(owner, &choice.name) {
+            Some(id) if mode == Mode::Amend || choice.annotation.is_none() => {
+                self.change_choice(id, owner, choice, doc)
+            }
+            None if mode == Mode::Amend => self.report_unknown_field(owner, &choice.name, None),
+            _ => self.declare_choice(owner, choice, doc),
+        }
     }
 
     fn choice_type(&mut self, choice: &ChoiceDecl) -> Type {
@@ -49,9 +70,14 @@ impl<'a> Declarer<'a> {
         let Self { program, report, book, .. } = self;
         let name = &choice.name;
         let mut resolver = Resolver { program, book: *book, report };
-        let Some(id) = resolver.require(&program.names.values, name, Symbol::Definition, Sought::AmendedChoice) else {
-            return;
-        };
+        if let Some(id) = resolver.require(&program.names.values, name, Symbol::Definition, Sought::AmendedChoice) {
+            self.change_choice(id, Owner::Sheet, choice, &item.doc);
+        }
+    }
+
+    /// Amends a choice, for `owner`.
+    fn change_choice(&mut self, id: DefinitionId, owner: Owner, choice: &'a ChoiceDecl, doc: &Option<SmolStr>) {
+        let (Self { program, report, .. }, name) = (&mut *self, &choice.name);
         if program[id].choice().is_none() {
             return report.add(AmendmentFinding::NotAChoice { name: name.text.clone() }.at(name.span));
         }
@@ -59,28 +85,30 @@ impl<'a> Declarer<'a> {
             report.add(AmendmentFinding::NotChosenEachLevel { name: name.text.clone() }.at(name.span));
         }
         self.keep_type(id, choice.annotation.as_ref());
-        relabel(&mut self.program[id].about, choice.label.as_ref(), &item.doc);
-        self.declare_choice_body(id, true, choice);
+        if self.program[id].owner == owner {
+            relabel(&mut self.program[id].about, choice.label.as_ref(), doc);
+        }
+        self.declare_choice_body(id, owner, true, choice);
     }
 
-    fn declare_choice_body(&mut self, id: DefinitionId, amends: bool, choice: &'a ChoiceDecl) {
-        self.put_in_play(id, Owner::Sheet, choice.now);
+    fn declare_choice_body(&mut self, id: DefinitionId, owner: Owner, amends: bool, choice: &'a ChoiceDecl) {
+        self.put_in_play(id, owner, choice.now);
         if let Some(allowed) = &choice.allowed {
-            self.allow(id, Owner::Sheet, amends, allowed);
+            self.allow(id, owner, amends, allowed);
         }
         for member in &choice.body {
             match &member.kind {
-                MemberKind::Value(value) => self.declare_choice_part(id, amends, value),
+                MemberKind::Value(value) => self.declare_choice_part(id, owner, amends, value),
                 MemberKind::Broken(broken) => self.excuse(broken),
                 _ => {
-                    let (book, owner) = (self.book, Owner::Sheet);
+                    let book = self.book;
                     self.pending.clauses.push(PendingClause { member, book, amends, owner, choice: Some(id) });
                 }
             }
         }
     }
 
-    fn declare_choice_part(&mut self, id: DefinitionId, amends: bool, value: &'a ValueDecl) {
+    fn declare_choice_part(&mut self, id: DefinitionId, owner: Owner, amends: bool, value: &'a ValueDecl) {
         let (name, Some(choice)) = (&value.name, self.program[id].choice()) else { return };
         let part = match (name.text.as_str(), value.role) {
             ("budget", syntax::Role::Formula) => choice.budget,
@@ -94,9 +122,9 @@ impl<'a> Declarer<'a> {
         match &value.formula {
             Some(formula) if !amends && self.program[part].formula.is_none() => {
                 self.program[part].about.span = name.span;
-                self.program[part].formula = Some(self.formula(part, Owner::Sheet, false, Source::Expression(formula)));
+                self.program[part].formula = Some(self.formula(part, owner, false, Source::Expression(formula)));
             }
-            _ => self.change_value(part, Owner::Sheet, amends, value, &None),
+            _ => self.change_value(part, owner, amends, value, &None),
         }
     }
 }

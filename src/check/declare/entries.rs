@@ -295,11 +295,20 @@ impl<'a> Declarer<'a> {
         self.may_be_given(field, name.span).then_some(field)
     }
 
-    /// Lists each kind's entries and each entry's options, and finds the built-in declarations.
+    /// Lists each kind's entries and each entry's options and choices, and finds the built-in declarations.
     pub(super) fn finish_entries(&mut self) {
         let is_option = |field: &DefinitionId| matches!(self.program[*field].role, Role::Option);
         let options = self.program.ids().filter(is_option).collect_vec();
+        let is_owned = |id: &DefinitionId| self.program[*id].each_pick && self.program[*id].choice().is_some();
+        let choices = self.program.ids().filter(is_owned).collect_vec();
         for entry in self.program.ids::<EntryId>() {
+            let (program, holder) = (&self.program, Owner::Entry(entry));
+            let is_its_own = |id: &&DefinitionId| {
+                let unhidden =
+                    || program.nearest(program.top(), &program.fields_named(holder, &program[**id].about.name));
+                program.reaches(program[**id].owner, holder) && unhidden().iter().any(|(_, found)| found == *id)
+            };
+            self.program[entry].choices = choices.iter().filter(is_its_own).copied().collect();
             let reaches =
                 |option: &&DefinitionId| self.program.reaches(self.program[**option].owner, Owner::Entry(entry));
             self.program[entry].options = options.iter().filter(reaches).copied().collect();
@@ -313,7 +322,7 @@ impl<'a> Declarer<'a> {
         let (rule, bonus) = (kind("rule"), kind("bonus"));
         let field = |name| self.program.fields_named(Owner::Kind(bonus), name)[0].1;
         let (bonuses, penalties, factors) = (field("bonuses"), field("penalties"), field("factors"));
-        let max_copies = self.program.built_in.max_copies;
-        self.program.built_in = crate::program::BuiltIn { rule, bonus, max_copies, bonuses, penalties, factors };
+        self.program.built_in =
+            crate::program::BuiltIn { rule, bonus, bonuses, penalties, factors, ..self.program.built_in };
     }
 }

@@ -21,6 +21,7 @@ impl<'a> Declarer<'a> {
             match &member.kind {
                 MemberKind::Value(value) => self.declare_field(owner, amends, value, &member.doc),
                 MemberKind::Columns(rows) => self.declare_columns(owner, amends, rows),
+                MemberKind::Choice(mode, choice) => self.declare_owned_choice(owner, *mode, choice, &member.doc),
                 MemberKind::Broken(broken) => {
                     self.excuse(broken);
                     // A field that has lost its name could be any that is missed later.
@@ -90,6 +91,7 @@ impl<'a> Declarer<'a> {
             return;
         }
         self.keep_type(id, value.annotation.as_deref());
+        self.give_to_each_pick(id, owner, value.each_pick);
         self.put_in_play(id, owner, value.now);
         if self.program[id].owner == owner {
             relabel(&mut self.program[id].about, value.label.as_ref(), doc);
@@ -99,7 +101,7 @@ impl<'a> Declarer<'a> {
         }
         match &value.formula {
             Some(formula) => self.give(id, owner, amends, name.span, Source::Expression(formula)),
-            None if value.allowed.is_none() && value.label.is_none() && value.now.is_none() => {
+            None if value.allowed.is_none() && value.label.is_none() && value.now.or(value.each_pick).is_none() => {
                 self.report.add(DeclarationFinding::GivenNoValue { name: name.text.clone() }.at(name.span));
                 self.pending.excused.insert((owner, Some(id)));
             }

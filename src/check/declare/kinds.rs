@@ -92,7 +92,8 @@ impl<'a> Declarer<'a> {
             );
             id
         };
-        built_in("name", "The entry's label.", Role::Name, Type::Text);
+        let name =
+            built_in("name", "How the pick is shown: its entry's label, unless it is set.", Role::Name, Type::Text);
         built_in("entry", "The bare entry, without its arguments.", Role::Entry, Type::Nothing);
         built_in("copies", "How many times this pick is taken.", Role::Copies, Type::Int);
         let doc = "How many times this pick may be taken; `none` for no limit.";
@@ -102,7 +103,7 @@ impl<'a> Declarer<'a> {
         let once = self.program.add(Formula { span: Span::default(), book: Default::default(), body });
         self.pending.formulas.push(None);
         self.program[max_copies].formula = Some(once);
-        self.program.built_in.max_copies = max_copies;
+        (self.program.built_in.name, self.program.built_in.max_copies) = (name, max_copies);
     }
 
     /// Declares the fields of this book's kinds, parents first, and applies its `amend kind`.

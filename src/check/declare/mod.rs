@@ -79,7 +79,7 @@ impl<'a> Declarer<'a> {
             ItemKind::Function(Mode::Declare, function) => self.declare_function(item, function),
             ItemKind::Table(Mode::Declare, table) => self.declare_table(item, table),
             ItemKind::Columns(rows) => self.declare_columns(Owner::Sheet, false, rows),
-            ItemKind::Choice(Mode::Declare, choice) => self.declare_choice(item, choice),
+            ItemKind::Choice(Mode::Declare, choice) => self.declare_choice(Owner::Sheet, choice, &item.doc),
             ItemKind::Section(Mode::Declare, section) => self.declare_section(item, section),
             _ => {}
         }
@@ -143,8 +143,19 @@ impl<'a> Declarer<'a> {
     /// Adds a definition that has no name to be found by, no type and no formula yet.
     fn define(&mut self, about: About, owner: Owner, role: Role) -> DefinitionId {
         let (ty, formula, extras) = Default::default();
-        let (private, each_level, in_play) = Default::default();
-        self.program.add(Definition { about, owner, role, private, each_level, in_play, ty, formula, extras })
+        let (private, each_level, each_pick, in_play) = Default::default();
+        self.program.add(Definition {
+            about,
+            owner,
+            role,
+            private,
+            each_level,
+            each_pick,
+            in_play,
+            ty,
+            formula,
+            extras,
+        })
     }
 
     /// Adds a formula, to be checked later.

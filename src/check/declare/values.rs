@@ -74,6 +74,7 @@ impl<'a> Declarer<'a> {
         } else {
             self.program[id].each_level = value.each_level;
         }
+        self.give_to_each_pick(id, owner, value.each_pick);
         self.put_in_play(id, owner, value.now);
         if let Some(annotation) = &value.annotation {
             self.program[id].ty = self.resolver().annotation(annotation).into();
@@ -89,6 +90,20 @@ impl<'a> Declarer<'a> {
             self.allow(id, owner, false, allowed);
         }
         Some(id)
+    }
+
+    /// Carries out the `each pick` of an input, if it has one, which stands in the body of `owner`.
+    pub(super) fn give_to_each_pick(&mut self, id: DefinitionId, owner: Owner, each_pick: Option<Span>) {
+        let (Some(words), definition) = (each_pick, &mut self.program[id]) else { return };
+        if owner == Owner::Sheet {
+            self.report.add(DeclarationFinding::EachPickOfSheet.at(words));
+        } else if definition.each_level {
+            self.report.add(DeclarationFinding::EachPickAndEachLevel.at(words));
+        } else if definition.owner == owner {
+            definition.each_pick = true;
+        } else if !definition.each_pick {
+            self.report.add(DeclarationFinding::EachPickOnInherited(id).at(words));
+        }
     }
 
     /// Carries out the `now` of an input or a choice, if it has one, which stands in the body of `owner`.
@@ -119,7 +134,7 @@ impl<'a> Declarer<'a> {
         if !earlier.is_empty() {
             let amend = match (owner, &role) {
                 (Owner::Sheet, Role::Input) => HowToAmend::Input,
-                (Owner::Sheet, Role::Choice(_)) => HowToAmend::Choice,
+                (_, Role::Choice(_)) => HowToAmend::Choice,
                 (Owner::Sheet, _) => HowToAmend::Value,
                 _ => HowToAmend::Field,
             };

@@ -58,6 +58,10 @@ pub(in crate::check) enum DeclarationFinding {
     OptionOfSheet,
     EachLevelOnComputed,
     NowAndEachLevel,
+    EachPickOfSheet,
+    EachPickAndEachLevel,
+    /// `each pick` for one entry or child kind, on an input that its kind declares without.
+    EachPickOnInherited(DefinitionId),
     /// `now` for one entry or child kind, on an input that its kind declares without.
     NowOnInherited(DefinitionId),
     AllowedOnComputed,

@@ -31,6 +31,8 @@ pub(in crate::check) enum StatementFinding {
     ExpectInLevel,
     /// `+=` or `-=` on an input or a choice that holds one value.
     ChangesSingleValue,
+    /// A line names one pick, and sets an input that all picks of the entry share.
+    SetsSharedInput(DefinitionId),
     SetsLevel,
     SetsOption(DefinitionId),
     /// A character sets a computed value; `inputs` are those of the same kind or entry.

@@ -166,10 +166,23 @@ impl Lower<'_, '_> {
         Some(sorted)
     }
 
-    /// Checks `previous`, which has the amended formula's own arguments unless it is given others.
+    /// Checks `previous`, which has the amended formula's own arguments unless it is given others. In a
+    /// `name` that amends nothing it is the kind's name, or else the entry's label.
     pub(super) fn previous(&mut self, span: Span, arguments: Option<&[Argument]>) -> Typed {
         let Some((id, parameters)) = self.amends else {
-            return self.fail(FormulaFinding::NoPrevious.at(span));
+            let name = self.program.built_in.name;
+            return match (self.definition == Some(name), arguments) {
+                (true, None) => {
+                    let inherited = self.program.kind_default(name, self.holder);
+                    Typed::new(
+                        span,
+                        inherited.map_or(TermKind::Previous(Vec::new()), TermKind::KindDefault),
+                        Type::Text,
+                    )
+                }
+                (true, Some(_)) => self.not_callable(span),
+                (false, _) => self.fail(FormulaFinding::NoPrevious.at(span)),
+            };
         };
         let definition = &self.program[id];
         let first_of_all = definition.formula.is_none()

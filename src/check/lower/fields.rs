@@ -3,7 +3,7 @@
 use super::{Lower, Typed, names::Meaning};
 use crate::{
     check::finding::{FieldAdvice, FormulaFinding, NameFinding, Sought, TypeFinding},
-    program::{Builtin, CursorContext, DefinitionId, Owner, Symbol, TableId, TermKind, Type},
+    program::{Builtin, CursorContext, DefinitionId, Owner, Role, Symbol, TableId, Term, TermKind, Type},
     source::Span,
     syntax::{Expr, ExprKind, Name},
 };
@@ -25,6 +25,7 @@ impl Lower<'_, '_> {
             let found = self.resolver().require(values, name, Symbol::Definition, Sought::SheetValue);
             return if let Some(id) = found { self.read_value(span, id) } else { self.invalid(span) };
         }
+        let may_lack_owner = matches!(owner.ungrouped().kind, ExprKind::Field { optional: true, .. });
         let owner = match &owner.kind {
             ExprKind::Index { owner: table, keys }
                 if let Some(table) = self.table_named(table).filter(|id| !self.program[*id].is_grid) =>
@@ -37,8 +38,9 @@ impl Lower<'_, '_> {
             }
             _ => self.expression(owner, None),
         };
-        if let Some(part) = self.choice_part(span, &owner, name) {
-            return part;
+        if let Some(part) = self.part_of_choice(&owner, name) {
+            let typed = self.read_part_of_choice(span, owner.term, part, name);
+            return if may_lack_owner { Typed { ty: typed.ty.optional(), ..typed } } else { typed };
         }
         let field = match owner.ty.required() {
             Type::Invalid => return self.invalid(span),
@@ -72,22 +74,39 @@ impl Lower<'_, '_> {
     }
 
     /// `choice.budget` or `choice.spent`, if that is what this is.
-    fn choice_part(&mut self, span: Span, owner: &Typed, name: &Name) -> Option<Typed> {
-        let TermKind::Read(id) = owner.term.kind else { return None };
+    fn part_of_choice(&mut self, owner: &Typed, name: &Name) -> Option<DefinitionId> {
+        let (TermKind::Read(id) | TermKind::Field(_, id)) = owner.term.kind else { return None };
         let choice = self.program[id].choice()?;
         self.checker.report.note_cursor(name, || CursorContext::Words(vec!["budget".into(), "spent".into()]));
         let part =
             [("budget", choice.budget), ("spent", choice.spent)].into_iter().find(|(part, _)| *part == name.text)?.1;
-        if let Type::Entry(kind, _) = owner.ty.required()
-            && !self.program.fields_named(Owner::Kind(*kind), &name.text).is_empty()
-        {
-            return None;
-        }
-        if part == choice.budget && self.program.formula_for(part, Owner::Sheet).is_none() {
+        let is_a_field = matches!(owner.ty.required(), Type::Entry(kind, _)
+            if !self.program.fields_named(Owner::Kind(*kind), &name.text).is_empty());
+        (!is_a_field).then_some(part)
+    }
+
+    /// Reads the budget of a choice, or what it has spent.
+    fn read_part_of_choice(&mut self, span: Span, choice: Term, part: DefinitionId, name: &Name) -> Typed {
+        let (id, pick) = match choice.kind {
+            TermKind::Read(id) => (id, None),
+            TermKind::Field(pick, id) => (id, Some(pick)),
+            _ => return self.invalid(span),
+        };
+        let holder = match pick.as_deref() {
+            Some(Term { kind: TermKind::This, .. }) if self.program.reaches(self.program[id].owner, self.holder) => {
+                self.holder
+            }
+            Some(Term { kind: TermKind::Pick(entry, _), .. }) => Owner::Entry(*entry),
+            other => other.and_then(Term::constant_entry).map_or(self.program[id].owner, Owner::Entry),
+        };
+        if matches!(self.program[part].role, Role::Budget) && !self.program.has_budget(id, holder) {
             self.resolver().unknown(name, Sought::Budget { choice: id }, []);
-            return Some(self.invalid(span));
+            return self.invalid(span);
         }
-        Some(self.read_value(span, part))
+        match pick {
+            Some(pick) => Typed::new(span, TermKind::Field(pick, part), Type::Number),
+            None => self.read_value(span, part),
+        }
     }
 
     fn entry_field(&mut self, holder: Owner, name: &Name) -> Option<DefinitionId> {
@@ -173,7 +192,7 @@ impl Lower<'_, '_> {
     }
 
     /// Checks what is looked up among keys of type `ty`. Any entry of a related kind may be.
-    pub fn key(&mut self, key: &Expr, ty: &Type) -> crate::program::Term {
+    pub fn key(&mut self, key: &Expr, ty: &Type) -> Term {
         let typed = self.expression(key, Some(ty));
         let related = matches!(typed.ty, Type::Entry(..)) && self.program.common_type(&typed.ty, ty).is_some();
         if related || *ty == Type::Nothing { typed.term } else { self.coerce(typed, ty) }

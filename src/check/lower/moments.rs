@@ -53,7 +53,9 @@ impl Lower<'_, '_> {
                 continue;
             }
             let value = self.outside_chance(|this| this.one_or_many(&setting.value, &target.ty));
-            checked.push(Setting { entry: target.entry.map(|(entry, _)| entry), input: target.definition, value });
+            let setting = Setting { entry: target.entry.map(|(entry, _)| entry), input: target.definition, value };
+            self.warn_if_shared(&setting, &[], name.span);
+            checked.push(setting);
         }
         self.of_the_character(span, TermKind::Given(Box::new(body.term), checked), body.ty)
     }

@@ -174,7 +174,7 @@ impl Lower<'_, '_> {
     pub(super) fn read_field(&mut self, span: Span, owner: Typed, id: DefinitionId) -> Typed {
         let ty = match self.program[id].role {
             Role::Entry => owner.ty.required().clone(),
-            Role::Input | Role::Copies if !self.may_read_sheet(span) => return self.invalid(span),
+            Role::Input | Role::Choice(_) | Role::Copies if !self.may_read_sheet(span) => return self.invalid(span),
             _ => self.checker.type_of(id),
         };
         let ty = if owner.ty.is_optional() { ty.optional() } else { ty };

@@ -3,7 +3,8 @@
 use super::{Lower, Typed, names::Meaning};
 use crate::{
     check::finding::{NameFinding, StatementFinding},
-    program::{DefinitionId, KindId, Owner, Role, Term, TermKind, Type},
+    program::{DefinitionId, KindId, Owner, Role, Setting, Term, TermKind, Type},
+    source::Span,
     syntax::{Expr, ExprKind},
 };
 
@@ -34,7 +35,11 @@ impl Lower<'_, '_> {
         let (definition, entry) = match typed.term.kind {
             TermKind::Read(id) => (id, None),
             TermKind::Field(owner, id) => {
-                let kind = self.kind_of_owner(target)?;
+                let is_part_of_choice = matches!(self.program[id].role, Role::Budget | Role::Spent(_));
+                let kind = self.kind_of_owner(match &target.ungrouped().kind {
+                    ExprKind::Field { owner: choice, .. } if is_part_of_choice => choice,
+                    _ => target,
+                })?;
                 (id, Some((*owner, kind)))
             }
             TermKind::Broken => return None,
@@ -44,6 +49,21 @@ impl Lower<'_, '_> {
             }
         };
         Some(Target { definition, entry, ty: self.checker.type_of(definition) })
+    }
+
+    /// Warns if a setting names a pick with arguments, itself or by one of these `let` names, for an input that all
+    /// picks share.
+    pub fn warn_if_shared(&mut self, setting: &Setting, lets: &[Term], span: Span) {
+        let pick = setting.entry.as_ref().and_then(|entry| match entry.kind {
+            TermKind::Local(position) => lets.get(position),
+            _ => Some(entry),
+        });
+        if let Some(TermKind::Pick(_, arguments)) = pick.map(|pick| &pick.kind)
+            && arguments.iter().any(Option::is_some)
+            && !self.program[setting.input].each_pick
+        {
+            self.checker.report.add(StatementFinding::SetsSharedInput(setting.input).at(span));
+        }
     }
 
     /// The kind of the entry whose field a target is.
@@ -72,7 +92,9 @@ impl Lower<'_, '_> {
     fn no_target(&mut self, typed: &Typed, of_effect: bool) {
         let is_usable = |id: &DefinitionId| {
             let field = &self.program[*id];
-            field.owner != Owner::EveryKind && !field.private && (of_effect || matches!(field.role, Role::Input))
+            field.owner != Owner::EveryKind
+                && !field.private
+                && (of_effect || matches!(field.role, Role::Input | Role::Choice(_)))
         };
         let fields = match typed.ty {
             Type::Entry(kind, _) => {

@@ -96,7 +96,20 @@ impl Wording<'_> {
             DeclarationFinding::NowOnInherited(id) => not_allowed(
                 span,
                 format!("`{}` belongs to play for all that have it, or for none", self.program[*id].about.name),
-                "Write `now` where the input is declared, or in an `amend` of that kind.",
+                "Write `now` where it is declared, or in an `amend` of that kind.",
+            ),
+            DeclarationFinding::EachPickOfSheet => not_allowed(
+                span,
+                "`each pick` belongs to an input in a kind or an entry",
+                "Leave it out, or move this input into the kind whose picks each have one.",
+            ),
+            DeclarationFinding::EachPickAndEachLevel => {
+                not_allowed(span, "This cannot be both `each pick` and `each level`", "Leave out one of the two.")
+            }
+            DeclarationFinding::EachPickOnInherited(id) => not_allowed(
+                span,
+                format!("`{}` is given for each pick in all entries that have it, or in none", program[*id].about.name),
+                "Write `each pick` where the input is declared, or in an `amend` of that kind.",
             ),
             DeclarationFinding::EachLevelOnComputed => not_allowed(
                 span,

@@ -78,6 +78,13 @@ impl Wording<'_> {
                 format!("`{text}` holds one value, so nothing is added to it or taken away"),
                 "Set it with `=`.",
             ),
+            StatementFinding::SetsSharedInput(input) => {
+                let about = &program[*input].about;
+                Problem::warning(Code::SharedInput, span, format!("This sets `{}` for all picks of the entry", about.name))
+                    .note("the options make no difference here")
+                    .related(about.span, "all picks share it")
+                    .help("To give each pick its own, write `each pick` after the input's type. Or else leave out the options here.")
+            }
             StatementFinding::SetsLevel => not_allowed(
                 span,
                 "`level` is not set like this",

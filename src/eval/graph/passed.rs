@@ -4,8 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Read;
 use crate::{
-    eval::{Evaluator, Step, WorldId, changes::HistoryPart},
-    program::{DefinitionId, PickId, RequirementId, SectionId},
+    eval::{ChoiceSlot, Evaluator, Step, WorldId, changes::HistoryPart},
+    program::{PickId, RequirementId, SectionId},
 };
 
 /// Up to this many reads, it is quicker to check one twice than to find the repeats.
@@ -15,13 +15,13 @@ const MOST_READS_WITH_REPEATS: usize = 256;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Check {
     /// Whether a choice may take a pick at a step: its `in`, and the pick's arguments.
-    Allowed(Step, DefinitionId, PickId),
+    Allowed(Step, ChoiceSlot, PickId),
     /// Whether a pick, and the choice that takes it, have their requirements met in a world.
-    Requirements(WorldId, DefinitionId, PickId),
-    /// Whether one requirement of a pick is met at a level.
-    EachLevel(Step, RequirementId, PickId),
+    Requirements(WorldId, ChoiceSlot, PickId),
+    /// Whether one requirement of a pick, in a choice with this owner, is met at a level.
+    EachLevel(Step, RequirementId, PickId, Option<PickId>),
     /// Whether a choice keeps to its budget at every step, and uses it up.
-    Budget(DefinitionId),
+    Budget(ChoiceSlot),
     /// Whether each cell of one line or block of a section has a value.
     Shown(SectionId, usize),
 }

@@ -6,8 +6,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Answer, Key, Question};
 use crate::{
-    eval::{Evaluator, Fault, Outcome, world::Lender},
-    program::{DefinitionId, EntryId, Group, Role},
+    eval::{ChoiceSlot, Evaluator, Fault, Outcome, world::Lender},
+    program::{EntryId, Group, Role},
     source::Span,
 };
 
@@ -22,7 +22,7 @@ pub(crate) struct Footprint(u128);
 /// The footprints of nodes, for one choice in one revision.
 #[derive(Clone, Default)]
 pub(in crate::eval) struct Footprints {
-    holds_for: (DefinitionId, u32),
+    holds_for: (ChoiceSlot, u32),
     of_nodes: FxHashMap<u32, Footprint>,
 }
 
@@ -48,11 +48,17 @@ impl Evaluator<'_> {
     pub(in crate::eval) fn borrowed(
         &mut self,
         key: Key,
-        choice: DefinitionId,
+        choice: ChoiceSlot,
         entry: EntryId,
         span: Span,
     ) -> Option<Outcome<Answer>> {
-        if self.is_touched(self.own_footprint(key.1, choice), choice, entry) {
+        // Any owned copy shows in the rounds, though only one that brings picks changes what else they find.
+        let lists_it = match key.1 {
+            Question::Round | Question::Granted => choice.owner.is_some(),
+            Question::Owned(owner) => choice.owner == Some(owner),
+            _ => false,
+        };
+        if lists_it || self.is_touched(self.own_footprint(key.1, choice), choice, entry) {
             return None;
         }
         let answer = self.read(key, span);
@@ -72,16 +78,16 @@ impl Evaluator<'_> {
     }
 
     /// Whether the answers with this footprint may change if the choice takes this entry.
-    pub fn is_touched(&self, footprint: Footprint, choice: DefinitionId, entry: EntryId) -> bool {
+    pub fn is_touched(&self, footprint: Footprint, choice: ChoiceSlot, entry: EntryId) -> bool {
         // A choice of one pick also lets another go.
-        let takes_a_place = self.program[choice].ty().item().is_none();
+        let takes_a_place = self.program[choice.choice].ty().item().is_none();
         footprint.0 != 0
             && (takes_a_place || self.program.groups_of(entry).any(|group| footprint.0 & Footprint::of(group).0 != 0))
     }
 
     /// The footprint of what a question looks up in the character's history itself.
-    fn own_footprint(&self, question: Question, choice: DefinitionId) -> Footprint {
-        let program = self.program;
+    fn own_footprint(&self, question: Question, slot: ChoiceSlot) -> Footprint {
+        let (program, choice) = (self.program, slot.choice);
         let Some(offered) = program[choice].ty().kind() else { return Footprint::EVERY_ENTRY };
         match question {
             Question::Ungranted(group) | Question::Held(group) => {
@@ -92,6 +98,7 @@ impl Evaluator<'_> {
                 };
                 if is_offered { Footprint::of(group) } else { Footprint::default() }
             }
+            Question::Owned(owner) if slot.owner == Some(owner) => Footprint::of(Group::Granters),
             Question::Value(id, _) | Question::Base(id, _)
                 if id == choice || matches!(program[id].role, Role::Spent(spender) if spender == choice) =>
             {
@@ -102,7 +109,7 @@ impl Evaluator<'_> {
     }
 
     /// The footprint of a node that is up to date, with all that it has read in its step.
-    fn footprint_of(&mut self, id: u32, choice: DefinitionId) -> Footprint {
+    fn footprint_of(&mut self, id: u32, choice: ChoiceSlot) -> Footprint {
         let (holds_for, footprints) = ((choice, self.graph.revision), &mut self.graph.footprints);
         if std::mem::replace(&mut footprints.holds_for, holds_for) != holds_for {
             footprints.of_nodes.clear();
@@ -124,7 +131,7 @@ impl Evaluator<'_> {
     }
 
     /// The footprint of the questions since [`Self::watch_reads`], for a choice.
-    pub fn watched_footprint(&mut self, choice: DefinitionId) -> Footprint {
+    pub fn watched_footprint(&mut self, choice: ChoiceSlot) -> Footprint {
         let watched = self.graph.watched.take().unwrap_or_default().reads;
         watched.into_iter().fold(Footprint::default(), |all, (id, _)| all.with(self.footprint_of(id, choice)))
     }

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     eval::{Chosen, Outcome, WorldId},
-    explain::origins::{chosen_at, copies_of},
+    explain::origins::{chosen_at, copies_in, copies_of, ways_chosen, why_nothing_is_chosen},
     program::{Datum, DefinitionId, PickId, Role},
     source::Span,
     suggest::enumeration,
@@ -34,9 +34,9 @@ impl Reasoner<'_, '_> {
                     Form::Constant
                 }
             }
-            (Role::Spent(choice), _) => self.costs(key.world, *choice),
+            (Role::Spent(choice), _) => self.costs(key.world, *choice, key.pick),
             (Role::Choice(_), _) => {
-                let copies = self.chosen(key.world, key.definition);
+                let copies = copies_in(self.evaluator, key.world, key.definition, key.pick);
                 account.span = copies.first().map_or(account.span, |copy| copy.span);
                 if let Ok(Datum::List(_)) = value
                     && !copies.is_empty()
@@ -48,8 +48,11 @@ impl Reasoner<'_, '_> {
                     Form::List(copies.iter().map(item).collect())
                 } else {
                     let steps = copies.iter().map(Chosen::step);
-                    account.origin =
-                        Some(if copies.is_empty() { "nothing is chosen".into() } else { chosen_at(program, steps) });
+                    account.origin = Some(if copies.is_empty() {
+                        why_nothing_is_chosen(self.evaluator, key.world, key.pick)
+                    } else {
+                        chosen_at(program, steps)
+                    });
                     Form::Constant
                 }
             }
@@ -80,11 +83,9 @@ impl Reasoner<'_, '_> {
 
     /// Each way in which a pick was taken, with how many copies that gave and where it stands.
     fn ways_taken(&mut self, world: WorldId, pick: PickId) -> Vec<(String, i64, Span)> {
-        let (program, (chosen, granted)) = (self.evaluator.program, copies_of(self.evaluator, world, pick));
-        let mut ways = IndexMap::<String, (i64, Span)>::new();
-        if let Some(first) = chosen.first() {
-            ways.insert(chosen_at(program, chosen.iter().map(Chosen::step)), (chosen.len() as i64, first.span));
-        }
+        let (chosen, granted) = copies_of(self.evaluator, world, pick);
+        let chosen = ways_chosen(self.evaluator, &chosen).into_iter();
+        let mut ways: IndexMap<_, _> = chosen.map(|(words, copies, span)| (words, (copies, span))).collect();
         for (copies, (giver, span)) in granted.into_iter().dedup_with_count() {
             let words = format!("granted by {}", self.value_in_words(&Datum::Pick(giver)));
             ways.entry(words).or_insert((0, span)).0 += copies as i64;
@@ -92,15 +93,10 @@ impl Reasoner<'_, '_> {
         ways.into_iter().map(|(words, (copies, span))| (words, copies, span)).collect()
     }
 
-    fn chosen(&mut self, world: WorldId, choice: DefinitionId) -> Vec<Chosen> {
-        let span = self.evaluator.program[choice].about.span;
-        self.evaluator.ask(world, span, |evaluator| evaluator.chosen_in(world, choice, span)).0.unwrap_or_default()
-    }
-
     /// What each copy of a choice has cost, with the copies of one pick together.
-    fn costs(&mut self, world: WorldId, choice: DefinitionId) -> Form {
+    fn costs(&mut self, world: WorldId, choice: DefinitionId, owner: Option<PickId>) -> Form {
         let mut by_pick = IndexMap::<_, Vec<_>>::new();
-        for copy in self.chosen(world, choice) {
+        for copy in copies_in(self.evaluator, world, choice, owner) {
             let (cost, _) = self.evaluator.ask(world, copy.span, |evaluator| evaluator.cost_of(world, &copy));
             let derivation = Derivation::new(cost, Form::Constant, copy.span, None);
             let item = Item { derivation, name: Some(ItemName::Pick(copy.pick)), is_subtracted: false };

@@ -102,6 +102,7 @@ impl Reasoner<'_, '_> {
         let mut awaited_in_words = |awaited: &Awaited| match *awaited {
             Awaited::Value(id, pick, None) => self.label_of(id, pick),
             Awaited::Value(id, pick, Some(level)) => format!("{} at level {level}", self.label_of(id, pick)),
+            Awaited::Owner(owner) => format!("{} to be taken", self.value_in_words(&Datum::Pick(owner))),
             Awaited::EarlierLevel => "a level before the first".into(),
         };
         match fault {

@@ -3,6 +3,7 @@
 mod comparisons;
 mod lines;
 mod open;
+mod owners;
 mod refusals;
 mod requirements;
 mod restrictions;
@@ -12,8 +13,8 @@ pub use refusals::{Comparison, Refusal};
 use super::{Balance, Finding, Subject};
 use crate::{
     diagnostic::{Code, Problem},
-    eval::{Chosen, Evaluator, Step, Style, at_step},
-    program::{Datum, DefinitionId, GrantId, Owner, PickId, Program},
+    eval::{ChoiceSlot, Chosen, Evaluator, Step, Style, at_step},
+    program::{Datum, GrantId, Owner, PickId},
     source::Span,
     suggest::enumeration,
     words::counted,
@@ -43,9 +44,17 @@ impl<'e, 'a> Wording<'e, 'a> {
             }
             Finding::TooManyCopies { copy, most } => self.too_many_copies(copy, *most),
             Finding::Unmet { failure, occasion, .. } => self.unmet(failure, occasion, place),
-            Finding::OverBudget { choice, step, balance, .. } => self.over_budget(*choice, *step, balance, place),
-            Finding::Unspent { choice, balance, .. } => self.unspent(*choice, balance, place),
-            Finding::UnspentEarlier { choice, levels, .. } => self.unspent_earlier(*choice, levels, place),
+            &Finding::OverBudget { choice, owner, step, ref balance, .. } => {
+                self.over_budget(ChoiceSlot { choice, owner }, step, balance, place)
+            }
+            &Finding::Unspent { choice, owner, ref balance, .. } => {
+                self.unspent(ChoiceSlot { choice, owner }, balance, place)
+            }
+            &Finding::UnspentEarlier { choice, owner, ref levels, .. } => {
+                self.unspent_earlier(ChoiceSlot { choice, owner }, levels, place)
+            }
+            Finding::HoldsItself { copy, through } => self.holds_itself(copy, through),
+            Finding::NotTaken { owner, other, .. } => self.not_taken(*owner, *other, place),
             Finding::AlreadyGranted { copy, grant, giver } => self.already_granted(copy, *grant, *giver),
             Finding::CircleAfterGivingUp { step, given_up, circle, .. } => {
                 self.circle_after_giving_up(*step, given_up, circle, place)
@@ -71,8 +80,9 @@ impl<'e, 'a> Wording<'e, 'a> {
         let Problem { message, note, .. } = self.problem(finding);
         match finding {
             Finding::Unmet { failure, .. } => (message, Some(self.failure(failure).with_readings())),
-            Finding::OverBudget { choice, step, .. } => {
-                (self.is_over_the_budget(&self.evaluator.program[*choice].about.label(), *step), Some(note))
+            &Finding::OverBudget { choice, owner, step, .. } => {
+                let label = self.evaluator.slot_label(ChoiceSlot { choice, owner });
+                (self.is_over_the_budget(&label, step), Some(note))
             }
             _ => (message, Some(note).filter(|note| !note.is_empty())),
         }
@@ -111,24 +121,31 @@ impl<'e, 'a> Wording<'e, 'a> {
         Problem::warning(Code::Requirement, place, message).help(format!("Keep {given_up}, or give them up as well."))
     }
 
-    fn over_budget(&self, choice: DefinitionId, step: Step, balance: &Balance, place: Span) -> Problem {
-        let program = self.evaluator.program;
-        let (name, label) = (&program[choice].about.name, program[choice].about.label());
-        let named = if label.eq_ignore_ascii_case(name) { format!("`{name}`") } else { format!("`{name}` ({label})") };
+    fn over_budget(&mut self, slot: ChoiceSlot, step: Step, balance: &Balance, place: Span) -> Problem {
+        let (program, choice, name) = (self.evaluator.program, slot.choice, self.evaluator.slot_name(slot));
+        let label = program[choice].about.label();
+        let says_the_same = label.eq_ignore_ascii_case(&program[choice].about.name);
+        let named = if says_the_same { format!("`{name}`") } else { format!("`{name}` ({label})") };
         let mut problem =
             Problem::error(Code::OverBudget, place, self.is_over_the_budget(&named, step)).note(makes_spent(balance));
-        if let Some(budget) = place_of_budget(program, choice) {
+        if let Some(budget) = self.place_of_budget(slot) {
             problem = problem.related(budget, "the budget");
         }
         let is_given_up_here =
-            |copy: &Chosen| copy.choice == choice && matches!(copy.until, Some((at, Some(_))) if at == step);
+            |copy: &Chosen| copy.slot() == slot && matches!(copy.until, Some((at, Some(_))) if at == step);
         problem.help(match program[choice].each_level {
             true if self.evaluator.history.chosen.iter().any(is_given_up_here) => {
                 "Leave something out. Each level has a budget of its own, so giving up an earlier pick adds nothing to it."
             }
-            false if program.levels.is_some() => "Leave something out, or choose it at a later level.",
+            false if program.levels.is_some() && !program[choice].in_play => "Leave something out, or choose it at a later level.",
             _ => "Leave something out.",
         })
+    }
+
+    fn place_of_budget(&self, slot: ChoiceSlot) -> Option<Span> {
+        let (program, holder) = (self.evaluator.program, self.evaluator.holder_of(slot.owner));
+        let (_, formula) = program.formula_for(program[slot.choice].choice()?.budget, holder)?;
+        Some(program[formula].span)
     }
 
     fn is_over_the_budget(&self, choice: &str, step: Step) -> String {
@@ -158,9 +175,4 @@ fn may_be_taken_only(pick: &str, most: i64) -> String {
 
 fn makes_spent(Balance { spent, budget }: &Balance) -> String {
     format!("this makes {spent} spent, of {budget}")
-}
-
-fn place_of_budget(program: &Program, choice: DefinitionId) -> Option<Span> {
-    let (_, formula) = program.formula_for(program[choice].choice()?.budget, Owner::Sheet)?;
-    Some(program[formula].span)
 }

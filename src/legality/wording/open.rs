@@ -3,7 +3,7 @@
 use super::Wording;
 use crate::{
     diagnostic::{Code, Problem},
-    eval::{Awaited, Step},
+    eval::{Awaited, ChoiceSlot, Step},
     legality::{Balance, MissingLevels},
     program::{DefinitionId, PickId, Role},
     source::Span,
@@ -11,11 +11,11 @@ use crate::{
 };
 
 impl Wording<'_, '_> {
-    pub(super) fn unspent(&self, choice: DefinitionId, balance: &Balance, place: Span) -> Problem {
-        let (name, left) = (&self.evaluator.program[choice].about.name, balance.left());
+    pub(super) fn unspent(&mut self, slot: ChoiceSlot, balance: &Balance, place: Span) -> Problem {
+        let (name, left) = (self.evaluator.slot_name(slot), balance.left());
         let (left, budget) = (left.as_ref().unwrap_or(&balance.spent), &balance.budget);
         let message = format!("{} has {left} of {budget} left to spend on `{name}`", self.subject.name);
-        let line = match self.evaluator.program[choice].each_level {
+        let line = match self.evaluator.program[slot.choice].each_level {
             true => format!("level {} {{ {name} = […] }}", self.evaluator.history.level),
             false => format!("{name} = […]"),
         };
@@ -23,8 +23,8 @@ impl Wording<'_, '_> {
             .help(format!("Write `{line}`. `rules options` lists what can be chosen."))
     }
 
-    pub(super) fn unspent_earlier(&self, choice: DefinitionId, levels: &[(Step, Balance)], place: Span) -> Problem {
-        let name = &self.evaluator.program[choice].about.name;
+    pub(super) fn unspent_earlier(&mut self, slot: ChoiceSlot, levels: &[(Step, Balance)], place: Span) -> Problem {
+        let name = self.evaluator.slot_name(slot);
         let amount = match levels {
             [(_, balance)] if let Some(left) = balance.left() => format!("{left} of {}", balance.budget),
             _ => "something".into(),
@@ -37,7 +37,7 @@ impl Wording<'_, '_> {
     }
 
     pub(super) fn not_given(
-        &self,
+        &mut self,
         id: DefinitionId,
         whose: Option<PickId>,
         levels: &MissingLevels,

@@ -2,12 +2,13 @@
 
 use serde::Serialize;
 
-use super::{Wording, comparisons, makes_spent, may_be_taken_only, place_of_budget};
+use super::{Wording, comparisons, makes_spent, may_be_taken_only};
 use crate::{
     diagnostic::{Code, Problem},
+    eval::ChoiceSlot,
     legality::{Balance, FailedRequirement, Finding, Obstacle},
     number::Number,
-    program::{DefinitionId, Term, TermKind},
+    program::{Term, TermKind},
     source::{Place, Span},
     value::Value,
     words::one_line,
@@ -70,7 +71,7 @@ impl Wording<'_, '_> {
                 Refusal { breaks, message_of_any_pick: refusal.message.clone(), ..refusal }
             }
             Obstacle::BreaksBudget(choice, balance) => {
-                let breaks = Some(self.evaluator.program[*choice].about.label());
+                let breaks = Some(self.evaluator.slot_label(*choice));
                 Refusal { breaks, ..self.refusal_by_budget(*choice, balance, None) }
             }
         }
@@ -108,19 +109,19 @@ impl Wording<'_, '_> {
         }
     }
 
-    fn refusal_by_budget(&self, choice: DefinitionId, balance: &Balance, cost: Option<&Number>) -> Refusal {
+    fn refusal_by_budget(&mut self, slot: ChoiceSlot, balance: &Balance, cost: Option<&Number>) -> Refusal {
         let (program, Balance { spent, budget }) = (self.evaluator.program, balance);
         let message = match cost.and_then(|cost| Some((cost, budget.subtract(&spent.subtract(cost).ok()?).ok()?))) {
             Some((cost, left)) => format!("costs {cost}, with {left} of {budget} left"),
             None => makes_spent(balance),
         };
         let comparison = Comparison {
-            formula: format!("{}.spent", program[choice].about.name),
+            formula: format!("{}.spent", self.evaluator.slot_name(slot)),
             has: Value::of_number(spent.clone()),
             operator: "<=".into(),
             needs: Value::of_number(budget.clone()),
         };
-        let place = place_of_budget(program, choice).unwrap_or(program[choice].about.span);
+        let place = self.place_of_budget(slot).unwrap_or(program[slot.choice].about.span);
         Refusal { comparisons: vec![comparison], ..self.plain_refusal(Code::OverBudget, message, place) }
     }
 

@@ -54,7 +54,7 @@ impl Wording<'_, '_> {
             Occasion::Finished => error(format!("{name} breaks the rule {pick}")),
             Occasion::EachLevel(step) => error(format!("{name} breaks the rule {pick}{}", self.when(*step))),
             Occasion::GivingUp { step, choice, given_up } => {
-                let (given_up, choice) = (self.labels(given_up), &program[*choice].about.name);
+                let (given_up, choice) = (self.labels(given_up), self.evaluator.slot_name(*choice));
                 error(format!("{name} cannot give up {given_up}{}: {pick} depends on it", self.when(*step)))
                     .help(format!("Give up {pick} as well, or keep `{choice}` as it is."))
             }

@@ -14,7 +14,7 @@ use crate::{
 
 impl Wording<'_, '_> {
     pub(super) fn pick_not_allowed(&mut self, copy: &Chosen, restriction: Restriction) -> Problem {
-        let choice = format!("`{}`", self.evaluator.program[copy.choice].about.name);
+        let choice = format!("`{}`", self.evaluator.slot_name(copy.slot()));
         let problem = self.cannot_take(Code::NotAllowed, copy);
         self.with_restriction(problem, &choice, &Datum::Pick(copy.pick), restriction)
     }

@@ -72,12 +72,16 @@ impl Builder<'_> {
     /// A value, an input, an option or a helper.
     pub(super) fn value(&mut self, role: Role, node: Node<'_>) -> ValueDecl {
         let parts = &mut node.parts();
+        let (name, label, annotation) = (self.name(parts.required()), self.label(parts), self.annotation(parts));
+        let each_level = parts.optional(Rule::each_level).is_some();
+        let each_pick = parts.optional(Rule::each_pick).map(|each| self.span_of(each.tokens()));
         ValueDecl {
             role,
-            name: self.name(parts.required()),
-            label: self.label(parts),
-            annotation: self.annotation(parts).map(Box::new),
-            each_level: parts.optional(Rule::each_level).is_some(),
+            name,
+            label,
+            annotation: annotation.map(Box::new),
+            each_level: each_level || parts.optional(Rule::each_level).is_some(),
+            each_pick,
             now: parts.optional(Rule::in_play).map(|now| self.span(now.token())),
             allowed: self.clause_formula(parts, Rule::allowed).map(Box::new),
             formula: self.optional_formula(parts),
@@ -121,7 +125,7 @@ impl Builder<'_> {
         KindDecl { name, label, parent, entries, body: self.body(block, Self::member) }
     }
 
-    fn choice(&mut self, parts: &mut Parts<'_>, block: Option<&Block>) -> ChoiceDecl {
+    pub(super) fn choice(&mut self, parts: &mut Parts<'_>, block: Option<&Block>) -> ChoiceDecl {
         ChoiceDecl {
             name: self.name(parts.required()),
             label: self.label(parts),

@@ -2,7 +2,7 @@
 
 use super::Builder;
 use crate::syntax::{
-    Argument, Broken, EffectDecl, Expr, ExprKind, Member, MemberKind, Operation, Role,
+    Argument, Broken, EffectDecl, Expr, ExprKind, Member, MemberKind, Mode, Operation, Role,
     grammar::{Node, Parts, Rule},
     lexer::TokenKind,
     outline::{Block, StatementTokens},
@@ -22,6 +22,10 @@ impl Builder<'_> {
             Rule::option => MemberKind::Value(self.value(Role::Option, node)),
             Rule::helper => MemberKind::Value(self.value(Role::Let, node)),
             Rule::columns => MemberKind::Columns(self.rows(Rule::columns, parts, block)),
+            Rule::choice => MemberKind::Choice(Mode::Declare, Box::new(self.choice(parts, block))),
+            Rule::amended_choice => {
+                MemberKind::Choice(Mode::Amend, Box::new(self.choice(&mut parts.required().parts(), block)))
+            }
             Rule::effect => {
                 let target = self.target(parts);
                 let operation = match parts.required().token().kind {

@@ -36,6 +36,14 @@ pub fn misplaced_word(it: &Mistake<'_>) -> Option<Problem> {
             "`now` stands once, right after the type".to_owned(),
             "Write it as in `input wounds: Int now in 0.. = 0` or `choice effects: [effect] now`.",
         ),
+        ("choice", "each") if it.word(at + 1) == "pick" => (
+            "A choice needs no `each pick`".to_owned(),
+            "Leave it out. In a kind or an entry, each pick has a choice of its own anyway.",
+        ),
+        ("input", "each") if follows("now") && it.word(at + 1) == "pick" => (
+            "`each pick` comes before `now`".to_owned(),
+            "Write it as in `input charges: Int each pick now in 0..7 = 7`.",
+        ),
         ("input" | "choice", "each") if follows("now") => {
             ("This cannot be both `now` and `each level`".to_owned(), "Leave out one of the two.")
         }

@@ -90,7 +90,10 @@ impl Mender<'_> {
         let word = first.text(self.text);
         let is_inner =
             [Context::Members, Context::Lines, Context::Shows].iter().any(|it| it.keywords().contains(&word));
-        first.kind == TokenKind::Name && !is_inner && (second.kind == TokenKind::Name || word == "test")
+        let is_mostly_top_level = matches!(word, "choice" | "amend");
+        first.kind == TokenKind::Name
+            && (!is_inner || is_mostly_top_level)
+            && (second.kind == TokenKind::Name || word == "test")
     }
 
     fn read(&mut self, line: &Line, next: Option<&Line>) {

@@ -14,8 +14,8 @@ pub(crate) const RESERVED: &[&str] = &[
 pub(crate) const KEYWORDS: &[&str] = &[
     "amend", "at", "book", "by", "cap", "character", "choice", "columns", "decimal", "each", "effect", "entries",
     "expect", "fn", "from", "grant", "grid", "illegal", "input", "kind", "legal", "level", "levels", "now", "of",
-    "option", "page", "percent", "raise", "remove", "replace", "require", "rolls", "section", "show", "signed", "table",
-    "test", "to", "use", "warn",
+    "option", "page", "percent", "pick", "raise", "remove", "replace", "require", "rolls", "section", "show", "signed",
+    "table", "test", "to", "use", "warn",
 ];
 
 /// The words that may follow an item of a section.
@@ -33,7 +33,9 @@ impl Context {
                 "book", "use", "levels", "input", "fn", "kind", "entries", "table", "grid", "choice", "section",
                 "character", "test", "amend", "replace", "remove",
             ],
-            Self::Members => &["input", "option", "table", "grant", "require", "warn", "raise", "cap", "remove"],
+            Self::Members => &[
+                "input", "option", "choice", "table", "grant", "require", "warn", "raise", "cap", "amend", "remove",
+            ],
             Self::Lines => &["level", "now", "expect"],
             Self::Shows => &["show"],
             Self::Reading => &["columns", "decimal", "page"],
@@ -104,7 +106,9 @@ fn mark_first<'a>(text: &'a str, head: &mut [Token], context: Context) -> &'a st
     let is_name = match following.next() {
         Some(TokenKind::Text) => matches!(following.next(), Some(TokenKind::Equal | TokenKind::Colon)),
         Some(TokenKind::Colon | TokenKind::ColonColon | TokenKind::Dot | TokenKind::QuestionDot) => true,
-        Some(TokenKind::OpenParenthesis | TokenKind::OpenBracket) => first.text(text) == "warn",
+        Some(TokenKind::OpenParenthesis | TokenKind::OpenBracket) => {
+            context == Context::Members && matches!(first.text(text), "choice" | "amend") || first.text(text) == "warn"
+        }
         next => next.is_some_and(TokenKind::is_assignment),
     };
     if is_name || first.kind != TokenKind::Name || !context.keywords().contains(&first.text(text)) {
@@ -128,11 +132,12 @@ fn mark_clauses(text: &str, head: &mut [Token], keyword: &str, has_rows: bool) {
         let next_kind = next.map(|next| next.kind);
         let is_keyword = token.kind == TokenKind::Name
             && match (keyword, token.text(text)) {
-                ("input" | "choice" | "require", "each") => next.is_some_and(|next| next.text(text) == "level"),
-                (_, "level") => follows(&["each"]),
+                ("input" | "choice", "each") => next.is_some_and(|next| matches!(next.text(text), "level" | "pick")),
+                ("require", "each") => next.is_some_and(|next| next.text(text) == "level"),
+                (_, "level" | "pick") => follows(&["each"]),
                 ("input" | "choice", "now") => {
                     let follows_type = matches!(previous.kind, TokenKind::Question | TokenKind::QuestionQuestion);
-                    previous.kind.ends_operand() || follows(&["level"]) || follows_type && !in_formula
+                    previous.kind.ends_operand() || follows(&["level", "pick"]) || follows_type && !in_formula
                 }
                 (_, "by") => follows_for && previous.kind.ends_operand(),
                 // `table from "Label" { | … | }` is a table with the name `from`.

@@ -106,6 +106,7 @@ fn member(kind: &MemberKind) -> String {
     match kind {
         MemberKind::Value(it) => value(it),
         MemberKind::Columns(its) => format!("Columns{}", rows(its)),
+        MemberKind::Choice(mode, it) => format!("{mode:?} Choice {}{}", it.name.text, block(&it.body, member)),
         MemberKind::Effect(it) => {
             let tail = maybe(&it.bonus, |bonus| format!(" as {}", bonus.text)) + &after("when", &it.when);
             format!("{:?} {} by {}{tail}", it.operation, formula(&it.target), formula(&it.amount))

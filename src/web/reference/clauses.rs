@@ -10,10 +10,14 @@ use crate::program::{Clause, Generator, Owner, Program};
 pub(super) type ClausesByOwner<'a> = FxHashMap<Owner, [Vec<&'a Clause>; 4]>;
 
 pub(super) fn by_owner(program: &Program) -> ClausesByOwner<'_> {
-    let all = (program.requirements.iter().map(|requirement| (0, &requirement.clause)))
-        .chain(program.grants.iter().map(|grant| (1, &grant.clause)))
-        .chain(program.effects.iter().map(|effect| (2, &effect.clause)))
-        .chain(program.advice.iter().map(|advice| (3, &advice.clause)));
+    let all = (program
+        .requirements
+        .iter()
+        .filter(|requirement| requirement.choice.is_none())
+        .map(|requirement| (0, &requirement.clause)))
+    .chain(program.grants.iter().map(|grant| (1, &grant.clause)))
+    .chain(program.effects.iter().map(|effect| (2, &effect.clause)))
+    .chain(program.advice.iter().map(|advice| (3, &advice.clause)));
     let mut by_owner = ClausesByOwner::default();
     all.for_each(|(sort, clause)| by_owner.entry(clause.owner).or_default()[sort].push(clause));
     by_owner

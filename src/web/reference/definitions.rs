@@ -13,7 +13,7 @@ impl Reference<'_> {
         let content = html! {
             dl {
                 @match &definition.role {
-                    Role::Choice(choice) => (self.choice(id, choice)),
+                    Role::Choice(choice) => (self.choice(id, choice, definition.owner)),
                     Role::Function(parameters) => {
                         @let parameters = parameters.iter().map(|(about, ty)| format!("{}: {}", about.name, self.program.type_name(ty)));
                         (fact("Call", html! { code {
@@ -43,13 +43,15 @@ impl Reference<'_> {
         html! {
             (self.type_of(self.program[id].ty()))
             @if self.program[id].each_level { ", at each level" }
+            @if self.program[id].each_pick { ", for each pick" }
             @if self.program[id].in_play { ", during play" }
             (self.allowed(id, holder))
             @if !default.0.is_empty() { div.default { span { "unless given: " } div { (default) } } }
         }
     }
 
-    fn choice(&self, id: DefinitionId, choice: &Choice) -> Markup {
+    /// What a choice takes for `holder`, and at what cost.
+    pub(super) fn choice(&self, id: DefinitionId, choice: &Choice, holder: Owner) -> Markup {
         let (program, definition) = (self.program, &self.program[id]);
         let amount = match definition.ty() {
             Type::List(_) => "any number of ",
@@ -61,12 +63,12 @@ impl Reference<'_> {
                 (amount) (self.type_of(definition.ty().innermost()))
                 @if definition.each_level { ", at each level" }
                 @if definition.in_play { ", during play" }
-                (self.allowed(id, Owner::Sheet))
+                (self.allowed(id, holder))
             }))
-            (fact("Budget", html! { (self.formulas(choice.budget, Owner::Sheet)) (self.effects_on(choice.budget)) }))
-            (fact("Cost", self.formulas(choice.cost, Owner::Sheet)))
+            (fact("Budget", html! { (self.formulas(choice.budget, holder)) (self.effects_on(choice.budget)) }))
+            (fact("Cost", self.formulas(choice.cost, holder)))
             (fact("Requires", html! {
-                @for requirement in &choice.requirements { div { (self.clause(&program[*requirement].clause, definition.about.book)) } }
+                @for requirement in choice.requirements.iter().filter(|id| program.reaches(program[**id].clause.owner, holder)) { div { (self.clause(&program[*requirement].clause, definition.about.book)) } }
             }))
         }
     }

@@ -27,7 +27,9 @@ impl Reference<'_> {
     /// The fields that a book can set.
     pub(super) fn fields(&self, holder: Owner) -> Vec<DefinitionId> {
         let mut fields = self.program.fields_of(holder);
-        fields.retain(|field| matches!(self.program[*field].role, Role::Value | Role::Input | Role::Option));
+        fields.retain(|field| {
+            matches!(self.program[*field].role, Role::Value | Role::Input | Role::Option | Role::Choice(_))
+        });
         fields
     }
 
@@ -50,6 +52,14 @@ impl Reference<'_> {
     fn field(&self, entry: EntryId, field: DefinitionId, in_table: bool) -> Markup {
         let (definition, holder) = (&self.program[field], Owner::Entry(entry));
         let own = self.own_formula(entry, field);
+        if let Some(choice) = definition.choice() {
+            let amends = |part: DefinitionId| self.program[part].amendments().iter().any(|(owner, _)| *owner == holder);
+            let is_own = definition.owner == holder
+                || [choice.budget, choice.cost].into_iter().any(amends)
+                || definition.extras.iter().flat_map(|extras| &extras.allowed).any(|(owner, _)| *owner == holder)
+                || choice.requirements.iter().any(|id| self.program[*id].clause.owner == holder);
+            return html! { @if is_own { dl { (self.choice(field, choice, holder)) } } };
+        }
         if !matches!(definition.role, Role::Value) {
             let is_own = own.is_some() || definition.owner == holder;
             return html! { @if is_own { (role_in_words(&definition.role)) ": " (self.given(field, holder)) } };
