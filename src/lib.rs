@@ -46,18 +46,20 @@ pub use analysis::diff::{Cause, Change, Compared, Diff, ErrorChange, OptionChang
 pub use analysis::roll::{Chances, Roll, RollStep, RowOdds, TableOdds};
 pub use analysis::sweep::{Sweep, SweepAxis, SweepColumn, SweepMark, SweepMarkKind, SweepRow, SweepTable};
 pub use api::{
-    BundledBook, BundledPart, Character, Error, ErrorKind, Loader, Rulebook, TestFailure, TestResult, bundled_books,
+    ActionChange, ActionOutcome, BundledBook, BundledPart, Character, Error, ErrorKind, Loader, Rulebook, TestFailure,
+    TestResult, bundled_books,
 };
 pub use builder::options::{Candidate, ChoiceOptions, ChoiceShape, EntryOption};
 pub use diagnostic::{Code, Diagnostic, Fix, Label, Severity};
 pub use dice::{Dice, Odds, OddsError, Outcome, Rolled, RolledDie, Roller};
 #[cfg(feature = "disk")]
 pub use disk::DiskFiles;
+pub use eval::Throws;
 pub use explain::{Depth, EffectExplanation, Explanation, Reason, ReasonOperation};
 pub use format::format;
 pub use legality::{Comparison, Refusal};
 pub use load::{Files, MemoryFiles};
 pub use number::Number;
-pub use sheet::{Cell, Part, Row, Section, Sheet};
+pub use sheet::{Action, ActionParameter, Cell, Part, Row, Section, Sheet};
 pub use source::Place;
 pub use value::{Pick, Value};

@@ -28,6 +28,7 @@ pub(crate) enum Limit {
     WorkbookBytes,
     WorkbookCells,
     Reasons,
+    ActionLines,
 }
 
 impl Limit {
@@ -50,7 +51,7 @@ impl Limit {
             Self::Picks => 100_000,
             Self::Rounds => 256,
             Self::Givens => 8,
-            Self::Times | Self::Points | Self::Reasons => 100_000,
+            Self::Times | Self::Points | Self::Reasons | Self::ActionLines => 100_000,
             Self::ThrownDice => 1_000_000,
             Self::TableRolls => 1_000,
             Self::ResultBytes | Self::WorkbookBytes => 64 << 20,
@@ -91,6 +92,7 @@ impl fmt::Display for Limit {
             Self::TableRolls => "1,000 tables followed in one roll",
             Self::Points => "100,000 points in a sweep",
             Self::Reasons => "100,000 lines in an explanation",
+            Self::ActionLines => "100,000 lines and turns in one action",
             Self::ResultBytes => "64 MB of results at a time",
             Self::WorkbookBytes => "64 MB for an unpacked workbook",
             Self::WorkbookCells => "2 million cells in a workbook",

@@ -38,7 +38,7 @@ pub enum Value {
 }
 
 /// An entry with its arguments.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[non_exhaustive]
 pub struct Pick {
     /// As a formula writes it: `WeaponFocus(Axes)`.

@@ -28,11 +28,13 @@ pub struct Character {
     rulebook: Rulebook,
     pub(crate) declared: Option<CharacterId>,
     pub(crate) subject: Subject,
-    layers: Vec<ScriptLayer>,
-    at_level: Option<u16>,
+    pub(super) layers: Vec<ScriptLayer>,
+    pub(super) at_level: Option<u16>,
+    /// What actions have changed.
+    pub(super) play: super::actions::Play,
     /// The rulebook's files, and then all that was typed.
-    sources: Sources,
-    history: History,
+    pub(super) sources: Sources,
+    pub(super) history: History,
     graph: Graph,
     /// The formulas that have been asked for, checked.
     formulas: IndexMap<SmolStr, Arc<(Term, Type)>, FxBuildHasher>,
@@ -48,8 +50,9 @@ impl Character {
             .iter()
             .map(|character| ScriptLayer { script: character.script.clone(), always_applies: false })
             .collect();
-        let (sources, (at_level, history, graph, formulas)) = (program.sources.clone(), Default::default());
-        let mut character = Self { rulebook, declared, subject, layers, at_level, sources, history, graph, formulas };
+        let (sources, (at_level, play, history, graph, formulas)) = (program.sources.clone(), Default::default());
+        let mut character =
+            Self { rulebook, declared, subject, layers, at_level, play, sources, history, graph, formulas };
         character.rebuild_history();
         character
     }
@@ -299,7 +302,7 @@ impl Character {
     }
 
     /// Works the history out again, after its lines have changed.
-    fn rebuild_history(&mut self) {
+    pub(super) fn rebuild_history(&mut self) {
         let mut evaluator = Evaluator::new(self.rulebook.program(), &self.sources, &self.history, &mut self.graph);
         let history = evaluator.history_of(&self.layers, self.at_level);
         self.graph.change_history(self.rulebook.program(), [&self.history, &history]);
@@ -336,7 +339,7 @@ impl Character {
         [self.rulebook.diagnostics(), &in_order(doubts, &self.sources)].concat()
     }
 
-    fn invalid(&self, problems: Vec<Problem>) -> Error {
+    pub(super) fn invalid(&self, problems: Vec<Problem>) -> Error {
         Error::new(ErrorKind::Invalid, in_order(problems, &self.sources))
     }
 

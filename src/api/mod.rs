@@ -1,5 +1,6 @@
 //! The library's face: load and check books, build a character, set, get and explain.
 
+mod actions;
 mod bundled;
 mod character;
 mod error;
@@ -7,6 +8,8 @@ mod loader;
 mod rulebook;
 mod testing;
 
+pub(crate) use actions::StateEdit;
+pub use actions::{ActionChange, ActionOutcome};
 pub use bundled::{BundledBook, BundledPart, bundled_books};
 pub use character::Character;
 pub use error::{Error, ErrorKind};

@@ -1,13 +1,16 @@
 //! Runs `test` blocks.
 
+mod actions;
+
 use serde::Serialize;
 
-use super::{Character, Rulebook};
+use super::{Character, Rulebook, actions::Performed};
 use crate::{
     diagnostic::{Code, Diagnostic, Problem},
     eval::{Fault, ScriptLayer, Style},
     explain::{Depth, Explanation, explain},
     program::{Datum, Expectation, Term, TermKind, Test, Type},
+    sheet::Contents,
     source::{Place, Span},
     syntax::Infix,
 };
@@ -21,7 +24,7 @@ pub struct TestResult {
     /// Where it stands.
     #[serde(flatten)]
     pub place: Place,
-    /// Its `expect` lines that do not hold; none if it passed.
+    /// Its `expect` lines that do not hold, and the `do` line that stopped it; none if it passed.
     pub failures: Vec<TestFailure>,
 }
 
@@ -57,14 +60,43 @@ impl Rulebook {
         }
         character.subject.span = Some(test.span);
         character.add_layer(ScriptLayer { script: test.script.clone(), always_applies: true });
-        let mut judged = None;
-        let check = |(span, expectation): &(Span, Expectation)| match expectation {
-            Expectation::Holds(condition, lets) => character.expect(test, condition, *lets),
+        let (mut judged, mut last_done, mut failures) = (None, None, Vec::new());
+        for (position, (span, expectation)) in test.expectations.iter().enumerate() {
+            let Expectation::Done { call, throws, lets } = expectation else {
+                failures.extend(character.check(test, *span, expectation, &mut judged, last_done.as_ref()));
+                continue;
+            };
+            let may_be_refused = matches!(test.expectations.get(position + 1), Some((_, Expectation::Refused(_))));
+            match character.do_in_test(test, (call, throws.as_ref(), *lets), may_be_refused) {
+                Ok(done) => (judged, last_done) = (None, Some(done)),
+                // The lines after it are about a character that never came to be.
+                Err(failure) => return failures.into_iter().chain([*failure]).collect(),
+            }
+        }
+        failures
+    }
+}
+
+impl Character {
+    /// Why an `expect` line does not hold, if it does not. `judged` keeps the verdict on the character as it is.
+    fn check(
+        &mut self,
+        test: &Test,
+        span: Span,
+        expectation: &Expectation,
+        judged: &mut Option<(Contents, Vec<Problem>)>,
+        last_done: Option<&Performed>,
+    ) -> Option<TestFailure> {
+        match expectation {
+            Expectation::Done { .. } => None,
+            Expectation::Said(text) => self.expect_said(last_done?, text, span),
+            Expectation::Refused(text) => self.expect_refused(last_done?, text, span),
+            Expectation::Holds(condition, lets) => self.expect(test, condition, *lets),
             Expectation::Legal | Expectation::Illegal(_) => {
-                let (contents, problems) = judged.get_or_insert_with(|| character.judged());
+                let (contents, problems) = judged.get_or_insert_with(|| self.judged());
                 let errors: Vec<_> = problems.iter().filter(|problem| problem.is_error()).cloned().collect();
                 let message = match expectation {
-                    Expectation::Illegal(text) if errors.iter().any(|error| character.mentions(error, text)) => {
+                    Expectation::Illegal(text) if errors.iter().any(|error| self.mentions(error, text)) => {
                         return None;
                     }
                     Expectation::Illegal(_) if errors.is_empty() => "The character is legal".to_owned(),
@@ -75,14 +107,11 @@ impl Rulebook {
                     _ if errors.is_empty() => return None,
                     _ => "The character is not legal".to_owned(),
                 };
-                Some(character.failed(Problem::error(Code::Expectation, *span, message), errors))
+                Some(self.failed(Problem::error(Code::Expectation, span, message), errors))
             }
-        };
-        test.expectations.iter().filter_map(check).collect()
+        }
     }
-}
 
-impl Character {
     fn failed(&self, own: Problem, causes: Vec<Problem>) -> TestFailure {
         TestFailure {
             diagnostics: [own].iter().chain(&causes).map(|problem| problem.locate(self.sources())).collect(),

@@ -128,6 +128,7 @@ impl<'a> Checker<'a> {
             MemberKind::Value(_) | MemberKind::Columns(_) | MemberKind::Choice(..) => {
                 lower.fail(StatementFinding::NotInForBlock.at(member.span));
             }
+            MemberKind::Action(..) => drop(lower.fail(super::finding::ActionFinding::Misplaced.at(member.span))),
             MemberKind::Broken(_) => {}
         }
     }

@@ -41,6 +41,7 @@ pub(super) fn character_without_book(program: &Program, character: &CharacterDec
     let is_alone = program.books.len() == 3
         && !program[about.book].incomplete
         && program.suspect_names.is_empty()
+        && program.actions.is_empty()
         && program.definitions.iter().all(|definition| definition.about.book == built_in)
         && program.entries.iter().all(|entry| entry.about.book == built_in);
     let sets_something = body.iter().any(|line| !matches!(line.kind, syntax::LineKind::Let { .. }));

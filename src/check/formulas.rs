@@ -131,10 +131,11 @@ impl Lower<'_, '_> {
     }
 
     /// Checks an `in`, as a condition on one item of a value of type `ty`.
-    fn allowed(&mut self, allowed: &crate::syntax::Expr, ty: &Type) -> Typed {
+    pub(super) fn allowed(&mut self, allowed: &crate::syntax::Expr, ty: &Type) -> Typed {
         let required = ty.required();
         self.bind("", required.item().unwrap_or(required).required().clone());
-        let item = self.local_at(crate::source::Span { end: allowed.span.start, ..allowed.span }, 0);
+        let item =
+            self.local_at(crate::source::Span { end: allowed.span.start, ..allowed.span }, self.locals.len() - 1);
         self.broken |= item.ty == Type::Invalid;
         self.membership(allowed.span, item, allowed, false)
     }

@@ -82,7 +82,7 @@ fn starts(program: &Program) -> impl Iterator<Item = Node> {
 }
 
 /// Calls `found` with each circle that a search in depth closes: its nodes, each with where it reads the next.
-fn find_circles<N: Copy + Eq + Hash>(
+pub(super) fn find_circles<N: Copy + Eq + Hash>(
     starts: impl Iterator<Item = N>,
     mut reads: impl FnMut(N, &mut Vec<(N, Span)>),
     found: &mut impl FnMut(&[(N, Span)]),

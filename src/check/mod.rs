@@ -1,5 +1,6 @@
 //! From parsed books to a [`Program`]: declares names, applies amendments, infers types and finds loops.
 
+mod actions;
 mod amendments;
 mod cache;
 mod cells;
@@ -25,7 +26,7 @@ mod wording;
 pub(crate) use cache::BookCache;
 use finding::Finding;
 #[cfg(feature = "lsp")]
-pub(crate) use lower::BUILT_IN_FUNCTIONS;
+pub(crate) use lower::{BUILT_IN_FUNCTIONS, THROW};
 use pending::{Pending, PendingFormula};
 use wording::Wording;
 pub(crate) use wording::{loop_problem, no_pool_problem};
@@ -33,7 +34,7 @@ pub(crate) use wording::{loop_problem, no_pool_problem};
 use crate::{
     diagnostic::Problem,
     load::Loaded,
-    program::{DefinitionId, EntryId, Owner, Program, Script, Term, Type},
+    program::{ActionCall, DefinitionId, EntryId, Owner, Program, Script, Term, Type},
     source::{FileId, Sources},
     syntax,
 };
@@ -67,6 +68,11 @@ fn check_books(loaded: &Loaded, takes_notes: bool) -> CheckedBooks {
     clauses.store(&mut program);
     sections.into_iter().for_each(|lines| lines.store(&mut program));
     program.index();
+
+    // No formula depends on an action, and an action's lines need to know the effects.
+    let mut checker = Checker { report, ..Checker::new(&program, &program.sources) };
+    checker.check_actions(&pending.actions);
+    report = checker.report;
 
     program.looping = loops::report_loops(&program, &type_loops, &mut report);
     amendments::report_clashes(&program, &pending.amendments_made, &mut report);
@@ -130,6 +136,16 @@ pub(crate) fn typed_lines(program: &Program, sources: &Sources, files: &[FileId]
     }
     let script = checker.typed_script(&lines);
     checker.into_result(script)
+}
+
+/// Checks an action with its arguments that was typed, such as `hurt(12)`. Its text is the file `file` of `sources`.
+pub(crate) fn typed_call(program: &Program, sources: &Sources, file: FileId) -> Result<ActionCall, Vec<Problem>> {
+    let (written, problems) = syntax::parse_expression(file, &sources.file(file).text);
+    let mut checker = Checker::new(program, sources);
+    checker.report.problems = problems;
+    let mut lower = checker.lower(program.top(), Owner::Sheet);
+    let call = lower.action_call(&written).filter(|_| !lower.broken);
+    checker.into_result(call)?.ok_or_else(Vec::new)
 }
 
 /// What the checker has found so far.

@@ -9,9 +9,9 @@ use super::{
     rows::{CellRef, Grid},
 };
 use crate::{
-    program::{BookId, DefinitionId, EntryId, FormulaId, Owner, SectionId, TableId},
+    program::{ActionId, BookId, DefinitionId, EntryId, FormulaId, Owner, SectionId, TableId},
     source::Span,
-    syntax::{Expr, FunctionDecl, Line, Member, Name, SectionDecl, Text},
+    syntax::{ActionDecl, Expr, FunctionDecl, Line, Member, Name, SectionDecl, Text},
 };
 
 /// The parts of the books that hold formulas.
@@ -21,6 +21,7 @@ pub(super) struct Pending<'a> {
     pub tables: Vec<PendingTable<'a>>,
     pub clauses: Vec<PendingClause<'a>>,
     pub sections: Vec<PendingSection<'a>>,
+    pub actions: Vec<PendingAction<'a>>,
     /// The body of each character.
     pub characters: Vec<&'a [Line]>,
     pub tests: Vec<PendingTest<'a>>,
@@ -79,6 +80,13 @@ pub(super) struct PendingSection<'a> {
     pub book: BookId,
     pub amends: bool,
     pub written: &'a SectionDecl,
+}
+
+/// An `action` statement, and which version of which action it is.
+pub(super) struct PendingAction<'a> {
+    pub action: ActionId,
+    pub version: usize,
+    pub written: &'a ActionDecl,
 }
 
 /// A `test`.

@@ -9,7 +9,8 @@ use super::{
 use crate::{
     load::bundled_book_declaring,
     program::{
-        BookId, Candidates, CursorContext, DefinitionId, EntryId, KindId, Namespace, Owner, Program, Symbol, Type,
+        ActionId, BookId, Candidates, CursorContext, DefinitionId, EntryId, KindId, Namespace, Owner, Program, Symbol,
+        Type,
     },
     source::Span,
     suggest,
@@ -94,6 +95,22 @@ impl Resolver<'_, '_> {
     pub fn find_field(&mut self, holder: Owner, name: &Name) -> Option<DefinitionId> {
         let nearest = self.program.nearest(self.book, &self.program.fields_named(holder, &name.text));
         self.settle(&nearest, name, Symbol::Definition)
+    }
+
+    /// The action of this name that a holder has, if there is one.
+    pub fn find_action(&mut self, holder: Owner, name: &Name) -> Option<ActionId> {
+        let nearest = self.program.nearest(self.book, &self.program.actions_named(holder, &name.text));
+        self.settle(&nearest, name, Symbol::Action)
+    }
+
+    /// Reports an action that none of these holders has.
+    pub fn unknown_action(&mut self, holders: &[Owner], name: &Name, sought: Sought) {
+        let program = self.program;
+        let known = holders.iter().flat_map(|holder| program.actions_of(*holder, self.book)).collect_vec();
+        let offered = || CursorContext::Actions(holders.to_vec());
+        if !self.report.note_cursor(name, offered) && !holders.iter().any(|holder| program.is_orphaned(*holder)) {
+            self.unknown(name, sought, known.iter().map(|action| program[*action].about.name.as_str()));
+        }
     }
 
     /// The first of the nearest declarations; it is an error if they are of several books.

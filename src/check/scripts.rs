@@ -111,6 +111,10 @@ impl Lower<'_, '_> {
                     self.lines(body, &When::Levels(*first..=*last), draft);
                 }
                 LineKind::Now(body) => self.lines(body, &When::Now, draft),
+                LineKind::Do { .. } | LineKind::ExpectSaid(_) | LineKind::ExpectRefused(_) => {
+                    self.action_in_test(line, when, draft.script.lets.len(), draft.expectations.as_mut());
+                }
+                LineKind::Expect(word) if self.lacks_its_text(word) => {}
                 LineKind::Expect(_) | LineKind::ExpectLegal | LineKind::ExpectIllegal(_)
                     if draft.expectations.is_none() =>
                 {
@@ -129,7 +133,7 @@ impl Lower<'_, '_> {
                 }
                 LineKind::ExpectLegal => draft.expect(line.span, Expectation::Legal),
                 LineKind::ExpectIllegal(text) => draft.expect(line.span, Expectation::Illegal(text.clone())),
-                LineKind::Broken => (self.broken, draft.script.has_lost_lines) = (true, true),
+                LineKind::Broken => (self.broken, self.has_met_do, draft.script.has_lost_lines) = (true, true, true),
             }
             draft.script.broken |= self.broken;
         }

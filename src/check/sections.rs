@@ -8,7 +8,7 @@ use super::{
     lower::{Lower, Typed},
 };
 use crate::{
-    program::{Generator, Notation, Owner, Part, Placement, Program, SectionId, Shown, Term, TermKind, Type},
+    program::{Button, Generator, Notation, Owner, Part, Placement, Program, SectionId, Shown, Term, TermKind, Type},
     syntax::{self, Expr, Show, Statement},
     words::{label_with_owner, one_line},
 };
@@ -19,6 +19,7 @@ pub(super) struct SectionLines {
     when: Option<Generator>,
     parts: Vec<Part>,
     layout: Vec<Placement>,
+    buttons: Vec<(usize, Button)>,
 }
 
 impl SectionLines {
@@ -26,6 +27,7 @@ impl SectionLines {
     pub(super) fn store(self, program: &mut Program) {
         let section = &mut program[self.section];
         (section.when, section.parts, section.layout) = (self.when, self.parts, self.layout);
+        section.buttons = self.buttons;
     }
 }
 
@@ -34,10 +36,11 @@ impl<'a> Checker<'a> {
         let mut all = IndexMap::new();
         for pending in &pending.sections {
             let (section, written) = (pending.section, pending.written);
-            let empty = || SectionLines { section, when: None, parts: Vec::new(), layout: Vec::new() };
+            let empty =
+                || SectionLines { section, when: None, parts: Vec::new(), layout: Vec::new(), buttons: Vec::new() };
             let (lines, mut lower) = (all.entry(section).or_insert_with(empty), self.lower(pending.book, Owner::Sheet));
             let when = written.when.as_ref().map(|when| lower.guard(when));
-            let layout = lower.section_lines(&written.body, &mut lines.parts);
+            let layout = lower.section_lines(&written.body, lines);
             match when {
                 Some(when) if pending.amends => lines.layout.push(Placement::Group(vec![when], layout)),
                 when => {
@@ -51,32 +54,35 @@ impl<'a> Checker<'a> {
 }
 
 impl Lower<'_, '_> {
-    /// Checks the lines of a block, adds those that show something to `parts`, and gives their layout.
-    fn section_lines(&mut self, lines: &[Statement<Show>], parts: &mut Vec<Part>) -> Vec<Placement> {
+    /// Checks the lines of a block, adds those that show something to `section`, and gives their layout.
+    fn section_lines(&mut self, lines: &[Statement<Show>], section: &mut SectionLines) -> Vec<Placement> {
         let placement =
-            |line: &Statement<Show>| self.scoped(|this| crate::stack::deeper(|| this.section_line(line, parts)));
+            |line: &Statement<Show>| self.scoped(|this| crate::stack::deeper(|| this.section_line(line, section)));
         lines.iter().filter_map(placement).collect()
     }
 
-    fn section_line(&mut self, line: &Statement<Show>, parts: &mut Vec<Part>) -> Option<Placement> {
-        let (when, part) = match &line.kind {
-            Show::Values { values, when } => {
+    fn section_line(&mut self, line: &Statement<Show>, section: &mut SectionLines) -> Option<Placement> {
+        let (when, (part, buttons)) = match &line.kind {
+            Show::Values { values, buttons, when } => {
                 let (when, bound_names) = (when.as_ref().map(|when| self.guard(when)), self.locals.len());
-                (when, Part::Values(values.iter().map(|value| self.shown(value, bound_names)).collect()))
+                let values = values.iter().map(|value| self.shown(value, bound_names)).collect();
+                (when, (Part::Values(values), buttons.iter().filter_map(|button| self.button(button)).collect()))
             }
-            Show::Table { list, label, columns, when } => {
-                (when.as_ref().map(|when| self.guard(when)), self.shown_table(list, label.as_deref(), columns)?)
-            }
+            Show::Table { list, label, columns, buttons, when } => (
+                when.as_ref().map(|when| self.guard(when)),
+                self.shown_table(list, label.as_deref(), columns, buttons)?,
+            ),
             Show::For { clauses, body } => {
                 self.broken = false;
                 let (generators, is_broken) = (self.generators(clauses, false), self.broken);
-                let inside = self.section_lines(body, parts);
+                let inside = self.section_lines(body, section);
                 return (!is_broken).then_some(Placement::Group(generators, inside));
             }
             Show::Broken => return None,
         };
-        parts.push(part);
-        let placement = Placement::Part(parts.len() - 1);
+        let placement = Placement::Part(section.parts.len());
+        section.buttons.extend(buttons.into_iter().map(|button| (section.parts.len(), button)));
+        section.parts.push(part);
         Some(match when {
             Some(when) => Placement::Group(vec![when], vec![placement]),
             None => placement,
@@ -91,7 +97,13 @@ impl Lower<'_, '_> {
         Generator::If(self.unless_broken(condition))
     }
 
-    fn shown_table(&mut self, list: &Expr, label: Option<&Expr>, columns: &[syntax::Shown]) -> Option<Part> {
+    fn shown_table(
+        &mut self,
+        list: &Expr,
+        label: Option<&Expr>,
+        columns: &[syntax::Shown],
+        buttons: &[syntax::Button],
+    ) -> Option<(Part, Vec<Button>)> {
         let bound_names = self.locals.len();
         let mut list = self.bare_shown(list, bound_names);
         list.title = label.map(|label| self.formula_of_type(label, &Type::Text));
@@ -103,11 +115,13 @@ impl Lower<'_, '_> {
             Type::Entry(kind, entry) => entry.map_or(Owner::Kind(kind), Owner::Entry),
             _ => Owner::Sheet,
         };
-        let columns = self.in_row_of(holder, |this| {
+        self.in_row_of(holder, |this| {
             this.bind("it", item);
-            columns.iter().map(|column| Shown { owner_in_label: None, ..this.shown(column, bound_names) }).collect()
-        });
-        Some(Part::Table(Box::new(list), columns))
+            let columns =
+                columns.iter().map(|column| Shown { owner_in_label: None, ..this.shown(column, bound_names) });
+            let table = Part::Table(Box::new(list), columns.collect());
+            Some((table, buttons.iter().filter_map(|button| this.button(button)).collect()))
+        })
     }
 
     fn shown(&mut self, written: &syntax::Shown, bound_names: usize) -> Shown {

@@ -18,6 +18,7 @@ mod new;
 mod odds;
 mod options;
 mod output;
+mod play;
 mod refusal;
 mod roll;
 mod rollable;
@@ -58,6 +59,7 @@ enum Command {
     Fmt(fmt::Fmt),
     Odds(odds::Odds),
     Roll(roll::Roll),
+    Do(play::Do),
     Sweep(sweep::Sweep),
     #[cfg(feature = "web")]
     Serve(serve::Serve),
@@ -130,6 +132,7 @@ fn run(command: Command) -> Status {
         Command::Fmt(fmt) => fmt.run(),
         Command::Odds(odds) => odds.run(),
         Command::Roll(roll) => roll.run(),
+        Command::Do(play) => play.run(),
         Command::Sweep(sweep) => sweep.run(),
         #[cfg(feature = "web")]
         Command::Serve(serve) => serve.run(),

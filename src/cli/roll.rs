@@ -45,8 +45,7 @@ struct Document {
 
 impl Roll {
     pub fn run(self) -> Status {
-        // A fresh seed is short enough to type again.
-        let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000);
+        let seed = self.seed.unwrap_or_else(fresh_seed);
         let times = self.times.try_into().unwrap_or(usize::MAX);
         let rolled = self.rollable.ask(|character, formula| character.roll(formula, times, &mut Roller::new(seed)));
         let (rolls, diagnostics) = match rolled {
@@ -66,6 +65,11 @@ impl Roll {
         }
         status
     }
+}
+
+/// A seed that is short enough to type again.
+pub(super) fn fresh_seed() -> u64 {
+    RandomState::new().hash_one(()) % 1_000_000_000
 }
 
 /// A line for each throw, and then the result unless the one throw says it all.

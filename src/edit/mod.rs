@@ -7,6 +7,7 @@ mod body;
 mod levels;
 mod picks;
 mod splices;
+mod state;
 mod tidy;
 
 #[cfg(test)]

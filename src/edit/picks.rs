@@ -115,7 +115,7 @@ impl CharacterText<'_> {
 }
 
 /// The items of a list as it is written, or a value that serves as a list of one.
-fn items_of(value: &Expr) -> &[Expr] {
+pub(super) fn items_of(value: &Expr) -> &[Expr] {
     if let ExprKind::List(items) = &value.kind { items } else { std::slice::from_ref(value) }
 }
 

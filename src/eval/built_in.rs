@@ -41,6 +41,7 @@ impl Evaluator<'_> {
                 self.provenance(|| Provenance::Has { world: frame.world, pick: *pick });
                 Ok(Datum::Bool(self.copies(frame.world, *pick, span)? > 0))
             }
+            (Builtin::Throw, [dice]) => self.throw(dice, span),
             (Builtin::Has, _) => Ok(Datum::Bool(false)),
             (Builtin::PicksOf, [Datum::Pick(pick)]) => {
                 let held = self.held(frame.world, Owner::Entry(self.entry_of(*pick)), span)?;

@@ -165,7 +165,7 @@ impl Evaluator<'_> {
     }
 
     #[inline]
-    fn start(&mut self, world: WorldId, id: DefinitionId, pick: Option<PickId>) -> (Start, Outcome) {
+    pub(super) fn start(&mut self, world: WorldId, id: DefinitionId, pick: Option<PickId>) -> (Start, Outcome) {
         let definition = &self.program[id];
         let span = definition.about.span;
         match definition.role {

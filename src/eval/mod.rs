@@ -1,5 +1,6 @@
 //! The evaluation graph: lazy, memoised and incremental. It knows the program, and nothing of syntax.
 
+mod actions;
 mod built_in;
 mod chance;
 mod changes;
@@ -25,6 +26,7 @@ mod pools;
 mod refresh;
 mod show;
 mod stacking;
+mod throws;
 mod timeline;
 mod trace;
 mod whole;
@@ -41,6 +43,7 @@ pub(crate) use ledger::{Ledger, LedgerLine, Start, Status};
 pub(crate) use line_mistake::LineMistake;
 pub(crate) use pick_set::PickSet;
 pub(crate) use show::{Style, signed};
+pub use throws::Throws;
 pub(crate) use timeline::{ScriptLayer, at_step};
 pub(crate) use trace::{Provenance, Trace};
 #[cfg(feature = "web")]
@@ -72,12 +75,26 @@ pub(crate) struct Evaluator<'a> {
     /// The results of the calls that the value being computed has made.
     calls: formulas::Calls,
     recorder: Option<trace::Recorder>,
+    /// Where `throw` gets its results, while a formula of an action runs.
+    throws: Option<Box<Throws>>,
 }
 
 impl<'a> Evaluator<'a> {
     /// An evaluator for the character with this history.
     pub fn new(program: &'a Program, sources: &'a Sources, history: &'a History, graph: &'a mut Graph) -> Self {
-        let (locals, total_work, limit_met, calls, recorder) = Default::default();
-        Self { program, sources, history, graph, locals, work: Work::new(), total_work, limit_met, calls, recorder }
+        let (locals, total_work, limit_met, calls, recorder, throws) = Default::default();
+        Self {
+            program,
+            sources,
+            history,
+            graph,
+            locals,
+            work: Work::new(),
+            total_work,
+            limit_met,
+            calls,
+            recorder,
+            throws,
+        }
     }
 }

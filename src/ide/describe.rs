@@ -29,6 +29,7 @@ pub(super) fn category(program: &Program, symbol: Symbol) -> Category {
         Symbol::Entry(_) => Category::Entry,
         Symbol::Table(_) => Category::Table,
         Symbol::Section(_) => Category::Section,
+        Symbol::Action(_) => Category::Function,
         Symbol::Character(_) => Category::Character,
         Symbol::Definition(id) => match (&program[id].role, program[id].owner) {
             (Role::Function(_), _) => Category::Function,
@@ -64,6 +65,9 @@ pub(super) fn signature(program: &Program, symbol: Symbol) -> String {
             }
         }
         Symbol::Section(_) => format!("section {name}"),
+        Symbol::Action(id) => {
+            format!("action {}({})", program.action_path(id, program[id].owner), program.parameter_list(id))
+        }
         Symbol::Character(_) => format!("character {name}"),
         Symbol::Definition(id) => definition_signature(program, &program[id]),
     }

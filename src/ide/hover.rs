@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     Depth, Explanation,
-    check::BUILT_IN_FUNCTIONS,
+    check::{BUILT_IN_FUNCTIONS, THROW},
     program::{DefinitionId, EntryId, Owner, PickId, Role, Symbol, Term},
     source::{Origin, Span},
     syntax::{self, Item, TokenKind},
@@ -91,7 +91,7 @@ fn built_in_function(text: &str, offset: usize) -> Option<Hover> {
             && name.kind == TokenKind::Name
             && next.kind == TokenKind::OpenParenthesis
     })?;
-    let (_, usage) = BUILT_IN_FUNCTIONS.into_iter().find(|(known, _)| *known == name.text(text))?;
+    let (_, usage) = BUILT_IN_FUNCTIONS.into_iter().chain([THROW]).find(|(known, _)| *known == name.text(text))?;
     let description = Some("A built-in function.".to_owned());
     Some(Hover { range: name.range(), signature: usage.into(), description, ..Hover::default() })
 }

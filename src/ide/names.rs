@@ -61,5 +61,6 @@ pub(super) fn declarations(program: &Program) -> impl Iterator<Item = Symbol> {
         .chain(program.ids().filter(is_named).map(Symbol::Definition))
         .chain(program.ids().map(Symbol::Table))
         .chain(program.ids().map(Symbol::Section))
+        .chain(program.ids().map(Symbol::Action))
         .chain(program.ids().map(Symbol::Character))
 }

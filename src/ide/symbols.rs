@@ -91,6 +91,7 @@ fn heading(item: &Item) -> Option<Heading> {
         }
         ItemKind::Choice(mode, choice) => (mode, "choice", &choice.name, Category::Value, Vec::new()),
         ItemKind::Section(mode, section) => (mode, "section", &section.name, Category::Section, Vec::new()),
+        ItemKind::Action(mode, action) => (mode, "action", &action.name, Category::Function, Vec::new()),
         ItemKind::Character { name, .. } => (declare, "character", name, Category::Character, Vec::new()),
         ItemKind::Test { title, .. } => {
             (declare, "test", &Name { text: title.text.clone(), span: title.span }, Category::Test, Vec::new())
@@ -121,6 +122,9 @@ fn fields(members: &[Member]) -> Vec<Heading> {
     let field = |member: &Member| match &member.kind {
         MemberKind::Value(value) => Some(leaf(&value.name, Category::Field, member.span)),
         MemberKind::Choice(_, choice) => Some(leaf(&choice.name, Category::Field, member.span)),
+        MemberKind::Action(_, action) => {
+            Some(Heading { detail: "action".into(), ..leaf(&action.name, Category::Function, member.span) })
+        }
         _ => None,
     };
     members.iter().filter_map(field).collect()

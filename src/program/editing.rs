@@ -39,6 +39,8 @@ pub(crate) enum CursorContext {
     },
     Fields(Owner),
     Entries(KindId),
+    /// An action of one of these.
+    Actions(Vec<Owner>),
     Symbols(Vec<Symbol>),
     /// Names that may have no declaration, such as `Int` and the fields of dice.
     Words(Vec<SmolStr>),

@@ -1,5 +1,6 @@
 //! The checked, immutable result of loading books: types, formulas, and effects indexed by their targets.
 
+mod action;
 mod circle;
 mod datum;
 mod definition;
@@ -18,6 +19,7 @@ mod walk;
 
 use std::ops::{Index, IndexMut};
 
+pub(crate) use action::*;
 pub(crate) use circle::{Circle, LoopStep, SelfReading};
 pub(crate) use datum::*;
 pub(crate) use definition::*;
@@ -92,6 +94,7 @@ arenas! {
     GrantId in grants: Grant,
     RequirementId in requirements: Requirement,
     SectionId in sections: Section,
+    ActionId in actions: Action,
     CharacterId in characters: CharacterDecl,
 }
 
@@ -112,6 +115,7 @@ pub(crate) struct Program {
     pub requirements: Shared<Vec<Requirement>>,
     pub advice: Shared<Vec<Advice>>,
     pub sections: Shared<Vec<Section>>,
+    pub actions: Shared<Vec<Action>>,
     pub characters: Vec<CharacterDecl>,
     pub tests: Vec<Test>,
     pub names: Shared<Names>,
@@ -312,6 +316,7 @@ impl Program {
             Symbol::Definition(id) => &self[id].about,
             Symbol::Table(id) => &self[id].about,
             Symbol::Section(id) => &self[id].about,
+            Symbol::Action(id) => &self[id].about,
             Symbol::Character(id) => &self[id].about,
         }
     }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
-use super::{BookId, CharacterId, DefinitionId, EntryId, KindId, Owner, Program, SectionId, TableId};
+use super::{ActionId, BookId, CharacterId, DefinitionId, EntryId, KindId, Owner, Program, SectionId, TableId};
 
 /// The namespaces of what books declare.
 #[derive(Debug, Default)]
@@ -17,6 +17,8 @@ pub(crate) struct Names {
     pub functions: Namespace<DefinitionId>,
     pub tables: Namespace<TableId>,
     pub sections: Namespace<SectionId>,
+    /// The actions of the sheet, and those that each kind and entry declares.
+    pub actions: FxHashMap<Owner, Namespace<ActionId>>,
 }
 
 /// Declarations, each with its book.
@@ -57,6 +59,7 @@ pub(crate) enum Symbol {
     Definition(DefinitionId),
     Table(TableId),
     Section(SectionId),
+    Action(ActionId),
     Character(CharacterId),
 }
 

@@ -62,11 +62,19 @@ pub(crate) struct Test {
     pub broken: bool,
 }
 
-/// An `expect` line.
+/// An `expect` or a `do` line.
 #[derive(Debug)]
 pub(crate) enum Expectation {
     /// The condition, and how many `let` names it sees.
     Holds(Term, usize),
     Legal,
     Illegal(SmolStr),
+    /// The action is done. Its formulas see so many `let` names.
+    Done {
+        call: super::ActionCall,
+        throws: Option<Term>,
+        lets: usize,
+    },
+    Said(SmolStr),
+    Refused(SmolStr),
 }

@@ -1,6 +1,9 @@
 //! Sections, after checking.
 
-use super::{About, DefinitionId, Generator, Notation, Term, Type};
+use smol_str::SmolStr;
+
+use super::{About, ActionId, DefinitionId, Generator, Notation, Term, Type};
+use crate::source::Span;
 
 /// A `section`, with what its amendments add.
 #[derive(Debug)]
@@ -12,6 +15,19 @@ pub(crate) struct Section {
     pub parts: Vec<Part>,
     /// When and how often each of them is shown.
     pub layout: Vec<Placement>,
+    /// Its `do` items, each with the position of its `show` line among the parts.
+    pub buttons: Vec<(usize, Button)>,
+}
+
+/// A `do` item.
+#[derive(Debug)]
+pub(crate) struct Button {
+    pub span: Span,
+    /// The pick whose action it is, unless that is the sheet's.
+    pub owner: Option<Term>,
+    /// The actions that have its name. A pick has at most one of them.
+    pub actions: Vec<ActionId>,
+    pub label: Option<SmolStr>,
 }
 
 /// Where the `show` lines of a section stand.
@@ -60,6 +76,12 @@ impl Shown {
 }
 
 impl Section {
+    /// The `do` items of one of its parts.
+    pub fn buttons_of(&self, part: usize) -> impl Iterator<Item = &Button> {
+        let first = self.buttons.partition_point(|(own, _)| *own < part);
+        self.buttons[first..].iter().take_while(move |(own, _)| *own == part).map(|(_, button)| button)
+    }
+
     /// Every formula that it has.
     pub fn terms(&self) -> Vec<&Term> {
         let (mut generators, mut placements) = (Vec::from_iter(&self.when), Vec::from_iter(&self.layout));

@@ -179,6 +179,8 @@ pub(crate) enum Builtin {
     Present,
     /// `taken(Entry)`
     PicksOf,
+    /// `throw(dice)`, which stands only in an action.
+    Throw,
     MakeDice,
     DiceMin,
     DiceMax,

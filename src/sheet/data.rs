@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::Position;
+use super::{Action, Position};
 use crate::{diagnostic::Diagnostic, dice::Dice, value::Value};
 
 /// A character's sheet.
@@ -36,6 +36,8 @@ pub struct Section {
     pub label: String,
     /// What it shows. A table without rows is left out.
     pub parts: Vec<Part>,
+    /// The actions that its `do` items outside tables are buttons for. A section may have only these.
+    pub actions: Vec<Action>,
 }
 
 /// What a section shows.
@@ -73,6 +75,8 @@ pub struct Row {
     pub count: usize,
     /// One cell for each column.
     pub cells: Vec<Cell>,
+    /// The actions that the table's `do` items are buttons for.
+    pub actions: Vec<Action>,
 }
 
 /// One value on a sheet.
@@ -101,6 +105,12 @@ pub struct Cell {
 }
 
 impl Sheet {
+    /// The sections that have more than buttons, as a printed sheet has them.
+    #[cfg_attr(not(any(feature = "cli", feature = "web")), allow(dead_code))]
+    pub(crate) fn printed_sections(&self) -> impl Iterator<Item = &Section> {
+        self.sections.iter().filter(|section| !section.parts.is_empty())
+    }
+
     /// Whether neither the books nor the character have an error.
     pub fn is_legal(&self) -> bool {
         !self.diagnostics.iter().any(Diagnostic::is_error)

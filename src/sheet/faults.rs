@@ -3,7 +3,7 @@
 use super::{LineScope, lines_of, visible_sections};
 use crate::{
     eval::{Check, Evaluator, Fault, Outcome},
-    program::{Part, Shown, Term},
+    program::{Part, Section, Shown, Term},
     source::Span,
 };
 
@@ -22,7 +22,7 @@ pub(crate) fn faults(evaluator: &mut Evaluator) -> Vec<Fault> {
                 continue;
             }
             for (part, scope) in lines_of(evaluator, &program[section], std::slice::from_ref(placement), &mut faults) {
-                of_line(evaluator, &program[section].parts[part], &scope, &mut faults);
+                of_line(evaluator, &program[section], part, &scope, &mut faults);
             }
             evaluator.end_check(check, faults.len() == before);
         }
@@ -33,13 +33,16 @@ pub(crate) fn faults(evaluator: &mut Evaluator) -> Vec<Fault> {
     faults
 }
 
-fn of_line(evaluator: &mut Evaluator, part: &Part, scope: &LineScope, faults: &mut Vec<Fault>) {
-    match part {
-        Part::Values(values) => of_terms(evaluator, terms_of(values), scope, faults),
+fn of_line(evaluator: &mut Evaluator, section: &Section, part: usize, scope: &LineScope, faults: &mut Vec<Fault>) {
+    let owners = || section.buttons_of(part).filter_map(|button| button.owner.as_ref());
+    match &section.parts[part] {
+        Part::Values(values) => of_terms(evaluator, owners().chain(terms_of(values)), scope, faults),
         Part::Table(list, columns) => match scope.rows_of(evaluator, list) {
             Ok(rows) => {
                 of_terms(evaluator, list.title.iter().filter(|_| !rows.is_empty()), scope, faults);
-                rows.iter().for_each(|(item, _)| of_terms(evaluator, terms_of(columns), &scope.with_row(item), faults));
+                rows.iter().for_each(|(item, _)| {
+                    of_terms(evaluator, terms_of(columns).chain(owners()), &scope.with_row(item), faults)
+                });
             }
             Err(fault) => faults.push(fault),
         },

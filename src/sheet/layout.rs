@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Cell, LineScope, Part, Piece, Position, Row, Section, lines_of};
+use super::{Action, Cell, LineScope, Part, Piece, Position, Row, Section, lines_of};
 use crate::{
     eval::{Evaluator, Fault, Outcome, Style},
     program::{self, DefinitionId, Notation, SectionId, Shown, Term, Type},
@@ -40,11 +40,14 @@ impl Layout<'_, '_> {
     }
 
     pub fn section(&mut self, id: SectionId) -> Section {
-        let (section, mut joined) = (&self.evaluator.program[id], Vec::new());
+        let (section, mut joined, mut actions) = (&self.evaluator.program[id], Vec::new(), Vec::new());
         for (part, scope) in lines_of(self.evaluator, section, &section.layout, &mut self.faults) {
             let line = PlacedLine { section: id, part, scope };
             let part = match &section.parts[part] {
-                program::Part::Values(all) => Some(Part::Values { values: self.cells(all, &line) }),
+                program::Part::Values(all) => {
+                    actions.extend(self.buttons(&line));
+                    (!all.is_empty()).then(|| Part::Values { values: self.cells(all, &line) })
+                }
                 program::Part::Table(list, columns) => self.table(list, columns, &line),
             };
             match (joined.last_mut(), part) {
@@ -52,7 +55,7 @@ impl Layout<'_, '_> {
                 (_, part) => joined.extend(part),
             }
         }
-        Section { name: section.about.name.to_string(), label: section.about.label(), parts: joined }
+        Section { name: section.about.name.to_string(), label: section.about.label(), parts: joined, actions }
     }
 
     fn table(&mut self, list: &Shown, columns: &[Shown], line: &PlacedLine) -> Option<Part> {
@@ -63,11 +66,21 @@ impl Layout<'_, '_> {
         let label = self.label_of_table(list, line);
         let rows = counted.into_iter().map(|(item, count)| {
             let value = self.evaluator.export(&item, list.ty.item().unwrap_or(&list.ty));
-            let cells = self.cells(columns, &PlacedLine { scope: line.scope.with_row(&item), ..*line });
-            Row { label: value.in_notation(Notation::Plain), item: value, count, cells }
+            let row = PlacedLine { scope: line.scope.with_row(&item), ..*line };
+            let (cells, actions) = (self.cells(columns, &row), self.buttons(&row));
+            Row { label: value.in_notation(Notation::Plain), item: value, count, cells, actions }
         });
         let rows = rows.collect_vec();
         Some(Part::Table { label, columns: columns.iter().map(|column| column.label.clone()).collect(), rows })
+    }
+
+    /// The actions that a line's `do` items are buttons for.
+    fn buttons(&mut self, line: &PlacedLine) -> Vec<Action> {
+        let buttons = self.evaluator.program[line.section].buttons_of(line.part);
+        let action = |button| {
+            super::actions::of_button(self.evaluator, button, &line.scope).map_err(|fault| self.faults.push(fault))
+        };
+        buttons.map(action).filter_map(|action| action.ok().flatten()).collect()
     }
 
     /// The label that a table is given, or else that of its list, or of the kind of its rows.

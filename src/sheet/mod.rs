@@ -1,5 +1,6 @@
 //! Computes a character's sheet by the book's sections.
 
+mod actions;
 mod data;
 mod faults;
 mod layout;
@@ -7,6 +8,8 @@ mod lines;
 #[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) mod wording;
 
+pub use actions::{Action, ActionParameter};
+pub(crate) use actions::{action_of, actions};
 pub use data::{Cell, Part, Row, Section, Sheet};
 pub(crate) use faults::faults;
 use indexmap::IndexMap;
@@ -58,9 +61,9 @@ pub(crate) fn contents(evaluator: &mut Evaluator) -> Contents {
     let mut sections = visible_sections(program).map(|id| layout.section(id)).collect_vec();
     if sections.is_empty() {
         let parts = vec![Part::Values { values: cells.into_iter().map(|(_, cell)| cell).collect() }];
-        sections.push(Section { name: "Values".into(), label: "Values".into(), parts });
+        sections.push(Section { name: "Values".into(), label: "Values".into(), parts, actions: Vec::new() });
     }
-    sections.retain(|section| !section.parts.is_empty());
+    sections.retain(|section| !(section.parts.is_empty() && section.actions.is_empty()));
     Contents { values, sections, faults: layout.faults }
 }
 

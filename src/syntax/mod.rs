@@ -3,6 +3,7 @@
 //! `lexer` makes tokens, `outline` cuts them into statements, `grammar` reads each statement, and `build` makes its
 //! part of the tree. Where a statement cannot be read, `mistake` says why. Spans count the bytes as they were saved.
 
+mod action;
 mod build;
 mod expression;
 mod grammar;
@@ -15,6 +16,7 @@ mod tree;
 #[cfg(test)]
 pub(crate) mod tests;
 
+pub(crate) use action::*;
 use build::{Builder, MOST_ERRORS};
 pub(crate) use expression::*;
 pub(crate) use lexer::{Token, TokenKind, is_space, line_end};

@@ -59,6 +59,7 @@ pub(crate) enum ItemKind {
     Columns(Rows),
     Choice(Mode, Box<ChoiceDecl>),
     Section(Mode, Box<SectionDecl>),
+    Action(Mode, Box<super::ActionDecl>),
     /// `character Vivi "Label" { … }`
     Character {
         name: Name,
@@ -196,6 +197,7 @@ pub(crate) enum MemberKind {
     RemoveRequire,
     /// `remove effect Str.score`
     RemoveEffect(Expr),
+    Action(Mode, Box<super::ActionDecl>),
     Broken(Broken),
 }
 
@@ -297,6 +299,7 @@ pub(crate) enum Show {
     /// `show a, b signed when condition`
     Values {
         values: Vec<Shown>,
+        buttons: Vec<super::Button>,
         when: Option<Expr>,
     },
     /// `show list "Label": field, field signed when condition`
@@ -304,6 +307,7 @@ pub(crate) enum Show {
         list: Expr,
         label: Option<Box<Expr>>,
         columns: Vec<Shown>,
+        buttons: Vec<super::Button>,
         when: Option<Expr>,
     },
     /// `for c in xs if condition { … }`
@@ -370,6 +374,15 @@ pub(crate) enum LineKind {
     ExpectLegal,
     /// `expect illegal "text"`; the text is empty if it is left out.
     ExpectIllegal(SmolStr),
+    /// `do Fire.cast() throws [7]`
+    Do {
+        call: Expr,
+        throws: Option<Expr>,
+    },
+    /// `expect said "text"`
+    ExpectSaid(SmolStr),
+    /// `expect refused "text"`
+    ExpectRefused(SmolStr),
     Broken,
 }
 

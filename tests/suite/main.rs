@@ -3,6 +3,7 @@
 mod support;
 mod surface;
 
+mod actions;
 mod advice;
 mod bundled;
 mod checking;

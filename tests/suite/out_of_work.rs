@@ -9,8 +9,7 @@ fn project() -> Project {
         "book slow\nkind k {{ slow = {SLOW}; require slow > 0 }}\n{entries}choice c: [k]\ninput n: Int = 1\n\
          kind spell {{ cost: Int }}\nspell Fire {{ cost = 4 }}\n"
     );
-    let hero =
-        "use \"book.rules\"\ntotal = sum(e.slow for e in all(k))\ncharacter A {}\ntest \"sum\" { expect total > 0 }";
+    let hero = "use \"book.rules\"\ntotal = sum(e.slow for e in all(k))\ncharacter A {}\naction add() { n = total }\ntest \"sum\" { expect total > 0 }";
     Project::new()
         .file("slow.rules", book)
         .file("house.rules", "use \"slow.rules\"\namend spell Fire { cost = 99 }")
@@ -38,6 +37,7 @@ fn no_command_forgets_the_limit() {
         "diff slow.rules --with house.rules --format json",
         "odds hero.rules total",
         "roll hero.rules total",
+        "do hero.rules add()",
         "sweep hero.rules total --over n=1..2",
         #[cfg(feature = "web")]
         "doc slow.rules -o reference",

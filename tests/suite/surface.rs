@@ -25,7 +25,10 @@ table loot {
   | d2   | coins |
   | 1..2 | 2d4   |
 }
-section Combat { show defense; show feats: weight }
+input wounds: Int now = 0
+action hurt(amount: Int in 0..) { wounds += amount + throw(d4) }
+amend kind feat { action drill() {} }
+section Combat { show defense, do hurt; show feats: weight, do drill }
 character Ann { feats = [Dodge, Giant] }
 test "fails" for Ann { expect defense == 0 }
 "#;
@@ -47,6 +50,8 @@ const COMMANDS: &[&[&str]] = &[
     &["odds", "game.rules", "loot"],
     &["roll", "4d6kh3", "--seed", "1"],
     &["roll", "game.rules", "loot", "--seed", "1"],
+    &["do", "game.rules"],
+    &["do", "game.rules", "hurt(1)", "--dry-run"],
     &["sweep", "game.rules", "defense", "--over", "strength = 1..2", "--with", "house.rules"],
 ];
 

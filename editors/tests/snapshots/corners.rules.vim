@@ -46,3 +46,8 @@ plain ‹= Operator› ‹"a “b” # c" Text›
     late,
 }
 ‹test Keyword› ‹"pasted" Text› { ‹expect Keyword› ‹– Operator›‹2 Number› ‹< Operator› ‹0 Number› }
+
+‹# The words of actions are names too. Comment›
+‹action Kind› ‹Dodge Entry› ‹"Dodge" Text› { say ‹= Operator› ‹1 Number›; do: ‹Int TypeName› }
+action ‹= Operator› do ‹+ Operator› throws
+‹section Keyword› ‹Words Entry› { ‹show Keyword› do, do ‹signed ItemWord› }

@@ -56,3 +56,13 @@ order ‹= Operator› [by ‹for Word› by ‹in Word› [‹1 Number›, ‹2
   ‹show Keyword› mp ‹of ItemWord› of, percent ‹percent ItemWord›, purse ‹decimal ItemWord›, aim ‹signed ItemWord› ‹of ItemWord› ‹3 Number› ‹rolls ItemWord› ‹d20 Dice› ‹+ Operator› rolls ‹when Conditional› awake
   ‹for Word› c ‹in Word› ‹taken Call›(class) { ‹show Keyword› c.spells ‹" Text›‹{ Escape›c‹} Escape›‹ spells" Text›: level }
 }
+
+‹action Keyword› ‹hurt Call›(amount ‹"Damage" Text›: ‹Int TypeName› ‹in Word› ‹0 Number›‹.. Operator› ‹= Operator› ‹min Call›(‹1 Number›, level)) ‹"Take damage" Text› {
+  ‹let Word› soaked ‹= Operator› ‹min Call›(temp_hp, amount)
+  damage ‹+= Operator› amount ‹- Operator› soaked ‹when Conditional› amount ‹> Operator› ‹0 Number›
+  ‹for Word› w ‹in Word› ‹taken Call›(wand) ‹if Conditional› w.charges ‹< Operator› ‹1 Number› { ‹do Keyword› w.recharge() }
+  ‹say Keyword› ‹"You take  Text›‹{ Escape›‹throw Call›(‹d6 Dice›)‹} Escape›‹." Text› ‹when Conditional› hp ‹<= Operator› ‹0 Number›
+}
+‹amend Keyword› ‹kind Keyword› ‹spell TypeName› { ‹amend action Keyword› ‹cast Call›() { ‹require Keyword› mp ‹> Operator› ‹0 Number› ‹else Conditional› ‹"no MP" Text›; ‹do Keyword› ‹previous Pronoun›() } }
+‹section Keyword› ‹Play Entry› { ‹show Keyword› ‹do ItemWord› hurt ‹"Ouch" Text›, hp; ‹show Keyword› spells: level, ‹do ItemWord› cast }
+‹test Keyword› ‹"casting" Text› { ‹do Keyword› ‹Fire Entry›.cast() ‹throws Keyword› [‹7 Number›]; ‹expect said Keyword› ‹"deals" Text›; ‹expect refused Keyword› ‹"MP" Text› }

@@ -26,6 +26,7 @@ export const statements = {
       $.choice,
       $.function,
       $.section,
+      $.action,
       $.entries,
       $.table,
       $.grid,
@@ -58,7 +59,8 @@ export const statements = {
       optional($.body),
     ),
   listed_entry: ($) => labelledName($),
-  entry: ($) => seq(field("kind", $._kind_name), labelledName($), optional($.body)),
+  entry: ($) =>
+    seq(field("kind", choice($._kind_name, alias("action", $.type_name))), labelledName($), optional($.body)),
   rule: ($) => seq("rule", labelledName($), optional($.body)),
 
   function: ($) => seq("fn", labelledName($), $.parameters, optional($._annotation), $._formula),
@@ -80,6 +82,8 @@ export const statements = {
       $.require,
       $.warn,
       $.remove_part,
+      $.action,
+      alias($.amended_action, $.amend),
     ),
   let: ($) => seq("let", labelledName($), optional($._annotation), $._formula),
   effect: ($) =>
@@ -108,25 +112,31 @@ export const statements = {
     seq(
       "show",
       optional(seq(field("rows", $._expression), optional(field("label", $.text)), ":")),
-      separated(",", $.shown),
+      separated(",", choice($.shown, $.button)),
       optional(choice($._last_comma, seq(optional(","), $.when))),
     ),
   shown: ($) =>
-    seq(
-      $._expression,
-      optional(field("label", $.text)),
-      optional(choice("signed", "percent", "decimal")),
-      optional(seq("of", field("maximum", $._expression))),
-      optional(seq("rolls", field("dice", $._expression))),
+    prec(
+      1,
+      seq(
+        // Where no action follows, `do` is the name of a value.
+        choice($._expression, alias("do", $.identifier)),
+        optional(field("label", $.text)),
+        optional(choice("signed", "percent", "decimal")),
+        optional(seq("of", field("maximum", $._expression))),
+        optional(seq("rolls", field("dice", $._expression))),
+      ),
     ),
 
   character: ($) => seq("character", labelledName($), optional($.character_body)),
   test: ($) =>
     seq("test", field("title", $.text), optional(seq("for", field("character", $.identifier))), $.character_body),
   character_body: ($) =>
-    seq("{", lines($, choice(seq(optional($._name_follows), $.setting), $.let, $.level, $.now, $.expect)), "}"),
+    seq("{", lines($, choice(seq(optional($._name_follows), $.setting), $._line_with_keyword)), "}"),
+  _line_with_keyword: ($) => choice($.let, $.level, $.now, $.expect, $.do),
   setting: ($) => seq(field("target", $._operand), choice("=", $._effect_operator), $._expression),
   level: ($) => seq("level", $._expression, $.character_body),
   now: ($) => seq("now", $.character_body),
-  expect: ($) => seq("expect", choice("legal", seq("illegal", optional($.text)), $._expression)),
+  expect: ($) =>
+    seq("expect", choice("legal", seq(choice("illegal", "said", "refused"), optional($.text)), $._expression)),
 };

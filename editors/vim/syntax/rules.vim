@@ -46,13 +46,16 @@ execute 'syntax match rulesTypeName /' . s:name . '/ contained'
 execute 'syntax match rulesKind /' . s:top . s:reserved . '\@!' . s:name . '\ze\s\+' . s:reserved . '\@!' . s:name . '/'
 execute 'syntax match rulesKind /\<' . s:name . '\ze::/'
 
-execute 'syntax match rulesKeyword /' . s:start . '\<\%(input\|option\|table\|raise\|cap\|grant\|require\|warn\|expect\|now\)'
+execute 'syntax match rulesKeyword /' . s:start . '\<\%(input\|option\|table\|raise\|cap\|grant\|require\|warn\|expect\|now\|say\|do\)'
       \ . s:not_a_name . s:operand . '/'
 execute 'syntax match rulesKeyword /' . s:start . '\<level\ze\s\+[0-9.][^{}]*{/'
 execute 'syntax match rulesKeyword /' . s:top . '\%(levels\|input\|choice\|fn\|section\|character\|test\|rule\|table\|grid'
       \ . '\|amend\|replace\|remove\)' . s:not_a_name . '/'
 execute 'syntax match rulesKeyword /' . s:top . '\%(kind\|entries\)' . s:not_a_name . '/ nextgroup=rulesTypeName skipwhite'
 execute 'syntax match rulesKeyword /^\%(book\|use\)' . s:not_a_name . '/ nextgroup=rulesBook skipwhite'
+" Without parentheses, `action Dodge` is an entry of a kind with that name.
+execute 'syntax match rulesKeyword /\<\%(amend\s\+\)\=action\ze\s\+' . s:name . '\s*(/'
+execute 'syntax match rulesKeyword /\%#=1\<\%(throws\>\)\@=\%()\s*\)\@12<=throws\>\|\<expect\s\+\%(said\|refused\)\ze\s*["“]/'
 syntax match rulesBook "\k\+\%(\.\k\+\)*" contained
 syntax match rulesKeyword "\<each\s\+level\>\|\<remove\s\+\%(require\|effect\)\>\|\<expect\s\+\%(il\)\=legal\>"
 syntax match rulesKeyword "\<from\ze\s\+[\"“]\|\%(\<raise\s.*\s\)\@120<=to\>\|\%(\<cap\s.*\s\)\@120<=at\>"
@@ -65,6 +68,7 @@ execute 'syntax match rulesKeyword /' . s:start . '\<\%(columns\|decimal\|page\)
 execute 'syntax region rulesShow matchgroup=rulesKeyword start=/' . s:start . '\<show' . s:not_a_name . s:operand . '/'
       \ 'matchgroup=NONE end=/\%(,\s*\)\@10<!$\|\ze[;}]/ contains=@rulesExpression,rulesItemWord,rulesComment'
 execute 'syntax match rulesItemWord /\%#=1\<' . s:after_operand . '\<\%(signed\|percent\|decimal\|of\|rolls\)\>/ contained'
+syntax match rulesItemWord "\<do\ze\s\+\%(\%(signed\|percent\|decimal\|of\|rolls\|when\|and\|or\|in\|is\)\>\)\@!\k" contained
 
 syntax match rulesBar "|"
 syntax match rulesBar "|\%(\s*:\=--\+:\=\s*|\)\+"

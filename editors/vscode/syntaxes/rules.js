@@ -18,6 +18,7 @@ import {
 const { raw } = String;
 
 const DECLARING_WORDS = "levels|input|choice|section|character|test|rule|table|grid";
+const ITEM_WORDS = "signed|percent|decimal|of|rolls";
 
 const DECLARES = "storage.type";
 const KEYWORD = "keyword.control";
@@ -32,7 +33,7 @@ const statements = {
       token(raw`${START}(book|use)${NOT_A_NAME}(?:\s+([\w.]+))?`, "keyword.control.import", "entity.name.namespace"),
       token(raw`${START}(remove)\s+(${FREE_NAME})`, KEYWORD, KIND),
       token(raw`${START}(amend|replace)${NOT_A_NAME}`, KEYWORD),
-      { include: "#entries" },
+      ...includes("entries", "action"),
       token(raw`${DECLARATION_START}(kind|entries)\s+(${FREE_NAME})`, DECLARES, KIND),
       token(raw`\b(is)\s+(\p{Ll}\w*)`, "keyword.control.operator", KIND),
       {
@@ -47,14 +48,26 @@ const statements = {
     ],
   },
 
+  // Without parentheses, `action Dodge` is an entry of a kind with that name.
+  action: {
+    begin: raw`${DECLARATION_START}(action)\s+(${FREE_NAME})\s*\(`,
+    beginCaptures: scopes(DECLARES, "entity.name.function"),
+    end: raw`\)|^(?=\p{L})`,
+    patterns: [token(raw`\b(${NAME})(?=\s*(?:${LABEL}\s*)?:(?!:))`, "variable.parameter"), ...includes("type", "expression")],
+  },
+
   block: { begin: raw`\{`, end: raw`\}`, patterns: includes("member", "clause", "row", "block", "type", "expression") },
 
   member: {
     patterns: [
       token(raw`${START}(input|option|table)${NOT_A_NAME}${OPERAND_FOLLOWS}`, DECLARES),
+      token(raw`${START}(amend)(?=\s+action\b)`, KEYWORD),
+      { include: "#action" },
+      token(raw`${START}(expect)\s+(said|refused)(?=\s*["“])`, KEYWORD, KEYWORD),
+      token(raw`(?<=\))\s*(throws)\b`, KEYWORD),
       token(raw`${START}(remove)\s+(require|effect)\b`, KEYWORD, KEYWORD),
       token(raw`${START}(expect)\s+(legal(?=\s*(?:$|[;}#]))|illegal\b)`, KEYWORD, KEYWORD),
-      token(raw`${START}(grant|require|warn|expect|now)${NOT_A_NAME}${OPERAND_FOLLOWS}`, KEYWORD),
+      token(raw`${START}(grant|require|warn|expect|now|say|do)${NOT_A_NAME}${OPERAND_FOLLOWS}`, KEYWORD),
       token(raw`${START}(level)(?=\s+[\d.][^{};]*\{)`, KEYWORD),
       {
         begin: raw`${START}(raise|cap)${NOT_A_NAME}${OPERAND_FOLLOWS}`,
@@ -68,7 +81,11 @@ const statements = {
         begin: raw`${START}(show)${NOT_A_NAME}${OPERAND_FOLLOWS}`,
         beginCaptures: scopes(KEYWORD),
         end: raw`(?<![,:\s])\s*$|(?=[;}])`,
-        patterns: [token(raw`${AFTER_OPERAND}(signed|percent|decimal|of|rolls)\b`, KEYWORD), ...includes("expression")],
+        patterns: [
+          token(raw`${AFTER_OPERAND}(${ITEM_WORDS})\b`, KEYWORD),
+          token(raw`\b(do)(?=\s+(?!(?:${ITEM_WORDS})\b)${FREE_NAME})`, KEYWORD),
+          ...includes("expression"),
+        ],
       },
     ],
   },

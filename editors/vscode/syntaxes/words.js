@@ -28,7 +28,7 @@ export const FREE_NAME = raw`(?!${INFIX_WORD}|(?:if|not|let)\b)${NAME}\b`;
 /** The place where a statement starts. `\G` stands for the line's start in a fence inside a Markdown list. */
 export const START = raw`(?:^|\G|(?<=[{;]))\s*`;
 /** The place where a declaration starts, which may be after `amend` or `replace`. */
-export const DECLARATION_START = raw`(?:^|\G|(?<=;|\bamend|\breplace))\s*\b`;
+export const DECLARATION_START = raw`(?:^|\G|(?<=[;{]|\bamend|\breplace))\s*\b`;
 /** After a word: no `=`, `:`, `.` or effect operator follows, with or without a label before it. */
 export const NOT_A_NAME = raw`\b(?!\s*(?:${LABEL}\s*)?(?:[=:]|\??\.(?!\.)|[-−–+*×]=))`;
 /** After a word: an operand or a block follows, so the word is not itself an operand on a line that runs on. */

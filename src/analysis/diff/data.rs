@@ -82,7 +82,7 @@ pub struct RuleChange {
     /// What becomes of it.
     pub change: Change,
     /// What it is: `kind`, `entry`, `value`, `field`, `input`, `option`, `choice`, `function`, `table`, `effect`,
-    /// `grant`, `requirement`, `warning`, `section` or `levels`.
+    /// `grant`, `requirement`, `warning`, `action`, `section` or `levels`.
     pub what: String,
     /// Its name, such as `defense` or `Fira.damage`; for an effect, a grant, a requirement or a warning, that of its owner.
     pub name: String,

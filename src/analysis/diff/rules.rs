@@ -118,6 +118,14 @@ impl Books<'_> {
             || (matches!(statement.form, Form::Formula | Form::Allowed) && statement.definition.is_some_and(is_new))
     }
 
+    /// What the other side does for the action that a statement is about.
+    fn other_action(&self, side: Side, statement: &Statement) -> Option<String> {
+        let (other, holder) = (self.programs[1 - side], self.twins.owner(side, statement.owner)?);
+        let (_, action) = *other.nearest(other.top(), &other.actions_named(holder, statement.name)).first()?;
+        let version = *other.versions_for(action, holder).first()?;
+        Some(statements::action_in_one_line(other, &other[action].versions[version]))
+    }
+
     fn describe(&self, side: Side, statement: &Statement, cause: Cause) -> RuleChange {
         let (program, other) = (self.programs[side], self.programs[1 - side]);
         let (kind, entry) = owner_key(program, statement.owner);
@@ -146,8 +154,16 @@ impl Books<'_> {
             }
             Form::Replacement => (None, None),
             Form::Clause => (own, None),
+            Form::Action => (Some(statement.address.clone()), self.other_action(side, statement)),
         };
         let change = match statement.form {
+            Form::Action if theirs.is_none() => {
+                if side == AFTER {
+                    Change::Added
+                } else {
+                    Change::Removed
+                }
+            }
             Form::Declaration | Form::Clause if side == AFTER => Change::Added,
             Form::Declaration | Form::Clause => Change::Removed,
             _ => Change::Changed,

@@ -3,8 +3,12 @@
 use itertools::Itertools;
 
 use crate::{
-    program::{Clause, DefinitionId, EntryId, FormulaId, KeyRange, KindId, Owner, Program, Role},
+    program::{
+        ActionLine, ActionLineKind, ActionVersion, Clause, DefinitionId, EntryId, FormulaId, KeyRange, KindId, Owner,
+        Program, Role,
+    },
     source::Span,
+    words::one_line,
 };
 
 /// One thing that a book says.
@@ -16,7 +20,7 @@ pub(super) struct Statement<'p> {
     pub definition: Option<DefinitionId>,
     /// The name of a definition, a table or a section.
     pub name: &'p str,
-    /// For a cell: its column and keys.
+    /// For a cell: its column and keys. For an action: all of it, on one line.
     pub address: String,
     pub text: &'p str,
     pub span: Span,
@@ -33,6 +37,8 @@ pub(super) enum Form {
     Formula,
     Allowed,
     Cell,
+    /// One version of an action.
+    Action,
     /// An effect, a grant, a requirement, a warning, or something that a section shows.
     Clause,
 }
@@ -72,11 +78,33 @@ pub(super) fn of(program: &Program) -> Vec<Statement<'_>> {
     for section in &program.sections {
         let name = &section.about.name;
         all.push(Statement { name, ..new("section", Form::Declaration, Owner::Sheet, section.about.span) });
-        let terms = section.terms().into_iter();
-        all.extend(terms.map(|term| Statement { name, ..written("section", Form::Clause, Owner::Sheet, term.span) }));
+        let buttons = section.buttons.iter().map(|(_, button)| button.span);
+        let spans = section.terms().into_iter().map(|term| term.span).chain(buttons);
+        all.extend(spans.map(|span| Statement { name, ..written("section", Form::Clause, Owner::Sheet, span) }));
+    }
+    for action in &program.actions {
+        all.extend(action.versions.iter().map(|version| Statement {
+            name: &action.about.name,
+            address: action_in_one_line(program, version),
+            ..new("action", Form::Action, version.owner, version.about.span)
+        }));
     }
     all.extend(program.levels.iter().map(|levels| written("levels", Form::Replacement, Owner::Sheet, levels.span)));
     all
+}
+
+/// An `action` statement without its comments and its line breaks.
+pub(super) fn action_in_one_line(program: &Program, version: &ActionVersion) -> String {
+    fn block(program: &Program, span: Span, lines: &[ActionLine]) -> String {
+        let Some(first) = lines.first() else { return one_line(program.sources.text(span)) };
+        let line = |line: &ActionLine| match &line.kind {
+            ActionLineKind::For(_, inside) => block(program, line.span, inside),
+            _ => block(program, line.span, &[]),
+        };
+        let head = one_line(program.sources.text(Span { end: first.span.start, ..span }));
+        format!("{head} {} }}", lines.iter().map(line).join("; "))
+    }
+    block(program, version.span, version.body.get().map_or(&[], |body| &body.lines))
 }
 
 fn new<'p>(what: &'static str, form: Form, owner: Owner, span: Span) -> Statement<'p> {

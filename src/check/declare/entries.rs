@@ -217,6 +217,7 @@ impl<'a> Declarer<'a> {
             self.declare_members(Owner::Entry(entry), mode == Mode::Amend, members);
             if mode == Mode::Replace {
                 self.show_fields_to_first_book(entry);
+                self.show_actions_to_first_book(entry);
             }
         }
     }

@@ -22,6 +22,8 @@ impl<'a> Declarer<'a> {
                 MemberKind::Value(value) => self.declare_field(owner, amends, value, &member.doc),
                 MemberKind::Columns(rows) => self.declare_columns(owner, amends, rows),
                 MemberKind::Choice(mode, choice) => self.declare_owned_choice(owner, *mode, choice, &member.doc),
+                MemberKind::Action(syntax::Mode::Amend, action) => self.amend_action(owner, member, action),
+                MemberKind::Action(_, action) => self.declare_action(owner, amends, member, action),
                 MemberKind::Broken(broken) => {
                     self.excuse(broken);
                     // A field that has lost its name could be any that is missed later.

@@ -1,5 +1,6 @@
 //! Enters every declaration and amendment of the books into a program, and leaves their formulas for later.
 
+mod actions;
 mod books;
 mod characters;
 mod choices;
@@ -80,6 +81,7 @@ impl<'a> Declarer<'a> {
             ItemKind::Table(Mode::Declare, table) => self.declare_table(item, table),
             ItemKind::Columns(rows) => self.declare_columns(Owner::Sheet, false, rows),
             ItemKind::Choice(Mode::Declare, choice) => self.declare_choice(Owner::Sheet, choice, &item.doc),
+            ItemKind::Action(Mode::Declare, action) => self.declare_action(Owner::Sheet, false, item, action),
             ItemKind::Section(Mode::Declare, section) => self.declare_section(item, section),
             _ => {}
         }
@@ -92,6 +94,7 @@ impl<'a> Declarer<'a> {
             ItemKind::Function(Mode::Amend, function) => self.amend_function(function),
             ItemKind::Table(Mode::Amend, table) => self.amend_table(table),
             ItemKind::Choice(Mode::Amend, choice) => self.amend_choice(item, choice),
+            ItemKind::Action(Mode::Amend, action) => self.amend_action(Owner::Sheet, item, action),
             ItemKind::Section(Mode::Amend, section) => {
                 let Self { program, report, book, .. } = self;
                 let mut resolver = Resolver { program, book: *book, report };
@@ -116,7 +119,13 @@ impl<'a> Declarer<'a> {
         let earlier = self.program.names.sections.get(&name.text).iter().map(|(_, id)| Symbol::Section(*id));
         if self.is_free(name, earlier.collect(), HowToAmend::Section) {
             let about = self.about(name, section.label.as_ref(), &item.doc);
-            let id = self.program.add(Section { about, when: None, parts: Vec::new(), layout: Vec::new() });
+            let id = self.program.add(Section {
+                about,
+                when: None,
+                parts: Vec::new(),
+                layout: Vec::new(),
+                buttons: Vec::new(),
+            });
             self.program.names.sections.declare(&name.text, self.book, id);
             self.pending.sections.push(PendingSection {
                 section: id,

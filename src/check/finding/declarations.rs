@@ -152,6 +152,7 @@ pub(in crate::check) enum HowToAmend {
     Table,
     Grid,
     Section,
+    Action,
     Character,
 }
 

@@ -1,5 +1,6 @@
 //! What the checker finds, as facts. The module `wording` makes the sentences.
 
+mod actions;
 mod declarations;
 mod dice;
 mod formulas;
@@ -8,6 +9,7 @@ mod spreadsheets;
 mod statements;
 mod tables;
 
+pub(super) use actions::ActionFinding;
 pub(super) use declarations::{AmendmentFinding, DeclarationFinding, HowToAmend, LackPlace, WrittenRole};
 pub(super) use dice::DiceFinding;
 pub(super) use formulas::{Alternatives, CallFinding, ConstantPlace, FormulaFinding, LevelUse, Mismatch, TypeFinding};
@@ -64,4 +66,5 @@ topics! {
     Dice(DiceFinding),
     Table(TableFinding),
     Spreadsheet(SpreadsheetFinding),
+    Action(ActionFinding),
 }

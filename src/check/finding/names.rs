@@ -3,7 +3,7 @@
 use smol_str::SmolStr;
 
 use crate::{
-    program::{BookId, DefinitionId, EntryId, KindId, Symbol, TableId},
+    program::{ActionId, BookId, DefinitionId, EntryId, KindId, Owner, Symbol, TableId},
     source::Span,
 };
 
@@ -90,6 +90,12 @@ pub(in crate::check) enum Sought {
     AmendedFunction,
     AmendedSection,
     AmendedTable,
+    AmendedAction,
+    /// An action of the sheet or of a pick, as the book `viewer` sees them.
+    Action {
+        holder: Owner,
+        viewer: BookId,
+    },
     /// A field, as the book `viewer` sees the kind; `declared` are those that are not built in.
     Field {
         kind: Option<KindId>,
@@ -117,6 +123,7 @@ impl Sought {
         matches!(
             self,
             Self::Field { .. }
+                | Self::Action { holder: Owner::Kind(_) | Owner::Entry(_), .. }
                 | Self::DiceField
                 | Self::Column(_)
                 | Self::AmendedColumn(_)
@@ -168,6 +175,7 @@ pub(in crate::check) enum OtherSense {
     Nth,
     Copies,
     Function,
+    Action,
 }
 
 /// Where the name of an unknown field does exist.
@@ -189,6 +197,7 @@ pub(in crate::check) struct WrittenEffect {
 pub(in crate::check) enum Callee {
     Function(DefinitionId),
     Entry(EntryId),
+    Action(ActionId),
 }
 
 /// A function of spreadsheets or of other languages.

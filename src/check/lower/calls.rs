@@ -18,6 +18,10 @@ impl Lower<'_, '_> {
         let name = match &callee.kind {
             ExprKind::Name(text) => Name { text: text.clone(), span: callee.span },
             ExprKind::Previous => return self.previous(span, Some(arguments)),
+            ExprKind::Field { name, .. } if self.is_only_an_action(&name.text) => {
+                return self
+                    .fail(crate::check::finding::ActionFinding::InFormula { name: name.text.clone() }.at(name.span));
+            }
             _ => {
                 let callee = self.expression(callee, hint);
                 return match callee.term.constant_entry() {
@@ -44,6 +48,7 @@ impl Lower<'_, '_> {
         let meanings: Candidates<_> = nearest.into_iter().map(|(book, entry)| (book, Meaning::Entry(entry))).collect();
         match self.settle(&name, &meanings) {
             Some(Meaning::Entry(entry)) => self.pick(span, entry, arguments),
+            _ if meanings.is_empty() && name.text == "throw" => self.throw(span, arguments),
             _ if meanings.is_empty() => self.unknown_function(&name, hint),
             _ => self.invalid(span),
         }
@@ -57,6 +62,9 @@ impl Lower<'_, '_> {
         let (program, text) = (self.program, name.text.as_str());
         if self.resolver().is_excused(name) {
             return self.invalid(name.span);
+        }
+        if self.has_action_named(text) {
+            return self.fail(crate::check::finding::ActionFinding::InFormula { name: text.into() }.at(name.span));
         }
         if self.is_local(text) || !self.meanings(text, None, None).is_empty() {
             return self.not_callable(name.span);
@@ -127,7 +135,7 @@ impl Lower<'_, '_> {
     }
 
     /// The argument for each of `names`, by position or by name; none at all after an error.
-    fn sort_arguments<'e>(
+    pub(super) fn sort_arguments<'e>(
         &mut self,
         callee: Callee,
         names: &[&str],

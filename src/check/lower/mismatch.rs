@@ -23,6 +23,9 @@ impl Lower<'_, '_> {
         if found.is_optional() && *found.required() != Type::Nothing && program.serves(found.required(), needed) {
             return TypeFinding::MaybeNone { field: None, ty: found.clone() }.at(span);
         }
+        if self.may_throw && *found == Type::Dice && program.serves(&Type::Int, needed) {
+            return crate::check::finding::ActionFinding::DiceNotThrown.at(span);
+        }
         let is_constant = matches!(typed.term.kind, TermKind::Constant(_));
         if *found == Type::Number && *needed.required() == Type::Int {
             let divides = matches!(&typed.term.kind, TermKind::Chain(_, steps) if steps.iter().any(|step| step.operator == Infix::Divide));

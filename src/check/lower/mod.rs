@@ -1,5 +1,6 @@
 //! Checks one formula: resolves its names, works out its type and lowers it to a [`Term`].
 
+mod actions;
 mod advice;
 mod built_in;
 mod calls;
@@ -14,6 +15,7 @@ mod operators;
 mod pools;
 mod targets;
 
+pub(crate) use actions::THROW;
 pub(crate) use built_in::BUILT_IN_FUNCTIONS;
 pub(super) use built_in::is_built_in_function;
 use narrow::Narrowing;
@@ -58,6 +60,12 @@ pub(super) struct Lower<'c, 'a> {
     pub fields_first: bool,
     /// Whether the formula is a cell of a grid.
     pub in_grid: bool,
+    /// The action that the formula stands in, and which of its versions.
+    pub action: Option<(crate::program::ActionId, usize)>,
+    /// Whether `throw` may stand here.
+    pub may_throw: bool,
+    /// Whether an earlier line of the test is a `do`, or may have been meant as one.
+    pub has_met_do: bool,
     in_chance: bool,
 }
 
@@ -91,6 +99,9 @@ impl<'a> Checker<'a> {
             constant,
             fields_first,
             in_grid,
+            action: None,
+            may_throw: false,
+            has_met_do: false,
             in_chance,
         }
     }

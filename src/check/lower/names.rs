@@ -69,7 +69,7 @@ impl Lower<'_, '_> {
         }
     }
 
-    pub(super) fn is_local(&self, name: &str) -> bool {
+    pub fn is_local(&self, name: &str) -> bool {
         self.locals.iter().any(|local| local.name == name)
     }
 
@@ -122,6 +122,7 @@ impl Lower<'_, '_> {
         }
         if let Some(field) = field {
             prefer(&|entry| !program.fields_named(Owner::Entry(entry), field).is_empty());
+            prefer(&|entry| !program.actions_named(Owner::Entry(entry), field).is_empty());
         }
         entries
     }
@@ -314,6 +315,7 @@ impl Lower<'_, '_> {
             _ if is_built_in_function(name) || !program.nearest(self.book, names.functions.get(name)).is_empty() => {
                 Some(OtherSense::Function)
             }
+            _ if self.has_action_named(name) => Some(OtherSense::Action),
             _ => None,
         }
     }

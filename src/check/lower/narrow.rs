@@ -2,7 +2,7 @@
 
 use super::{Lower, Typed};
 use crate::{
-    program::{Datum, Owner, Term, TermKind, Type},
+    program::{Datum, DefinitionId, Owner, Term, TermKind, Type},
     source::Span,
     syntax::{Expr, Infix},
 };
@@ -17,6 +17,8 @@ pub(super) struct Narrowing {
     /// Its narrower type; without one, it is only not `none`.
     ty: Option<Type>,
     is_local: bool,
+    /// The value of the sheet that the subject is, if it is just that.
+    value: Option<DefinitionId>,
 }
 
 impl Lower<'_, '_> {
@@ -63,12 +65,20 @@ impl Lower<'_, '_> {
             locals: self.locals.len(),
             ty,
             is_local,
+            value: if let TermKind::Read(id) = subject.kind { Some(id) } else { None },
         });
         if let TermKind::Field(owner, _) = &subject.kind
             && owner.span != subject.span
         {
             self.learn(owner, None);
         }
+    }
+
+    /// Forgets what is known of the sheet, which an action's line has changed, but for the values that `stay`.
+    pub fn forget_the_sheet(&mut self, stay: impl Fn(DefinitionId) -> bool) {
+        let outdated = self.narrowings.iter_mut().filter(|known| !known.is_local && !known.value.is_some_and(&stay));
+        // Scopes count the narrowings, so these keep their places, with a subject that no formula has.
+        outdated.for_each(|known| known.subject = "#".into());
     }
 
     /// The type, as narrow as the conditions around it make it.

@@ -7,7 +7,7 @@ use super::{Wording, type_error};
 use crate::{
     check::{
         finding::{CallFinding, Callee},
-        lower::BUILT_IN_FUNCTIONS,
+        lower::{BUILT_IN_FUNCTIONS, THROW},
     },
     diagnostic::{Code, Problem},
     program::{Role, Type},
@@ -52,8 +52,11 @@ impl Wording<'_> {
             }
             CallFinding::WrongArguments { built_in } => {
                 let name = built_in.as_str();
-                let usage =
-                    BUILT_IN_FUNCTIONS.iter().find(|(known, _)| *known == name).map_or(name, |(_, usage)| usage);
+                let usage = BUILT_IN_FUNCTIONS
+                    .iter()
+                    .chain([&THROW])
+                    .find(|(known, _)| *known == name)
+                    .map_or(name, |(_, usage)| usage);
                 let lists = if usage.ends_with("(list)") {
                     format!(" A list stands in brackets: `{name}([a, b])`.")
                 } else {
@@ -101,6 +104,7 @@ impl Wording<'_> {
     pub(super) fn callee(&self, callee: Callee) -> (&str, &'static str) {
         match callee {
             Callee::Function(function) => (&self.program[function].about.name, "parameter"),
+            Callee::Action(action) => (&self.program[action].about.name, "parameter"),
             Callee::Entry(entry) => (&self.program[entry].about.name, "option"),
         }
     }

@@ -200,6 +200,7 @@ impl Wording<'_> {
             HowToAmend::Table => format!("write `amend table {name}`"),
             HowToAmend::Grid => format!("write `amend grid {name}`"),
             HowToAmend::Section => format!("write `amend section {name}`"),
+            HowToAmend::Action => format!("write `amend action {name}`"),
             HowToAmend::Character => "use `--set` or a `test … for` it".into(),
         };
         format!("To change the book's rule, {amendment}. If this is something new, choose another name.")

@@ -1,5 +1,6 @@
 //! The sentences for the checker's findings. Nothing else in `check` makes or reads one.
 
+mod actions;
 mod amendments;
 mod calls;
 mod declarations;
@@ -46,6 +47,7 @@ impl Wording<'_> {
             FindingKind::Type(facts) => self.wrong_type(span, facts),
             FindingKind::Call(facts) => self.call(span, facts),
             FindingKind::Dice(facts) => self.dice(span, facts),
+            FindingKind::Action(facts) => self.action(span, facts),
             FindingKind::Table(facts) => self.table(span, facts),
             FindingKind::Spreadsheet(facts) => self.spreadsheet(span, facts),
         };

@@ -6,7 +6,7 @@ use super::{Wording, calls::RANDOM_TABLE_HELP};
 use crate::{
     check::finding::{Confidence, FieldAdvice, ForeignFunction, NameFinding, OtherSense, Sought, Suggestion},
     diagnostic::{Code, Problem},
-    program::{BookId, DefinitionId, KindId, Symbol},
+    program::{BookId, DefinitionId, KindId, Owner, Symbol},
     source::Span,
     suggest::{self, listing},
     words::with_article,
@@ -105,6 +105,13 @@ impl Wording<'_> {
             Sought::Function { kind: None, .. } | Sought::AmendedFunction => "function",
             Sought::AmendedChoice => "choice",
             Sought::AmendedSection => "section",
+            Sought::Action { holder: Owner::Kind(kind), .. } => {
+                return format!("A{} has no action `{name}`", &self.one_of_kind(*kind)[1..]);
+            }
+            Sought::Action { holder: Owner::Entry(entry), .. } => {
+                return format!("`{}` has no action `{name}`", program[*entry].about.name);
+            }
+            Sought::Action { .. } | Sought::AmendedAction => "action",
             Sought::Field { kind, .. } => {
                 let subject = kind.map_or_else(|| "an entry".into(), |kind| self.one_of_kind(kind));
                 return format!("A{} has no field `{name}`", &subject[1..]);
@@ -157,6 +164,8 @@ impl Wording<'_> {
             Sought::AmendedChoice => "To declare a new choice, leave out `amend`.".into(),
             Sought::AmendedFunction => "To declare a new function, leave out `amend`.".into(),
             Sought::AmendedSection => "To add a new section, leave out `amend`.".into(),
+            Sought::AmendedAction => self.instead_of_amending_action(name),
+            Sought::Action { holder, viewer } => self.actions_there_are(name, *holder, *viewer),
             Sought::AmendedTable => "To declare a new table, leave out `amend`.".into(),
             Sought::Field { advice: Some(advice), .. } => self.field_advice(name, advice),
             Sought::Field { kind, declared, viewer, advice: None } => {
@@ -221,6 +230,9 @@ impl Wording<'_> {
             OtherSense::Level => ADD_LEVELS.into(),
             OtherSense::Nth => "`nth` stands only in a choice's `cost`.".into(),
             OtherSense::Copies => "Say whose: `it.copies` in a choice, or `SomeEntry.copies`.".into(),
+            OtherSense::Action => {
+                format!("`{name}` is an action, and has no value. An action or a test can do it: `do {name}(…)`.")
+            }
             OtherSense::Function => {
                 format!("`{name}` is a function. Give it its arguments in parentheses: `{name}(…)`.")
             }

@@ -13,7 +13,7 @@ pub fn sheet(sheet: &Sheet) -> String {
             .filter(|subtitle| !subtitle.is_empty())
             .map(|subtitle| format!("*{}*", subtitle.trim())),
     );
-    for section in &sheet.sections {
+    for section in sheet.printed_sections() {
         blocks.push(format!("## {}", escaped(&section.label)));
         blocks.extend(section.parts.iter().map(|part| match part {
             Part::Values { values } => table(

@@ -1,5 +1,6 @@
 //! Results as text. Users' words pass through [`crate::text::printable`] here, and are escaped for each format.
 
+pub(super) mod actions;
 pub(super) mod chart;
 pub(super) mod csv;
 pub(super) mod diff;

@@ -12,7 +12,7 @@ pub fn text(sheet: &Sheet, width: usize) -> String {
     let subtitle = textwrap::fill(&printable(&subtitle(sheet)), width);
     let mut blocks =
         vec![format!("{}\n{}", style::title(&printable(&sheet.title)), style::faint(&subtitle)).trim_end().to_owned()];
-    for section in &sheet.sections {
+    for section in sheet.printed_sections() {
         let parts = section.parts.iter().map(|part| match part {
             Part::Values { values } => values_in_columns(values, width).join("\n"),
             Part::Table { label, columns, rows } => {

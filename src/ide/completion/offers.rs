@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Completion, site::Site};
 use crate::{
-    check::BUILT_IN_FUNCTIONS,
+    check::{BUILT_IN_FUNCTIONS, THROW},
     ide::{
         Category,
         describe::{category, signature},
@@ -41,17 +41,21 @@ impl<'a> Offers<'a> {
         let names = &program.names;
         match (site.context, site.words_before().as_slice()) {
             (Context::Top, []) => {
-                offers.keywords(Rank::Fitting, Context::Top.keywords());
+                offers.keywords(Rank::Fitting, &[Context::Top.keywords(), &["action"]].concat());
                 offers.all_of(Rank::Near, &names.kinds, Symbol::Kind);
             }
             (Context::Top, ["amend"]) => {
-                let keywords = ["kind", "choice", "input", "fn", "table", "grid", "section", "levels"];
+                let keywords = ["kind", "choice", "input", "fn", "table", "grid", "section", "action", "levels"];
                 offers.keywords(Rank::Fitting, &keywords);
                 offers.all_of(Rank::Near, &names.kinds, Symbol::Kind);
                 offers.all_of(Rank::Near, &names.values, Symbol::Definition);
             }
             (Context::Top, ["replace" | "remove" | "entries"]) => {
                 offers.all_of(Rank::Fitting, &names.kinds, Symbol::Kind)
+            }
+            (Context::Top, words @ ["amend", "action"]) => {
+                offers.at_cursor(&CursorContext::Actions(vec![Owner::Sheet]), words);
+                offers.within_statement(words);
             }
             (Context::Top, ["amend", "table" | "grid"]) => offers.all_of(Rank::Fitting, &names.tables, Symbol::Table),
             (Context::Members, []) if site.block == "choice" => {
@@ -88,17 +92,26 @@ impl<'a> Offers<'a> {
         cursor_contexts.iter().for_each(|cursor| self.at_cursor(cursor, words));
         match words {
             [] if context == Context::Members => {
+                self.keywords(Rank::Near, &[context.keywords(), &["let", "for", "action"]].concat())
+            }
+            [] if context == Context::Action => {
                 self.keywords(Rank::Near, &[context.keywords(), &["let", "for"]].concat())
+            }
+            ["do"] if context == Context::Action && self.site.is_in_amendment => {
+                self.keywords(Rank::Fitting, &["previous"])
+            }
+            ["show"] | ["show", .., "," | ":"] if self.site.callee().is_none() => {
+                self.keywords(Rank::Unlikely, &["do"])
             }
             [] if context == Context::Lines => {
                 self.keywords(Rank::Near, &["level", "now", "let"]);
-                self.keywords(Rank::Near, if self.site.block == "test" { &["expect"] } else { &[] });
+                self.keywords(Rank::Near, if self.site.block == "test" { &["expect", "do"] } else { &[] });
             }
-            ["expect"] => self.keywords(Rank::Near, &["legal", "illegal"]),
+            ["expect"] => self.keywords(Rank::Near, &["legal", "illegal", "said", "refused"]),
             _ if !cursor_contexts.is_empty() => {}
             [first, ..] if self.site.follows_operand() => {
                 let in_formula =
-                    self.site.follows_assignment() || ["require", "warn", "expect", "grant"].contains(first);
+                    self.site.follows_assignment() || ["require", "warn", "say", "expect", "grant"].contains(first);
                 self.keywords(
                     Rank::Usual,
                     if in_formula { &["and", "or", "then", "else", "in", "is", "for"] } else { &[] },
@@ -112,6 +125,9 @@ impl<'a> Offers<'a> {
                         (Context::Members, "cap") => &["at", "when"],
                         (Context::Members, _) if in_formula => &["as", "when"],
                         (Context::Shows, "show") => &["signed", "percent", "decimal", "of", "rolls", "when"],
+                        (Context::Action, "let" | "for") => &[],
+                        (Context::Action, _) => &["when"],
+                        (Context::Lines, "do") => &["throws"],
                         (Context::Top, "section") => &["when"],
                         (_, "input" | "choice") if !in_formula => &["each level", "now", "in"],
                         _ => &[],
@@ -129,10 +145,22 @@ impl<'a> Offers<'a> {
     fn at_cursor(&mut self, cursor: &CursorContext, words: &[&str]) {
         let program = self.program;
         // Left of a character's `=` stands only what a character gives.
-        let sets =
-            self.site.context == Context::Lines && !self.site.follows_assignment() && words.first() != Some(&"expect");
+        let sets = match self.site.context {
+            Context::Lines => !self.site.follows_assignment() && !matches!(words, ["expect" | "do", ..]),
+            Context::Action => matches!(words, [] | [_, "."]),
+            _ => false,
+        };
         match cursor {
-            CursorContext::Formula { .. } if sets => {
+            CursorContext::Actions(holders) => {
+                let actions = holders.iter().flat_map(|holder| program.actions_of(*holder, self.book));
+                self.symbols(Rank::Fitting, actions.map(Symbol::Action).collect_vec());
+                let has_action = |entry: &EntryId| !program.actions_of(Owner::Entry(*entry), self.book).is_empty();
+                let owners = self.entries(None).into_iter().filter(|it| words.last() == Some(&"do") && has_action(it));
+                self.symbols(Rank::Usual, owners.map(Symbol::Entry).collect_vec());
+            }
+            CursorContext::Formula { holder, .. } if sets => {
+                let own = self.fields(*holder).into_iter().filter(|id| self.is_given(*id)).collect_vec();
+                self.symbols(Rank::Fitting, own.into_iter().map(Symbol::Definition));
                 let given = self.seen(&program.names.values).into_iter().filter(|id| self.is_given(*id)).collect_vec();
                 self.symbols(Rank::Fitting, given.into_iter().map(Symbol::Definition));
                 let inputs = program.ids().filter(|id: &DefinitionId| self.is_given(*id)).collect_vec();
@@ -210,6 +238,8 @@ impl<'a> Offers<'a> {
         self.all_of(Rank::Usual, &program.names.tables, Symbol::Table);
         let functions = BUILT_IN_FUNCTIONS.map(|(name, usage)| Completion::new(name, Category::Function, usage));
         self.found.extend(functions.map(|function| (Rank::Usual, function)));
+        let throw = Completion::new(THROW.0, Category::Function, THROW.1);
+        self.found.extend((self.site.context == Context::Action).then_some((Rank::Usual, throw)));
         self.keywords(Rank::Unlikely, &["if", "let", "not", "true", "false", "none"]);
         self.keywords(Rank::Usual, if holder == Owner::Sheet { &[] } else { &["this", "sheet"] });
     }

@@ -18,6 +18,8 @@ pub(super) struct Site {
     pub context: Context,
     /// The first word of the statement of that block, `amend` aside.
     pub block: String,
+    /// Whether the statement stands anywhere inside an `amend`.
+    pub is_in_amendment: bool,
     /// The tokens of the statement before the cursor.
     before: Vec<Token>,
     /// Where the code of the cursor's line ends.
@@ -27,8 +29,8 @@ pub(super) struct Site {
 }
 
 /// What may be missing at the end of a statement.
-const ENDINGS: [&str; 11] =
-    ["", " = 0", " += 0", " {}", " then 0 else 0", " else 0", " then 0", " to 0", " at 0", " x", "() = 0"];
+const ENDINGS: [&str; 12] =
+    ["", " = 0", " += 0", " {}", " then 0 else 0", " else 0", " then 0", " to 0", " at 0", " x", "() = 0", "() {}"];
 
 /// The widest table whose rows are filled up.
 const MOST_COLUMNS: usize = 32;
@@ -47,6 +49,7 @@ impl Site {
         let cursor = tokens.iter().position(|token| token.kind == TokenKind::Name && token.range().start == start)?;
 
         let (mut context, mut block, mut statement) = (Context::Top, "", holding(&statements, cursor)?);
+        let is_in_amendment = tokens[statement.head.start].text(&text) == "amend";
         while let Some(inside) = statement.block.as_ref().filter(|inside| inside.open < cursor) {
             let mut words = tokens[statement.head.clone()].iter().map(|token| token.text(&text));
             (context, block) = (inside.context, words.find(|word| *word != "amend").unwrap_or_default());
@@ -60,6 +63,7 @@ impl Site {
             word: start..end,
             context,
             block: block.to_owned(),
+            is_in_amendment,
             before: code(statement.head.start..cursor).collect(),
             line_end: tokens[last].range().end,
             closers: open_brackets(code(statement.head.start..last + 1))

@@ -67,7 +67,7 @@ impl Builder<'_> {
 
     /// Reports the errors in the block of a broken statement whose keyword says what the block holds.
     fn check_block(&mut self, statement: &StatementTokens, keyword: &str) {
-        let has_block = ["kind", "choice", "section", "character", "test", "level", "now"].contains(&keyword);
+        let has_block = ["kind", "choice", "section", "action", "character", "test", "level", "now"].contains(&keyword);
         let Some(block) = statement.block.as_deref().filter(|_| has_block) else { return };
         if self.tokens[block.open].range().is_empty() {
             return;
@@ -76,6 +76,7 @@ impl Builder<'_> {
             Context::Members => drop(self.body(Some(block), Self::member)),
             Context::Shows => drop(self.body(Some(block), Self::show)),
             Context::Lines => drop(self.body(Some(block), Self::line)),
+            Context::Action => drop(self.body(Some(block), Self::action_line)),
             Context::Top | Context::Rows | Context::Reading | Context::Words => {}
         }
     }

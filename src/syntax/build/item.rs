@@ -56,6 +56,7 @@ impl Builder<'_> {
                 let when = self.clause_formula(parts, Rule::condition);
                 ItemKind::Section(mode, Box::new(SectionDecl { name, label, when, body: self.body(block, Self::show) }))
             }
+            Rule::action => ItemKind::Action(mode, self.action(parts, block)),
             Rule::character => {
                 let (name, label) = (self.name(parts.required()), self.label(parts));
                 ItemKind::Character { name, label, body: self.body(block, Self::line) }

@@ -2,7 +2,7 @@
 
 use super::Builder;
 use crate::syntax::{
-    Change, Line, LineKind, Notation, Show, Shown, Statement,
+    Button, Change, Line, LineKind, Notation, Show, Shown, Statement,
     grammar::{Node, Parts, Rule},
     lexer::TokenKind,
     outline::{Block, StatementTokens},
@@ -18,12 +18,7 @@ impl Builder<'_> {
         let parts = &mut node.parts();
         match node.rule() {
             Rule::setting => {
-                let target = self.target(parts);
-                let change = match parts.required().token().kind {
-                    TokenKind::PlusEqual => Change::Add,
-                    TokenKind::MinusEqual => Change::Remove,
-                    _ => Change::Set,
-                };
+                let (target, change) = (self.target(parts), change_of(parts.required()));
                 LineKind::Set { target, change, value: self.formula(parts.required()) }
             }
             Rule::local => LineKind::Let { name: self.name(parts.required()), value: self.formula(parts.required()) },
@@ -34,6 +29,13 @@ impl Builder<'_> {
                 LineKind::Level { head, first, last, body: self.body(block, Self::line) }
             }
             Rule::now => LineKind::Now(self.body(block, Self::line)),
+            Rule::trial => {
+                LineKind::Do { call: self.formula(parts.required()), throws: self.clause_formula(parts, Rule::throws) }
+            }
+            Rule::expect_outcome => match (node.tokens()[1].text(self.text), self.plain_text(parts.required()).text) {
+                ("said", text) => LineKind::ExpectSaid(text),
+                (_, text) => LineKind::ExpectRefused(text),
+            },
             Rule::expect_legal => LineKind::ExpectLegal,
             Rule::expect_illegal => LineKind::ExpectIllegal(self.label(parts).map(|it| it.text).unwrap_or_default()),
             _ => LineKind::Expect(self.formula(parts.required())),
@@ -53,15 +55,22 @@ impl Builder<'_> {
             return clauses.map_or(Show::Broken, |clauses| Show::For { clauses, body });
         }
         if parts.clone().nth(1).is_none_or(|second| second.rule() != Rule::shown_columns) {
-            return Show::Values { values: self.all_shown(parts), when: self.clause_formula(parts, Rule::condition) };
+            let (values, buttons) = self.all_shown(parts);
+            return Show::Values { values, buttons, when: self.clause_formula(parts, Rule::condition) };
         }
         let (list, columns) = (self.formula(parts.required()), &mut parts.required().parts());
         let label = columns.optional(Rule::table_label).map(|label| Box::new(self.target(&mut label.parts())));
-        Show::Table { list, label, columns: self.all_shown(columns), when: self.clause_formula(parts, Rule::condition) }
+        let (columns, buttons) = self.all_shown(columns);
+        Show::Table { list, label, columns, buttons, when: self.clause_formula(parts, Rule::condition) }
     }
 
-    fn all_shown(&mut self, parts: &mut Parts<'_>) -> Vec<Shown> {
+    fn all_shown(&mut self, parts: &mut Parts<'_>) -> (Vec<Shown>, Vec<Button>) {
+        let mut buttons = Vec::new();
         let shown = std::iter::from_fn(|| {
+            while let Some(button) = parts.optional(Rule::button) {
+                let (span, parts) = (self.span_of(button.tokens()), &mut button.parts());
+                buttons.push(Button { span, action: self.formula(parts.required()), label: self.label(parts) });
+            }
             Some(Shown {
                 formula: self.optional_formula(parts)?,
                 label: self.label(parts),
@@ -75,6 +84,15 @@ impl Builder<'_> {
                 rolls: self.clause_formula(parts, Rule::rolls),
             })
         });
-        shown.collect()
+        (shown.collect(), buttons)
+    }
+}
+
+/// What `=`, `+=` or `-=` does.
+pub(super) fn change_of(sign: Node<'_>) -> Change {
+    match sign.token().kind {
+        TokenKind::PlusEqual => Change::Add,
+        TokenKind::MinusEqual => Change::Remove,
+        _ => Change::Set,
     }
 }

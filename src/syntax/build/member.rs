@@ -67,6 +67,8 @@ impl Builder<'_> {
                     MemberKind::Broken(Broken::default())
                 }
             },
+            Rule::action => MemberKind::Action(Mode::Declare, self.action(parts, block)),
+            Rule::amended_action => MemberKind::Action(Mode::Amend, self.action(&mut parts.required().parts(), block)),
             Rule::remove_require => MemberKind::RemoveRequire,
             _ => MemberKind::RemoveEffect(self.formula(parts.required())),
         }

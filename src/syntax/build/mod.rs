@@ -1,5 +1,6 @@
 //! Builds the tree from what the grammar matched, and keeps what it can of a broken statement.
 
+mod action;
 mod broken;
 mod formula;
 mod item;

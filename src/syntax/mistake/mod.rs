@@ -2,6 +2,7 @@
 //!
 //! The grammar only says where it got stuck. Each guess here knows one mistake; the first that fits is reported.
 
+mod action;
 mod bracket;
 mod comment;
 mod condition;
@@ -51,6 +52,9 @@ const GUESSES: &[fn(&Mistake<'_>) -> Option<Problem>] = &[
     bracket::lost_quote,
     bracket::stray_brace,
     reading::wrong_line,
+    action::wrong_head,
+    action::wrong_line,
+    action::wrong_use,
     place::wrong_block,
     order::misplaced_word,
     name::misspelt_keyword,
@@ -156,9 +160,17 @@ impl Mistake<'_> {
 
     /// The kind of block that the tokens stand in, unless they are a formula or a cell.
     fn context(&self) -> Option<Context> {
-        [Context::Top, Context::Members, Context::Lines, Context::Shows, Context::Reading, Context::Words]
-            .into_iter()
-            .find(|&it| rule_of(it) == self.rule)
+        [
+            Context::Top,
+            Context::Members,
+            Context::Lines,
+            Context::Shows,
+            Context::Action,
+            Context::Reading,
+            Context::Words,
+        ]
+        .into_iter()
+        .find(|&it| rule_of(it) == self.rule)
     }
 
     /// Whether the tokens would follow the grammar after an edit.
@@ -225,6 +237,7 @@ fn rule_of(context: Context) -> Rule {
         Context::Members => Rule::member,
         Context::Lines => Rule::line,
         Context::Shows => Rule::section_line,
+        Context::Action => Rule::action_line,
         Context::Rows => Rule::formula,
         Context::Reading => Rule::reading_line,
         Context::Words => Rule::word_line,

@@ -21,6 +21,9 @@ pub const OTHER_WORDS: &[(&str, &str)] = &[
     ("assert", "expect"),
     ("display", "show"),
     ("print", "show"),
+    ("print", "say"),
+    ("tell", "say"),
+    ("call", "do"),
 ];
 
 /// The keywords that a word may be meant as, the nearest first.

@@ -14,6 +14,13 @@ use crate::{
 ///
 /// Any two words at the top level read as an entry, so only the checker can tell that `knid spell` is none.
 pub(crate) fn misplaced_keyword(kind: &Name) -> Option<Problem> {
+    if kind.text == "action" {
+        return Some(
+            error(kind.span, "An action has parentheses after its name").help(
+                "Write it as in `action rest() { … }`. If this is meant as an entry, declare `kind action` first.",
+            ),
+        );
+    }
     if let Some(problem) = belongs_elsewhere(kind.span, &kind.text, "…") {
         return Some(problem);
     }
@@ -27,15 +34,19 @@ pub fn wrong_block(it: &Mistake<'_>) -> Option<Problem> {
     let here = it.context()?;
     let start = Span { end: it.span(0).start, ..it.span(0) };
     let is_effect = it.tokens.iter().any(|token| token.kind.is_effect());
-    let mut others = [Context::Members, Context::Lines, Context::Shows, Context::Top].into_iter().filter(|&other| {
-        let is_its_own = match it.kind(0) {
-            TokenKind::For => other == Context::Members,
-            _ => {
-                other.keywords().contains(&it.word(0)) && !it.kind(1).is_assignment() && it.kind(1) != TokenKind::Colon
-            }
-        };
-        other != here && (is_its_own || is_effect && other == Context::Members)
-    });
+    let mut others = [Context::Members, Context::Lines, Context::Shows, Context::Action, Context::Top]
+        .into_iter()
+        .filter(|&other| {
+            let is_its_own = match it.kind(0) {
+                TokenKind::For => other == Context::Members,
+                _ => {
+                    other.keywords().contains(&it.word(0))
+                        && !it.kind(1).is_assignment()
+                        && it.kind(1) != TokenKind::Colon
+                }
+            };
+            other != here && (is_its_own || is_effect && other == Context::Members)
+        });
     let home = others.find(|&other| it.reads_as(Some(other), start, ""))?;
     let (word, whole) = (it.word(0), it.spans(0, it.tokens.len() - 1));
     let in_rule = excerpt(it.text, whole);
@@ -91,6 +102,14 @@ pub fn missing_keyword(it: &Mistake<'_>) -> Option<Problem> {
         Context::Top if it.kind(0) == TokenKind::Integer => "levels",
         Context::Members if compares => "require",
         Context::Lines if compares => "expect",
+        Context::Action if compares => "require",
+        Context::Action if matches!(it.kind(0), TokenKind::Text | TokenKind::TextStart) => "say",
+        Context::Action | Context::Lines
+            if has(TokenKind::OpenParenthesis)
+                && !it.tokens.iter().any(|token| token.kind.is_assignment() || token.kind.is_infix()) =>
+        {
+            "do"
+        }
         Context::Lines if it.kind(0) == TokenKind::Integer => "level",
         _ => return None,
     };
@@ -115,6 +134,8 @@ fn belongs_elsewhere(span: Span, keyword: &str, rest: &str) -> Option<Problem> {
         "option" => {
             ("a kind or an entry", "For something that the player fills in on the sheet, write `input`.".into())
         }
+        "say" => ("an action", format!("Put it in one, which has parentheses: `action rest() {{ say {rest} }}`.")),
+        "do" => ("an action or a test", format!("Put it in one, as in `action rest() {{ do {rest} }}`.")),
         "show" => ("a section", format!("Put it in one: `section Main {{ show {rest} }}`.")),
         "expect" => ("a test", format!("Put it in one: `test \"what it shows\" {{ expect {rest} }}`.")),
         "level" | "now" => (

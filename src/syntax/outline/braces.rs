@@ -88,8 +88,9 @@ impl Mender<'_> {
     fn looks_top_level(&self, line: &Line) -> bool {
         let [first, second, ..] = self.tokens[line.tokens.clone()] else { return false };
         let word = first.text(self.text);
-        let is_inner =
-            [Context::Members, Context::Lines, Context::Shows].iter().any(|it| it.keywords().contains(&word));
+        let is_inner = [Context::Members, Context::Lines, Context::Shows, Context::Action]
+            .iter()
+            .any(|it| it.keywords().contains(&word));
         let is_mostly_top_level = matches!(word, "choice" | "amend");
         first.kind == TokenKind::Name
             && (!is_inner || is_mostly_top_level)

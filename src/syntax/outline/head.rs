@@ -94,10 +94,14 @@ impl Head<'_> {
         kind(0) == TokenKind::Name
             && match kind(1) {
                 TokenKind::Name if in_section && rest[0].text(self.text) != "show" => {
-                    !ITEM_WORDS.contains(&rest[1].text(self.text))
+                    !ITEM_WORDS.contains(&rest[1].text(self.text)) && rest[0].text(self.text) != "do"
                 }
                 TokenKind::Name => !matches!(rest[1].text(self.text), "to" | "at" | "signed"),
-                TokenKind::Text | TokenKind::TextStart if !in_section && rest[0].text(self.text) == "warn" => true,
+                TokenKind::Text | TokenKind::TextStart
+                    if !in_section && ["warn", "say"].contains(&rest[0].text(self.text)) =>
+                {
+                    true
+                }
                 TokenKind::Text => {
                     matches!(kind(2), TokenKind::Equal | TokenKind::Colon) || rest[0].text(self.text) == "test"
                 }

@@ -12,10 +12,10 @@ pub(crate) const RESERVED: &[&str] = &[
 /// The words that are keywords only where they start a statement or a clause.
 #[rustfmt::skip]
 pub(crate) const KEYWORDS: &[&str] = &[
-    "amend", "at", "book", "by", "cap", "character", "choice", "columns", "decimal", "each", "effect", "entries",
-    "expect", "fn", "from", "grant", "grid", "illegal", "input", "kind", "legal", "level", "levels", "now", "of",
-    "option", "page", "percent", "pick", "raise", "remove", "replace", "require", "rolls", "section", "show", "signed",
-    "table", "test", "to", "use", "warn",
+    "action", "amend", "at", "book", "by", "cap", "character", "choice", "columns", "decimal", "do", "each", "effect",
+    "entries", "expect", "fn", "from", "grant", "grid", "illegal", "input", "kind", "legal", "level", "levels", "now",
+    "of", "option", "page", "percent", "pick", "raise", "refused", "remove", "replace", "require", "rolls", "said",
+    "say", "section", "show", "signed", "table", "test", "throws", "to", "use", "warn",
 ];
 
 /// The words that may follow an item of a section.
@@ -36,7 +36,8 @@ impl Context {
             Self::Members => &[
                 "input", "option", "choice", "table", "grant", "require", "warn", "raise", "cap", "amend", "remove",
             ],
-            Self::Lines => &["level", "now", "expect"],
+            Self::Lines => &["level", "now", "expect", "do"],
+            Self::Action => &["require", "say", "do"],
             Self::Shows => &["show"],
             Self::Reading => &["columns", "decimal", "page"],
             Self::Rows | Self::Words => &[],
@@ -69,6 +70,7 @@ pub(in crate::syntax) fn mark_keywords(text: &str, head: &mut [Token], context: 
         "entries" | "table" | "grid" if head.iter().any(is_from) => Context::Reading,
         "entries" | "table" | "grid" => Context::Rows,
         "section" => Context::Shows,
+        "action" => Context::Action,
         "character" | "test" => Context::Lines,
         _ if context == Context::Top => Context::Members,
         _ => context,
@@ -102,12 +104,19 @@ fn mark_reading(text: &str, head: &mut [Token], context: Context) {
 /// Marks the first word if it is a keyword, and gives it.
 fn mark_first<'a>(text: &'a str, head: &mut [Token], context: Context) -> &'a str {
     let Some((first, rest)) = head.split_first_mut() else { return "" };
+    if starts_action(text, *first, rest, context) {
+        first.kind = TokenKind::Keyword;
+        return first.text(text);
+    }
     let mut following = rest.iter().map(|token| token.kind).filter(|kind| !kind.is_trivia());
     let is_name = match following.next() {
         Some(TokenKind::Text) => matches!(following.next(), Some(TokenKind::Equal | TokenKind::Colon)),
         Some(TokenKind::Colon | TokenKind::ColonColon | TokenKind::Dot | TokenKind::QuestionDot) => true,
         Some(TokenKind::OpenParenthesis | TokenKind::OpenBracket) => {
-            context == Context::Members && matches!(first.text(text), "choice" | "amend") || first.text(text) == "warn"
+            matches!(
+                (context, first.text(text)),
+                (Context::Members, "choice" | "amend") | (Context::Lines, "do") | (_, "warn")
+            )
         }
         next => next.is_some_and(TokenKind::is_assignment),
     };
@@ -116,6 +125,19 @@ fn mark_first<'a>(text: &'a str, head: &mut [Token], context: Context) -> &'a st
     }
     first.kind = TokenKind::Keyword;
     first.text(text)
+}
+
+/// Whether a statement declares or amends an action. At the top level, `action Dodge` is an entry of the kind `action`.
+fn starts_action(text: &str, first: Token, rest: &[Token], context: Context) -> bool {
+    let mut following = rest.iter().map(|token| token.kind).filter(|kind| !kind.is_trivia());
+    match (first.text(text), context) {
+        ("action", Context::Top) => {
+            following.next() == Some(TokenKind::Name)
+                && following.find(|kind| *kind != TokenKind::Text) == Some(TokenKind::OpenParenthesis)
+        }
+        ("action", _) => following.next() == Some(TokenKind::Name),
+        _ => false,
+    }
 }
 
 fn mark_clauses(text: &str, head: &mut [Token], keyword: &str, has_rows: bool) {
@@ -147,6 +169,18 @@ fn mark_clauses(text: &str, head: &mut [Token], keyword: &str, has_rows: bool) {
                 ("raise", "to") | ("cap", "at") => previous.kind.ends_operand(),
                 ("show", word) if ITEM_WORDS.contains(&word) => {
                     previous.kind.ends_operand() || follows(&["signed", "percent", "decimal"])
+                }
+                ("show", "do") => {
+                    let starts_item = index == 1 || matches!(previous.kind, TokenKind::Comma | TokenKind::Colon);
+                    let names_action = |next: Token| {
+                        matches!(next.kind, TokenKind::Name | TokenKind::It | TokenKind::This)
+                            && !ITEM_WORDS.contains(&next.text(text))
+                    };
+                    starts_item && next.is_some_and(names_action)
+                }
+                ("do", "throws") => previous.kind.ends_operand(),
+                ("expect", "said" | "refused") => {
+                    index == 1 && matches!(next_kind, Some(TokenKind::Text | TokenKind::TextStart))
                 }
                 ("expect", "legal") => index == 1 && next.is_none(),
                 ("expect", "illegal") => index == 1 && next_kind.is_none_or(|kind| kind == TokenKind::Text),

@@ -67,6 +67,8 @@ pub(crate) enum Context {
     Shows,
     /// A character or a test.
     Lines,
+    /// An action, or a `for` block in one.
+    Action,
 }
 
 impl Outline {

@@ -83,6 +83,7 @@ fn item(item: &ItemKind) -> String {
                 block(&it.body, show)
             )
         }
+        ItemKind::Action(mode, it) => action(*mode, it),
         ItemKind::Character { name, label, body } => format!("Character {}{}", named(name, label), block(body, line)),
         ItemKind::Test { title, character, body } => {
             format!("Test {:?}{}{}", title.text, maybe(character, |it| format!(" for {}", it.text)), block(body, line))
@@ -117,10 +118,40 @@ fn member(kind: &MemberKind) -> String {
         }
         MemberKind::Warn { message, when } => format!("Warn {}{}", formula(message), after("when", when)),
         MemberKind::For { clauses: its, body } => format!("For{}{}", clauses(its), block(body, member)),
+        MemberKind::Action(mode, it) => action(*mode, it),
         MemberKind::RemoveRequire => "RemoveRequire".into(),
         MemberKind::RemoveEffect(target) => format!("RemoveEffect {}", formula(target)),
         MemberKind::Broken(it) => broken(it),
     }
+}
+
+fn action(mode: Mode, it: &ActionDecl) -> String {
+    let parameter = |it: &ParameterDecl| {
+        [named(&it.name, &it.label), typed(&it.annotation), after("in", &it.allowed), after("=", &it.default)].concat()
+    };
+    let parameters = it.parameters.iter().map(parameter).join(", ");
+    format!("{mode:?} action {}({parameters}){}", named(&it.name, &it.label), block(&it.body, action_line))
+}
+
+fn action_line(kind: &ActionLineKind) -> String {
+    let (line, when) = match kind {
+        ActionLineKind::Let { name, annotation, value } => {
+            (format!("Let {}{} {}", name.text, maybe(annotation, typed), formula(value)), &None)
+        }
+        ActionLineKind::Set { target, change, value, when } => {
+            (format!("{change:?} {} {}", formula(target), formula(value)), when)
+        }
+        ActionLineKind::Require { condition, message, when } => {
+            (format!("Require {}{}", formula(condition), after("else", message)), when)
+        }
+        ActionLineKind::Say { message, when } => (format!("Say {}", formula(message)), when),
+        ActionLineKind::Do { call, when } => (format!("Do {}", formula(call)), when),
+        ActionLineKind::For { clauses: its, body } => {
+            (format!("For{}{}", clauses(its), block(body, action_line)), &None)
+        }
+        ActionLineKind::Broken(it) => (broken(it), &None),
+    };
+    line + &after("when", when)
 }
 
 fn rows(rows: &Rows) -> String {
@@ -156,13 +187,18 @@ fn show(line: &Show) -> String {
         let notation = format!(" {:?}", it.notation).replace(" Plain", "");
         [formula(&it.formula), label, notation, after("of", &it.maximum), after("rolls", &it.rolls)].concat()
     };
+    let items = |values: &[Shown], buttons: &[Button]| {
+        let button =
+            |it: &Button| format!("Do {}{}", formula(&it.action), maybe(&it.label, |it| format!(" {:?}", it.text)));
+        values.iter().map(shown).chain(buttons.iter().map(button)).join(", ")
+    };
     match line {
-        Show::Values { values, when } => {
-            format!("Values {}{}", values.iter().map(shown).join(", "), after("when", when))
+        Show::Values { values, buttons, when } => {
+            format!("Values {}{}", items(values, buttons), after("when", when))
         }
-        Show::Table { list, label, columns, when } => {
+        Show::Table { list, label, columns, buttons, when } => {
             let head = formula(list) + &after("as", &label.as_deref().cloned());
-            format!("Table {head}: {}{}", columns.iter().map(shown).join(", "), after("when", when))
+            format!("Table {head}: {}{}", items(columns, buttons), after("when", when))
         }
         Show::For { clauses: its, body } => format!("For{}{}", clauses(its), block(body, show)),
         Show::Broken => "Broken".into(),
@@ -177,6 +213,7 @@ pub fn line(kind: &LineKind) -> String {
         LineKind::Level { first, last, body, .. } => format!("Level {first} {last}{}", block(body, line)),
         LineKind::Now(body) => format!("Now{}", block(body, line)),
         LineKind::Expect(condition) => format!("Expect {}", formula(condition)),
+        LineKind::Do { call, throws } => format!("Do {}{}", formula(call), after("throws", throws)),
         other => format!("{other:?}"),
     }
 }

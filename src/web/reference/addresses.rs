@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::program::{BookId, DefinitionId, EntryId, KindId, Owner, Program, Role, Symbol, TableId};
+use crate::program::{ActionId, BookId, DefinitionId, EntryId, KindId, Owner, Program, Role, Symbol, TableId};
 
 /// The pages and anchors of a reference.
 #[derive(Default)]
@@ -25,6 +25,7 @@ pub(super) enum Chapter {
     Values,
     Tables,
     Functions,
+    Actions,
 }
 
 impl Chapter {
@@ -34,6 +35,7 @@ impl Chapter {
             Self::Values => "values.html",
             Self::Tables => "tables.html",
             Self::Functions => "functions.html",
+            Self::Actions => "actions.html",
         }
     }
 
@@ -43,6 +45,7 @@ impl Chapter {
             Self::Values => "Values",
             Self::Tables => "Tables",
             Self::Functions => "Functions",
+            Self::Actions => "Actions",
         }
     }
 }
@@ -69,7 +72,21 @@ impl Addresses {
             }
         }
         program.ids::<TableId>().for_each(|table| addresses.add(program, Chapter::Tables, Symbol::Table(table)));
+        program.ids().for_each(|action| addresses.place_action(program, action));
         addresses
+    }
+
+    /// Puts an action of the sheet into its chapter, and any other on the page of its kind.
+    fn place_action(&mut self, program: &Program, id: ActionId) {
+        let (name, symbol) = (&program[id].about.name, Symbol::Action(id));
+        let (kind, whose) = match program[id].owner {
+            Owner::Kind(kind) => (kind, "action"),
+            Owner::Entry(entry) => (program[entry].kind, program[entry].about.name.as_str()),
+            Owner::Sheet | Owner::EveryKind => return self.add(program, Chapter::Actions, symbol),
+        };
+        if let Some(page) = self.kinds.get(&kind).cloned() {
+            self.place(symbol, page, &format!("{whose}-{name}"));
+        }
     }
 
     /// Gives a page to each kind, but not to a built-in one of which no book has an entry.
@@ -135,7 +152,7 @@ impl Addresses {
 
     /// The chapters that are not empty.
     pub fn chapters(&self) -> impl Iterator<Item = Chapter> {
-        let all = [Chapter::Choices, Chapter::Values, Chapter::Tables, Chapter::Functions];
+        let all = [Chapter::Choices, Chapter::Values, Chapter::Tables, Chapter::Functions, Chapter::Actions];
         all.into_iter().filter(|chapter| self.members.contains_key(chapter))
     }
 

@@ -18,6 +18,7 @@ impl Reference<'_> {
                     (fact(&self.program[field].about.label(), self.field(id, field, in_table)))
                 }
                 (self.clauses(Owner::Entry(id)))
+                (self.own_actions(Owner::Entry(id)))
             }
             @if let Some(progression) = &progression { (self.progression_table(id, progression)) }
         };

@@ -29,8 +29,10 @@ impl Reference<'_> {
                 (fact(&program[field].about.label(), self.formulas(field, holder)))
             }
             (self.clauses(holder))
+            (self.own_actions(holder))
         };
-        let has_rules = !shared.0.is_empty() || !own_fields.is_empty();
+        let has_rules =
+            !shared.0.is_empty() || !own_fields.is_empty() || self.actions_declared_by(holder).next().is_some();
         let children = self.addresses.children(Some(id)).iter().map(|child| self.link(Symbol::Kind(*child)));
         html! {
             h1 { (kind.about.label()) (self.mark(kind.about.book)) }
@@ -49,6 +51,7 @@ impl Reference<'_> {
                 h2 #shared-rules { "What all its entries share" }
                 @if !shared.0.is_empty() { article { dl { (shared) } } }
                 @for field in own_fields { (self.definition(field)) }
+                @for action in self.actions_declared_by(holder) { (self.action(action)) }
             }
         }
     }

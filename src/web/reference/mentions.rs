@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::{Reference, with_commas};
 use crate::program::{
-    Clause, Datum, DefinitionId, EntryId, Generator, KindId, Owner, Program, Role, Symbol, Term, TermKind, Type,
+    ActionBody, ActionId, ActionLineKind, Clause, Datum, DefinitionId, EntryId, Generator, KindId, Owner, Program,
+    Role, Symbol, Term, TermKind, Type,
 };
 
 /// The most mentions of one sort that are listed.
@@ -28,6 +29,8 @@ enum Way {
     Requirement,
     Grant,
     Target,
+    /// As what an action sets.
+    Action,
     Formula,
 }
 
@@ -52,7 +55,21 @@ impl Mentions {
                 mentions.note(Symbol::Entry(bonus), Way::Formula, by);
             }
         }
+        program.ids().for_each(|id| mentions.add_action(program, id));
         mentions
+    }
+
+    fn add_action(&mut self, program: &Program, id: ActionId) {
+        let by = Symbol::Action(id);
+        for line in program[id].versions.iter().filter_map(|version| version.body.get()).flat_map(ActionBody::all_lines)
+        {
+            match &line.kind {
+                ActionLineKind::Set(_, setting) => self.note(Symbol::Definition(setting.input), Way::Action, by),
+                ActionLineKind::Do(call) => self.note(Symbol::Action(call.action), Way::Formula, by),
+                _ => {}
+            }
+            line.terms().into_iter().for_each(|term| self.add_term(program, term, Way::Formula, by));
+        }
     }
 
     fn add_definition(&mut self, program: &Program, id: DefinitionId) {
@@ -159,6 +176,7 @@ impl Reference<'_> {
                     Way::Requirement => "Required by",
                     Way::Grant => "Granted by",
                     Way::Target => "Changed by",
+                    Way::Action => "Set by",
                     Way::Formula => "Used by",
                 } }
                 dd {
@@ -175,6 +193,9 @@ impl Reference<'_> {
         match symbol {
             Symbol::Definition(id) if let Owner::Kind(kind) = self.program[id].owner => {
                 format!("{label} ({})", self.program[kind].about.label())
+            }
+            Symbol::Action(id) if let Some(owner) = symbol_of(self.program[id].owner) => {
+                format!("{label} ({})", self.program.about(owner).label())
             }
             _ => label,
         }

@@ -1,5 +1,6 @@
 //! The loaded books as a static reference that opens from disk.
 
+mod actions;
 mod addresses;
 mod clauses;
 mod code;
@@ -51,6 +52,7 @@ pub(crate) fn files(rulebook: &Rulebook) -> Limited<Vec<File>> {
         addresses: Addresses::new(program),
         mentions: Mentions::new(program),
         clauses: clauses::by_owner(program),
+        actions: actions::by_owner(program),
         names: program.references().sorted_by_key(|(span, _)| *span).collect(),
         evaluator: RefCell::new(blank.evaluator()),
     };
@@ -78,6 +80,7 @@ struct Reference<'a> {
     addresses: Addresses,
     mentions: Mentions,
     clauses: clauses::ClausesByOwner<'a>,
+    actions: actions::ActionsByOwner,
     /// Each use of a name, by its place.
     names: Vec<(Span, Symbol)>,
     evaluator: RefCell<Evaluator<'a>>,
@@ -135,6 +138,7 @@ impl Reference<'_> {
                 @for &symbol in members {
                     @match symbol {
                         Symbol::Table(table) => (self.table(table)),
+                        Symbol::Action(action) => (self.action(action)),
                         Symbol::Definition(definition) => (self.definition(definition)),
                         _ => {}
                     }

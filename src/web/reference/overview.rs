@@ -76,7 +76,15 @@ impl Reference<'_> {
             }
             touched
         });
-        let changed = replaced.chain(with_clauses).chain(amended).unique();
+        let with_actions = program.ids().flat_map(|id: crate::program::ActionId| {
+            let own = program[id].versions.iter().filter(move |version| version.about.book == book);
+            own.map(move |version| match version.owner {
+                Owner::Entry(entry) => Symbol::Entry(entry),
+                Owner::Kind(kind) if version.owner != program[id].owner => Symbol::Kind(kind),
+                _ => Symbol::Action(id),
+            })
+        });
+        let changed = replaced.chain(with_clauses).chain(amended).chain(with_actions).unique();
         let changed =
             changed.filter(|symbol| program.about(*symbol).book != book && self.addresses.of(*symbol).is_some());
         let links =

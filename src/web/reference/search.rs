@@ -17,6 +17,7 @@ impl Reference<'_> {
                     format!("Field of {}", program[kind].about.label())
                 }
                 Symbol::Definition(id) => role_in_words(&program[id].role).into(),
+                Symbol::Action(_) => "Action".into(),
                 Symbol::Table(_) => "Table".into(),
                 _ => "Kind".into(),
             };

@@ -19,7 +19,7 @@ pub(crate) fn sections(sheet: &Sheet) -> Markup {
     let mut next_control = || controls.next().unwrap_or_default();
     html! {
         div.sections {
-            @for section in &sheet.sections {
+            @for section in sheet.printed_sections() {
                 section.card {
                     h2 { (section.label) }
                     @for part in &section.parts {

@@ -44,7 +44,7 @@ fn the_likeliest_comes_first() {
         ("fn f(bonus: Int) = if $0", "bonus"),
         ("kind rune { of: spell }\nentries rune {\n  | name | of | max_copies |\n  | A | $0\n}", "Fire FireBall"),
         ("input x: $0", "Bool Dice Int Number Text ability"),
-        ("$0", "amend book character"),
+        ("$0", "action amend book"),
     ];
     let found = cases.map(|(text, first)| {
         (text, offers(&mut editor, text).into_iter().take(first.split(' ').count()).collect::<Vec<_>>().join(" "))

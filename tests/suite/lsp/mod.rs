@@ -1,5 +1,6 @@
 //! `rules lsp`, driven over standard input and output. In a text, `$0` marks the cursor.
 
+mod actions;
 mod client;
 mod completion;
 mod diagnostics;

@@ -24,6 +24,9 @@
 (named_argument name: (identifier) @variable.parameter)
 
 (function name: (identifier) @function)
+(action name: (identifier) @function)
+(button action: (identifier) @function)
+(do call: (call callee: (field_access field: (identifier) @function)))
 (call callee: (identifier) @function (#not-match? @function "^[A-Z]"))
 
 (entry name: (identifier) @constant)
@@ -42,12 +45,12 @@
 [
   "levels" "kind" "entries" "table" "grid" "from" "rule" "input" "option" "choice" "each" "level" "now" "let"
   "raise" "to" "cap" "at" "grant" "as" "require" "warn" "section" "show" "character"
-  "test" "expect" "legal" "illegal" "amend" "replace" "remove" "effect"
+  "test" "expect" "legal" "illegal" "amend" "replace" "remove" "effect" "say" "do" "throws" "said" "refused"
 ] @keyword
 (shown ["signed" "percent" "decimal" "of" "rolls"] @keyword)
 (file_setting ["columns" "decimal" "page"] @keyword)
 ["book" "use"] @keyword.control.import
-"fn" @keyword.function
+["fn" "action"] @keyword.function
 ["if" "then" "else" "when"] @keyword.control.conditional
 ["for" "by"] @keyword.control.repeat
 ["and" "or" "not" "in" "is"] @keyword.operator

@@ -1,5 +1,5 @@
 [
-  (body) (section_body) (character_body) (rows) (reading) (words)
+  (body) (section_body) (character_body) (action_body) (rows) (reading) (words)
   (list) (arguments) (parameters) (parenthesized)
   (value) (function) (effect) (require)
 ] @indent

@@ -1,1 +1,1 @@
-[(body) (section_body) (character_body) (rows) (reading) (words) (list) (arguments)] @fold
+[(body) (section_body) (character_body) (action_body) (rows) (reading) (words) (list) (arguments)] @fold

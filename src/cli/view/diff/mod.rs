@@ -98,7 +98,7 @@ impl Page {
                 format!("{} {name} is replaced", kind.as_ref().unwrap_or(what))
             }
             ("levels", Some(written)) => written,
-            ("effect" | "grant" | "requirement" | "warning", Some(written)) => format!("{name}: {written}"),
+            ("effect" | "grant" | "requirement" | "warning" | "action", Some(written)) => format!("{name}: {written}"),
             ("section", Some(written)) => format!("section {name}: show {written}"),
             ("table", Some(written)) => format!("table {name}: {written}"),
             (_, Some(_)) if *change == Change::Changed && after.is_none() => format!("{name} is no longer given"),

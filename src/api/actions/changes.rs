@@ -1,0 +1,95 @@
+//! What an action has changed, as a player is told.
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::run::Touched;
+use crate::{
+    eval::{Evaluator, Style},
+    program::{Datum, Notation},
+    sheet::{Cell, Contents, Part},
+    value::Value,
+    words::label_with_owner,
+};
+
+/// One value that an action has changed.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ActionChange {
+    /// What it is.
+    pub label: String,
+    /// As a formula writes it, such as `damage_taken` or `Wand.charges`; for a cell of a table, its column's formula.
+    pub formula: String,
+    /// Whether the action set it. It is then an input or a choice, before any effect. All others follow from those.
+    pub is_set: bool,
+    /// Its value before, unless that was unknown.
+    pub old: Option<Value>,
+    /// Its value after, unless that is unknown.
+    pub new: Option<Value>,
+    /// Its value before in words, such as `47 of 47`.
+    pub old_text: String,
+    /// Its value after in words.
+    pub new_text: String,
+}
+
+/// What an action has set to another value, and then the cells that differ between the sheet before and after it.
+pub(super) fn of(evaluator: &mut Evaluator, set: &Touched, sheets: [&Contents; 2]) -> Vec<ActionChange> {
+    let mut changes = Vec::new();
+    for (target, (span, old)) in set {
+        let (definition, new) = (
+            &evaluator.program[target.definition],
+            evaluator.before_effects(target.definition, target.pick, *span).ok(),
+        );
+        if old.as_ref().zip(new.as_ref()).is_some_and(|(old, new)| evaluator.is_same(old, new, *span)) {
+            continue;
+        }
+        let [old, new] = [old, &new].map(|value| value.as_ref().map(|value| evaluator.export(value, definition.ty())));
+        let [old_text, new_text] =
+            [&old, &new].map(|it| it.as_ref().map_or("?".into(), |it| it.in_notation(Notation::Plain)));
+        let whose = target.pick.map(|pick| evaluator.brief(&Datum::Pick(pick), Style::Words));
+        let label =
+            whose.map_or_else(|| definition.about.label(), |whose| label_with_owner(&whose, &definition.about.label()));
+        let formula = evaluator.written_path(target.pick, &definition.about.name);
+        changes.push(ActionChange { label, formula, is_set: true, old, new, old_text, new_text });
+    }
+    let [before, after] = sheets.map(cells_by_label);
+    for (key, new) in after {
+        if let Some(old) = before.get(&key).filter(|old| old.text != new.text) {
+            changes.push(ActionChange {
+                label: key.0,
+                formula: new.formula.clone(),
+                is_set: false,
+                old: old.value.clone(),
+                new: new.value.clone(),
+                old_text: old.text.clone(),
+                new_text: new.text.clone(),
+            });
+        }
+    }
+    // A cell that merely shows what was set is not told a second time.
+    changes
+        .into_iter()
+        .unique_by(|it| [&it.label.to_lowercase(), &it.old_text, &it.new_text].map(String::clone))
+        .collect()
+}
+
+/// The cells of a sheet by their labels and formulas. In a table, a label starts with that of its row.
+fn cells_by_label(sheet: &Contents) -> IndexMap<(String, &str), &Cell> {
+    let mut cells = IndexMap::new();
+    for part in sheet.sections.iter().flat_map(|section| &section.parts) {
+        match part {
+            Part::Values { values } => {
+                cells.extend(values.iter().map(|it| ((it.label.clone(), it.formula.as_str()), it)))
+            }
+            Part::Table { rows, .. } => {
+                for row in rows {
+                    cells.extend(
+                        row.cells.iter().map(|it| ((label_with_owner(&row.label, &it.label), it.formula.as_str()), it)),
+                    );
+                }
+            }
+        }
+    }
+    cells
+}

@@ -1,0 +1,72 @@
+//! Actions for the terminal: those that can be done, and what came of those that were.
+
+use itertools::Itertools;
+
+use super::{style, table};
+use crate::{
+    Action, ActionChange, ActionOutcome, ActionParameter, Rolled, Value,
+    suggest::enumeration,
+    text::{printable, shorten},
+};
+
+/// The most changes of one action that are listed. JSON has them all.
+const MOST_CHANGES: usize = 30;
+
+/// A line for each action: how it is written, and what it is.
+pub fn listing(actions: &[Action], width: usize) -> String {
+    if actions.is_empty() {
+        return "There is no action that this character can do.".into();
+    }
+    let row = |action: &Action| {
+        let names = action.parameters.iter().map(|parameter| match &parameter.default {
+            Some(default) => format!("{} = {}", parameter.name, shorten(&default.to_string(), 20)),
+            None => parameter.name.clone(),
+        });
+        let description = action.description.as_deref().and_then(|text| text.split("\n\n").next());
+        let about = [action.label.clone()].into_iter().chain(description.map(|text| text.replace('\n', " ")));
+        let sentences = about.chain(action.parameters.iter().filter_map(limits)).collect_vec();
+        let about = if let [only] = &sentences[..] {
+            only.clone()
+        } else {
+            sentences.iter().map(|it| format!("{}.", it.trim_end_matches('.'))).join(" ")
+        };
+        vec![format!("{}({})", action.name, names.format(", ")), about]
+    };
+    table::lay_out(None, &actions.iter().map(row).collect_vec(), width).join("\n")
+}
+
+/// What a parameter takes, if it does not take everything.
+fn limits(parameter: &ActionParameter) -> Option<String> {
+    let takes = match (&parameter.min, &parameter.max, &parameter.candidates) {
+        (Some(min), Some(max), _) => format!("{min} to {max}"),
+        (Some(min), None, _) => format!("{min} or more"),
+        (None, Some(max), _) => format!("{max} or less"),
+        (.., Some(all)) if all.is_empty() => "nothing at present".into(),
+        (.., all) => enumeration(all.as_ref()?.iter().map(Value::to_string), "or"),
+    };
+    Some(format!("{}: {takes}", parameter.label))
+}
+
+/// What each action threw, said and changed, or why it was refused.
+pub fn outcomes(outcomes: &[ActionOutcome]) -> String {
+    let block = |outcome: &ActionOutcome| {
+        let throws = outcome.throws.iter().map(throw);
+        let said = outcome.said.iter().flat_map(|said| said.lines()).map(|line| style::title(&printable(line)));
+        let refusal = outcome.refusal.iter().map(|reason| style::bad(&printable(&format!("Refused: {reason}"))));
+        let changes = outcome.changes.iter().take(MOST_CHANGES).map(change);
+        let more = outcome.changes.len().checked_sub(MOST_CHANGES + 1).map(|more| format!("and {} more", more + 1));
+        let mut lines = throws.chain(said).chain(refusal).chain(changes).chain(more).collect_vec();
+        lines.extend(lines.is_empty().then(|| style::faint("Nothing changes.")));
+        format!("{}\n  {}", style::heading(&printable(&outcome.label)), lines.join("\n  "))
+    };
+    outcomes.iter().map(block).join("\n\n")
+}
+
+fn throw(rolled: &Rolled) -> String {
+    if rolled.dice.is_empty() { format!("{}: {}", rolled.roll, rolled.total) } else { rolled.to_string() }
+}
+
+fn change(change: &ActionChange) -> String {
+    let (old, new) = (shorten(&change.old_text, 200), shorten(&change.new_text, 200));
+    printable(&format!("{}: {old} → {new}", change.label)).into_owned()
+}

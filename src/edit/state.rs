@@ -1,0 +1,126 @@
+//! Writes what actions have set into a character's text.
+
+use super::{
+    CharacterText, Moment,
+    body::{Body, Found},
+    picks::items_of,
+    splices::{Splices, WIDTH},
+};
+use crate::{
+    api::{Character, Error, StateEdit},
+    limit::Limit,
+    source::Span,
+    syntax::{Change, ExprKind},
+};
+
+/// After so many new lines their block has a line of text for each, and the rest can be put in together.
+const ADDED_ONE_BY_ONE: usize = 24;
+
+impl Character {
+    /// The text of the file that declares it ([`Self::place`]), with the result of all its actions so far. That is
+    /// written as a state and never as a log, by the smallest edit, with every comment kept.
+    ///
+    /// # Errors
+    /// It is blank, has been given lines by [`Self::set`] or taken to an earlier level, or its file has a syntax error.
+    /// Or the result names something of a house rule that the file does not use.
+    pub fn text_after_play(&mut self) -> Result<String, Error> {
+        let edits = self.state_edits()?;
+        let text = self
+            .place()
+            .zip(self.name())
+            .and_then(|(place, name)| CharacterText { text: &place.source.text, name }.with_state(&edits));
+        let text =
+            text.ok_or_else(|| self.cannot_be_saved("This cannot be saved while its file has a syntax error", None))?;
+        let too_long =
+            |limit| self.cannot_be_saved(&format!("This cannot be saved: it is past the limit of {limit}"), None);
+        Limit::FileBytes.check(text.len()).map_err(too_long).map(|()| text)
+    }
+}
+
+impl CharacterText<'_> {
+    /// Makes edits that name lines and items by their places in this text.
+    fn with_state(self, edits: &[StateEdit]) -> Option<String> {
+        let body = Body::of(self)?;
+        let lines = body.lines().collect::<Vec<_>>();
+        let line_at = |span: Span| lines.partition_point(|line| line.statement.span.start <= span.start).checked_sub(1);
+        let item_at = |span: Span| {
+            let line = line_at(span)?;
+            Some((
+                line,
+                items_of(lines[line].value).partition_point(|item| item.span.start <= span.start).checked_sub(1)?,
+            ))
+        };
+        // What is replaced or extended keeps its number among the lines and the items, by which the rest is then deleted.
+        let (mut splices, mut deleted, mut added) = (Splices::new(&body), Vec::new(), Vec::new());
+        for edit in edits {
+            match edit {
+                StateEdit::SetValue { line, value } => match &lines[line_at(*line)?] {
+                    line if line.change == Change::Set => splices.replace(line.value.span.range(), value),
+                    line => splices
+                        .replace(line.target.span.range().end..line.value.span.range().end, &format!(" = {value}")),
+                },
+                StateEdit::ReplaceItem { item, text } => {
+                    let (line, item) = item_at(*item)?;
+                    splices.replace(items_of(lines[line].value)[item].span.range(), text);
+                }
+                StateEdit::DeleteLine(line) => deleted.push((line_at(*line)?, None)),
+                StateEdit::DeleteItem(item) => deleted.push(item_at(*item).map(|(line, item)| (line, Some(item)))?),
+                StateEdit::AddItems { line, head, items, in_now } => {
+                    match line.and_then(line_at).map(|line| &lines[line]) {
+                        Some(line) if matches!(line.value.kind, ExprKind::List(_)) => {
+                            extend_list(&mut splices, &body, line, items)
+                        }
+                        _ => added.push((*in_now, format!("{head} [{}]", items.join(", ")))),
+                    }
+                }
+                StateEdit::AddLine { text, in_now } => added.push((*in_now, text.clone())),
+            }
+        }
+        let mut text = splices.apply();
+        deleted.sort_unstable();
+        for (line, item) in deleted.into_iter().rev() {
+            text = self.with_text(&text).without(line, item)?;
+        }
+        for (in_now, moment) in [(false, Moment::Start), (true, Moment::Now)] {
+            let lines = added.iter().filter(|(own, _)| *own == in_now).map(|(_, line)| line).collect::<Vec<_>>();
+            let (first, rest) = lines.split_at(lines.len().min(ADDED_ONE_BY_ONE));
+            for together in first.chunks(1).chain(rest.chunks(usize::MAX)) {
+                let body = Body::of(self.with_text(&text))?;
+                let mut splices = Splices::new(&body);
+                together.iter().for_each(|line| splices.add_line(moment, line));
+                text = splices.apply();
+            }
+        }
+        Some(text)
+    }
+
+    /// The text without a line, or without one item of it, both by their numbers.
+    fn without(self, line: usize, item: Option<usize>) -> Option<String> {
+        let body = Body::of(self)?;
+        let line = body.lines().nth(line)?;
+        let Some(item) = item else {
+            let mut splices = Splices::new(&body);
+            splices.delete_line(&line);
+            return Some(splices.apply());
+        };
+        let moment = if line.block.is_some() { Moment::Now } else { Moment::Start };
+        self.remove_copies(moment, items_of(line.value).get(item)?.span.range(), 1, 1)
+    }
+}
+
+/// Puts items at the end of a line's list, on new lines of text where they do not fit.
+fn extend_list(splices: &mut Splices, body: &Body, line: &Found, items: &[String]) {
+    let start = line.value.span.range().start;
+    let Some(last) = items_of(line.value).last().map(|last| last.span.range()) else {
+        return splices.insert(start + 1, &items.join(", "));
+    };
+    let indent =
+        format!("{}{}", body.indent_at(last.start), if body.is_one_line(start..last.start) { "  " } else { "" });
+    let (mut width, mut text) = (body.line_around(last.end).len(), String::new());
+    for item in items {
+        let fits = width + item.len() + 2 <= WIDTH;
+        width = item.len() + if fits { width + 2 } else { indent.len() };
+        text += &format!(",{}{item}", if fits { " ".into() } else { body.line_break(&indent) });
+    }
+    splices.insert(last.end, &text);
+}

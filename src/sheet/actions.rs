@@ -1,0 +1,184 @@
+//! The actions that a character can do, as plain data.
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::LineScope;
+use crate::{
+    eval::{Evaluator, Frame, Outcome},
+    program::{ActionId, Button, Datum, Owner, PickId, Term, TermKind, Type},
+    syntax::quoted,
+    value::{Pick, Value},
+};
+
+/// An action that a character can do.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Action {
+    /// As it is written before its parentheses: `hurt` or `Fire.cast`.
+    pub name: String,
+    /// What a button for it says, such as "Take damage" or "Cast".
+    pub label: String,
+    /// Its `##` lines.
+    pub description: Option<String>,
+    /// The pick whose action it is, unless it is the sheet's.
+    pub pick: Option<Pick>,
+    /// What it asks for.
+    pub parameters: Vec<ActionParameter>,
+}
+
+/// Something that an [`Action`] asks for.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ActionParameter {
+    /// Its name.
+    pub name: String,
+    /// Its label.
+    pub label: String,
+    /// Its type as the language writes it, such as `Int`, `spell?` or `[effect]`.
+    #[serde(rename = "type")]
+    pub type_name: String,
+    /// Whether it has no default, and so must be given.
+    pub required: bool,
+    /// Its default, if it has one that is known.
+    pub default: Option<Value>,
+    /// The lowest number that it takes, if there is one that is known.
+    pub min: Option<Value>,
+    /// The highest.
+    pub max: Option<Value>,
+    /// All that it takes, or that its items may be, where those can be listed: by its `in`, as the entries of a kind, or
+    /// as `false` and `true`.
+    pub candidates: Option<Vec<Value>>,
+}
+
+impl Action {
+    /// The action with these arguments, as [`Character::do_action`](crate::Character::do_action) takes it. There is one
+    /// for each parameter in turn, and one that is `None` or left off takes its default.
+    pub fn call(&self, arguments: &[Option<Value>]) -> String {
+        let named = self.parameters.iter().zip(arguments);
+        let mut given =
+            named.filter_map(|(parameter, value)| Some(format!("{} = {}", parameter.name, code_of(value.as_ref()?))));
+        format!("{}({})", self.name, given.join(", "))
+    }
+
+    /// Its label, after that of its pick.
+    pub(crate) fn title(&self) -> String {
+        self.pick.as_ref().map_or_else(|| self.label.clone(), |pick| format!("{}: {}", pick.label, self.label))
+    }
+}
+
+fn code_of(value: &Value) -> String {
+    match value {
+        Value::Text(text) => quoted(&text.replace("\r\n", "\n").replace('\r', "\n")),
+        Value::List(items) => format!("[{}]", items.iter().map(code_of).join(", ")),
+        other => other.to_string(),
+    }
+}
+
+/// The actions of the sheet, and then those of each taken pick. Picks that are unknown have none.
+pub(crate) fn actions(evaluator: &mut Evaluator) -> Vec<Action> {
+    let (program, world, mut picks) = (evaluator.program, evaluator.now(), Vec::new());
+    for action in program.actions.iter().filter(|action| action.owner != Owner::Sheet).unique_by(|action| action.owner)
+    {
+        let span = action.about.span;
+        let held = evaluator.ask(world, span, |this| this.held(world, action.owner, span)).0;
+        picks.extend(held.iter().flat_map(|held| held.iter().map(|holding| (holding.entry, holding.pick))));
+    }
+    let picks = picks.into_iter().unique().sorted_by_key(|(entry, _)| *entry).map(|(_, pick)| Some(pick));
+    let mut all = Vec::new();
+    for pick in [None].into_iter().chain(picks) {
+        for action in program.actions_of(evaluator.holder_of(pick), program.top()) {
+            all.extend(action_of(evaluator, action, pick));
+        }
+    }
+    all
+}
+
+/// The action that a `do` item is a button for, if its pick is there and has it.
+pub(super) fn of_button(evaluator: &mut Evaluator, button: &Button, scope: &LineScope) -> Outcome<Option<Action>> {
+    let pick = button.owner.as_ref().map(|owner| scope.run(evaluator, owner)).transpose()?.and_then(|it| it.pick());
+    let (program, holder) = (evaluator.program, evaluator.holder_of(pick));
+    let Some(id) = button.actions.iter().rfind(|id| program.reaches(program[**id].owner, holder)) else {
+        return Ok(None);
+    };
+    let action = action_of(evaluator, *id, pick)?;
+    Ok(Some(Action { label: button.label.as_ref().map_or(action.label, ToString::to_string), ..action }))
+}
+
+/// An action of the sheet or of a pick. It fails only where work runs out.
+pub(crate) fn action_of(evaluator: &mut Evaluator, id: ActionId, pick: Option<PickId>) -> Outcome<Action> {
+    let (program, world) = (evaluator.program, evaluator.now());
+    let (about, versions) = (&program[id].about, program.versions_for(id, evaluator.holder_of(pick)));
+    let label = program.first_of_versions(id, &versions, |version| version.about.label.as_ref());
+    let description = program.first_of_versions(id, &versions, |version| version.about.doc.as_ref());
+    let copied =
+        200 + program[id].versions.len() + label.iter().chain(&description).map(|text| text.len()).sum::<usize>();
+    evaluator.ask(world, about.span, |this| this.spend(copied, about.span)).0?;
+    let (frame, mut earlier, mut parameters) = (Frame { this: pick, ..Frame::of_sheet(world) }, Vec::new(), Vec::new());
+    for position in 0..program[id].parameters.len() {
+        let (parameter, default) = parameter_of(evaluator, (id, &versions, position), frame, &earlier)?;
+        parameters.push(parameter);
+        earlier.push(default);
+    }
+    let exported = pick.map(|pick| evaluator.export(&Datum::Pick(pick), &Type::Nothing));
+    Ok(Action {
+        name: evaluator.written_path(pick, &about.name),
+        label: label.map_or_else(|| about.label(), ToString::to_string),
+        description: description.map(ToString::to_string),
+        pick: exported.and_then(|pick| if let Value::Pick(pick) = pick { Some(pick) } else { None }),
+        parameters,
+    })
+}
+
+/// A parameter, and its default. `earlier` are the defaults of those before it.
+fn parameter_of(
+    evaluator: &mut Evaluator,
+    (id, versions, position): (ActionId, &[usize], usize),
+    frame: Frame,
+    earlier: &[Option<Datum>],
+) -> Outcome<(ActionParameter, Option<Datum>)> {
+    let (program, locals) =
+        (evaluator.program, earlier.iter().map(|it| it.clone().unwrap_or(Datum::None)).collect_vec());
+    let (about, ty) = &program[id].parameters[position];
+    let default = program.first_of_versions(id, versions, |version| version.body.get()?.defaults[position].as_ref());
+    let allowed = program.first_of_versions(id, versions, |version| version.body.get()?.allowed[position].as_ref());
+    let is_sound = versions.iter().all(|it| program[id].versions[*it].body.get().is_some_and(|body| !body.broken));
+    let is_known = |term: &&Term| is_sound && !reads_unknown(term, earlier);
+    let value = default
+        .filter(is_known)
+        .and_then(|term| evaluator.ask(frame.world, term.span, |this| this.run(term, frame, &locals)).0.ok());
+    let allowed = allowed.filter(is_known).map(|term| evaluator.allowed_by(term, frame, &locals)).unwrap_or_default();
+    let item = ty.innermost();
+    let candidates = allowed.list.or_else(|| match item {
+        Type::Bool => Datum::list(vec![Datum::Bool(false), Datum::Bool(true)]).ok(),
+        Type::Entry(kind, _) => Datum::list(program[*kind].entries.iter().copied().map_into().collect()).ok(),
+        _ => None,
+    });
+    let mut export = |datum: Option<&Datum>, ty: &Type| {
+        let exported =
+            datum.map(|datum| evaluator.count_copies(datum, about.span).map(|()| evaluator.export(datum, ty)));
+        exported.transpose()
+    };
+    let label = program.first_of_versions(id, versions, |version| version.parameters[position].0.as_ref());
+    let parameter = ActionParameter {
+        name: about.name.to_string(),
+        label: label.map_or_else(|| about.label(), ToString::to_string),
+        type_name: program.type_name(ty),
+        required: default.is_none(),
+        default: export(value.as_ref(), ty)?,
+        min: export(allowed.low.as_ref(), item)?,
+        max: export(allowed.high.as_ref(), item)?,
+        candidates: match export(candidates.as_ref(), item)? {
+            Some(Value::List(items)) => Some(items),
+            _ => None,
+        },
+    };
+    Ok((parameter, value))
+}
+
+/// Whether a term reads an earlier parameter that has no known default.
+fn reads_unknown(term: &Term, earlier: &[Option<Datum>]) -> bool {
+    let mut reads = matches!(term.kind, TermKind::Local(position) if earlier.get(position) == Some(&None));
+    term.for_each_part(|part, _| reads = reads || reads_unknown(part, earlier));
+    reads
+}
