@@ -12,7 +12,6 @@ export const actions = {
       optional(field("label", $.text)),
       $.action_body,
     ),
-  amended_action: ($) => seq("amend", $.action),
   action_parameters: ($) => seq("(", commaList(alias($.action_parameter, $.parameter)), ")"),
   action_parameter: ($) => seq(labelledName($), $._annotation, optional($.allowed), optional($._formula)),
 

@@ -38,8 +38,15 @@ export const statements = {
   option: ($) => seq("option", $._slot, optional($._formula)),
   choice: ($) => seq("choice", $._slot, optional($.body)),
   _slot: ($) =>
-    seq(labelledName($), optional($._annotation), optional($.each_level), optional("now"), optional($.allowed)),
+    seq(
+      labelledName($),
+      optional($._annotation),
+      optional(choice($.each_level, $.each_pick)),
+      optional("now"),
+      optional($.allowed),
+    ),
   each_level: () => seq("each", "level"),
+  each_pick: () => seq("each", "pick"),
   allowed: ($) => seq("in", $._expression),
   _annotation: ($) => seq(":", field("type", $._type)),
   _formula: ($) => seq("=", field("formula", $._expression)),
@@ -83,8 +90,10 @@ export const statements = {
       $.warn,
       $.remove_part,
       $.action,
-      alias($.amended_action, $.amend),
+      $.choice,
+      alias($.amended_member, $.amend),
     ),
+  amended_member: ($) => seq("amend", choice($.action, $.choice)),
   let: ($) => seq("let", labelledName($), optional($._annotation), $._formula),
   effect: ($) =>
     seq(

@@ -46,7 +46,7 @@ execute 'syntax match rulesTypeName /' . s:name . '/ contained'
 execute 'syntax match rulesKind /' . s:top . s:reserved . '\@!' . s:name . '\ze\s\+' . s:reserved . '\@!' . s:name . '/'
 execute 'syntax match rulesKind /\<' . s:name . '\ze::/'
 
-execute 'syntax match rulesKeyword /' . s:start . '\<\%(input\|option\|table\|raise\|cap\|grant\|require\|warn\|expect\|now\|say\|do\)'
+execute 'syntax match rulesKeyword /' . s:start . '\<\%(input\|option\|\%(amend\s\+\)\=choice\|table\|raise\|cap\|grant\|require\|warn\|expect\|now\|say\|do\)'
       \ . s:not_a_name . s:operand . '/'
 execute 'syntax match rulesKeyword /' . s:start . '\<level\ze\s\+[0-9.][^{}]*{/'
 execute 'syntax match rulesKeyword /' . s:top . '\%(levels\|input\|choice\|fn\|section\|character\|test\|rule\|table\|grid'
@@ -57,7 +57,7 @@ execute 'syntax match rulesKeyword /^\%(book\|use\)' . s:not_a_name . '/ nextgro
 execute 'syntax match rulesKeyword /\<\%(amend\s\+\)\=action\ze\s\+' . s:name . '\s*(/'
 execute 'syntax match rulesKeyword /\%#=1\<\%(throws\>\)\@=\%()\s*\)\@12<=throws\>\|\<expect\s\+\%(said\|refused\)\ze\s*["“]/'
 syntax match rulesBook "\k\+\%(\.\k\+\)*" contained
-syntax match rulesKeyword "\<each\s\+level\>\|\<remove\s\+\%(require\|effect\)\>\|\<expect\s\+\%(il\)\=legal\>"
+syntax match rulesKeyword "\<each\s\+\%(level\|pick\)\>\|\<remove\s\+\%(require\|effect\)\>\|\<expect\s\+\%(il\)\=legal\>"
 syntax match rulesKeyword "\<from\ze\s\+[\"“]\|\%(\<raise\s.*\s\)\@120<=to\>\|\%(\<cap\s.*\s\)\@120<=at\>"
 execute 'syntax match rulesKeyword /\%#=1\<\%(now\>\)\@=\%(' . s:after_operand . '\|\%([^?]?\s\+\)\@12<=\)\<now\ze\s*\%($\|[=;{}#]\|in\>\)/'
 execute 'syntax match rulesOrder /\%#=1\<\%(by\>\)\@=' . s:after_operand . '\<by\>' . s:operand . '/'

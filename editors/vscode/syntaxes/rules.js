@@ -53,15 +53,18 @@ const statements = {
     begin: raw`${DECLARATION_START}(action)\s+(${FREE_NAME})\s*\(`,
     beginCaptures: scopes(DECLARES, "entity.name.function"),
     end: raw`\)|^(?=\p{L})`,
-    patterns: [token(raw`\b(${NAME})(?=\s*(?:${LABEL}\s*)?:(?!:))`, "variable.parameter"), ...includes("type", "expression")],
+    patterns: [
+      token(raw`\b(${NAME})(?=\s*(?:${LABEL}\s*)?:(?!:))`, "variable.parameter"),
+      ...includes("type", "expression"),
+    ],
   },
 
   block: { begin: raw`\{`, end: raw`\}`, patterns: includes("member", "clause", "row", "block", "type", "expression") },
 
   member: {
     patterns: [
-      token(raw`${START}(input|option|table)${NOT_A_NAME}${OPERAND_FOLLOWS}`, DECLARES),
-      token(raw`${START}(amend)(?=\s+action\b)`, KEYWORD),
+      token(raw`(?:${START}|(?<=\bamend)\s+)(input|option|choice|table)${NOT_A_NAME}${OPERAND_FOLLOWS}`, DECLARES),
+      token(raw`${START}(amend)(?=\s+(?:action|choice)\b)`, KEYWORD),
       { include: "#action" },
       token(raw`${START}(expect)\s+(said|refused)(?=\s*["“])`, KEYWORD, KEYWORD),
       token(raw`(?<=\))\s*(throws)\b`, KEYWORD),
@@ -112,7 +115,7 @@ const statements = {
 
   clause: {
     patterns: [
-      token(raw`\b(each\s+level)\b`, KEYWORD),
+      token(raw`\b(each\s+(?:level|pick))\b`, KEYWORD),
       token(raw`(?:${AFTER_OPERAND}|(?<=[^?]\?)\s+)(now)\b(?=\s*(?:$|[=;{}#]|in\b))`, KEYWORD),
       { include: "#reading" },
       token(raw`\b(from)(?=\s+["“])`, KEYWORD),

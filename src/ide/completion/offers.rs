@@ -129,6 +129,7 @@ impl<'a> Offers<'a> {
                         (Context::Action, _) => &["when"],
                         (Context::Lines, "do") => &["throws"],
                         (Context::Top, "section") => &["when"],
+                        (Context::Members, "input") if !in_formula => &["each level", "each pick", "now", "in"],
                         (_, "input" | "choice") if !in_formula => &["each level", "now", "in"],
                         _ => &[],
                     },

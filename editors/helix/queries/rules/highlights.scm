@@ -43,7 +43,7 @@
 (doc_comment) @comment.line.documentation
 
 [
-  "levels" "kind" "entries" "table" "grid" "from" "rule" "input" "option" "choice" "each" "level" "now" "let"
+  "levels" "kind" "entries" "table" "grid" "from" "rule" "input" "option" "choice" "each" "level" "pick" "now" "let"
   "raise" "to" "cap" "at" "grant" "as" "require" "warn" "section" "show" "character"
   "test" "expect" "legal" "illegal" "amend" "replace" "remove" "effect" "say" "do" "throws" "said" "refused"
 ] @keyword
