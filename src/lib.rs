@@ -26,6 +26,7 @@ mod limit;
 mod load;
 #[cfg(feature = "lsp")]
 mod lsp;
+mod memory;
 mod number;
 mod program;
 mod sheet;

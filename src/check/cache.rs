@@ -53,8 +53,13 @@ impl BookCache {
         let inputs = BookInputs::of(loaded, references);
         // Books with the same layout and another text are outdated.
         let earlier = self.0.iter().position(|(known, _)| known.layout == inputs.layout).map(|at| self.0.remove(at));
-        let books = earlier.filter(|(known, _)| known.has_the_texts_of(&inputs));
-        let books = books.unwrap_or_else(|| (inputs, check()));
+        let books = match earlier {
+            Some(earlier) if earlier.0.has_the_texts_of(&inputs) => earlier,
+            outdated => {
+                outdated.into_iter().for_each(crate::memory::drop_aside);
+                (inputs, check())
+            }
+        };
         if self.0.len() == MOST_KEPT {
             self.0.remove(0);
         }

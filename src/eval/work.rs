@@ -21,11 +21,6 @@ impl<T> Limited<T> {
     pub fn whole(self) -> Result<T, Box<Problem>> {
         self.limit.map_or(Ok(self.result), Err)
     }
-
-    /// What there is of the result, and the error that must be shown with it.
-    pub fn with_its_limit(self) -> (T, Option<Box<Problem>>) {
-        (self.result, self.limit)
-    }
 }
 
 impl Fault {

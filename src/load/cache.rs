@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     diagnostic::Problem,
+    memory::drop_aside,
     source::{FileId, Origin, SourceFile},
     syntax::{File, parse_file},
 };
@@ -74,7 +75,8 @@ impl ParseCache {
         let all: Vec<_> = all.into_iter().flatten().collect();
         for (&(id, source), parsed) in files.iter().zip(&all) {
             let remembered = Remembered { source: source.clone(), parsed: parsed.clone(), last_load: self.loads };
-            self.files.insert((source.origin.clone(), id), remembered);
+            let outdated = self.files.insert((source.origin.clone(), id), remembered);
+            outdated.filter(|outdated| !Arc::ptr_eq(&outdated.parsed, parsed)).into_iter().for_each(drop_aside);
         }
         all
     }

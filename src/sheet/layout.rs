@@ -123,7 +123,7 @@ impl Layout<'_, '_> {
             }
         }
         if let Some(Value::Dice(dice)) = shown.rolls.as_ref().and_then(|dice| self.value_of(dice, &Type::Dice, line)) {
-            cell.rolls = Some(dice);
+            cell.rolls = (cell.value != Some(Value::None)).then_some(dice);
         }
         cell
     }

@@ -10,9 +10,10 @@ pub(crate) fn subtitle(sheet: &Sheet) -> String {
     sheet.level.map(|level| format!("Level {level}")).into_iter().chain(sheet.books.iter().cloned()).join(" · ")
 }
 
-/// A cell where it cannot be opened: its text, and then the dice that are thrown for it.
+/// A cell where it cannot be opened: its text, and then the dice that are thrown for it, unless it is those.
 pub(crate) fn with_its_dice(cell: &Cell) -> String {
-    cell.rolls.as_ref().map_or_else(|| cell.text.clone(), |dice| format!("{} ({})", cell.text, dice.in_brief(false)))
+    let dice = cell.rolls.as_ref().map(|dice| dice.in_brief(false)).filter(|dice| *dice != cell.text);
+    dice.map_or_else(|| cell.text.clone(), |dice| format!("{} ({dice})", cell.text))
 }
 
 /// The problems, the advice and the open choices, each under its heading, if there are any.

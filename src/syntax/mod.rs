@@ -121,11 +121,11 @@ fn parse_statements<T: Send>(
     build: fn(&mut Builder<'_>, &StatementTokens) -> T,
 ) -> (Vec<T>, Vec<Problem>) {
     let parse = |tokens| build_all(file, text, &Outline::new(text, tokens, context), build);
-    let as_written = parse(lexer::lex(text));
+    let tokens = lexer::lex(text);
+    let as_written = parse(tokens.clone());
     if as_written.1.is_empty() {
         return as_written;
     }
-    let tokens = lexer::lex(text);
     let count = |kind| tokens.iter().filter(|token| token.kind == kind).count();
     let is_balanced = count(TokenKind::OpenBrace) == count(TokenKind::CloseBrace);
     let most_errors = if is_balanced { (as_written.1.len() - 1) / 2 } else { as_written.1.len() };

@@ -7,7 +7,7 @@ use std::{
 };
 
 /// Every module. Each may use only those before it.
-const LAYERS: &str = "limit text words stack source diagnostic suggest number dice syntax spreadsheet load program check \
+const LAYERS: &str = "limit text words stack memory source diagnostic suggest number dice syntax spreadsheet load program check \
                       eval value legality explain sheet api format edit builder analysis ide disk lsp web cli surface";
 
 /// The front ends, each with the earlier modules of which it may use only what the library exports.

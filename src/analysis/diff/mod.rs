@@ -56,8 +56,10 @@ impl Character {
         let open = open::compare(&mut blame, &[before.open, after.open]);
         let incomplete = [(AFTER, after.limit), (BEFORE, before.limit)].into_iter().find_map(|(side, of_judging)| {
             let evaluator = &blame.evaluators[side];
-            Some(incomplete(*evaluator.limited(()).with_its_limit().1.or(of_judging)?).locate(evaluator.sources))
+            Some(incomplete(evaluator.limit_met().or(of_judging.as_deref())?.clone()).locate(evaluator.sources))
         });
+        drop((blame, readings));
+        crate::memory::drop_aside(characters);
         Diff { before: before.who, after: after.who, rules: changes, values, errors, options, open, incomplete }
     }
 }
