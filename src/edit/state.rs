@@ -2,7 +2,7 @@
 
 use super::{
     CharacterText, Moment,
-    body::{Body, Found},
+    body::{Body, Found, inside},
     picks::items_of,
     splices::{Splices, WIDTH},
 };
@@ -50,36 +50,33 @@ impl CharacterText<'_> {
                 items_of(lines[line].value).partition_point(|item| item.span.start <= span.start).checked_sub(1)?,
             ))
         };
-        // What is replaced or extended keeps its number among the lines and the items, by which the rest is then deleted.
-        let (mut splices, mut deleted, mut added) = (Splices::new(&body), Vec::new(), Vec::new());
+        // What is replaced or extended keeps its number among the lines and the items, by which the rest is found.
+        let (mut splices, mut later, mut added) = (Splices::new(&body), Vec::new(), Vec::new());
         for edit in edits {
             match edit {
-                StateEdit::SetValue { line, value } => match &lines[line_at(*line)?] {
-                    line if line.change == Change::Set => splices.replace(line.value.span.range(), value),
-                    line => splices
-                        .replace(line.target.span.range().end..line.value.span.range().end, &format!(" = {value}")),
-                },
+                StateEdit::SetValue { line, value } => set_value(&mut splices, &lines[line_at(*line)?], value),
                 StateEdit::ReplaceItem { item, text } => {
                     let (line, item) = item_at(*item)?;
                     splices.replace(items_of(lines[line].value)[item].span.range(), text);
                 }
-                StateEdit::DeleteLine(line) => deleted.push((line_at(*line)?, None)),
-                StateEdit::DeleteItem(item) => deleted.push(item_at(*item).map(|(line, item)| (line, Some(item)))?),
-                StateEdit::AddItems { line, head, items, in_now } => {
-                    match line.and_then(line_at).map(|line| &lines[line]) {
-                        Some(line) if matches!(line.value.kind, ExprKind::List(_)) => {
-                            extend_list(&mut splices, &body, line, items)
-                        }
-                        _ => added.push((*in_now, format!("{head} [{}]", items.join(", ")))),
-                    }
+                StateEdit::DeleteLine(line) => later.push((line_at(*line)?, LineEdit::Delete)),
+                StateEdit::DeleteItem(item) => {
+                    let (line, item) = item_at(*item)?;
+                    later.push((line, LineEdit::DeleteItem(item)));
                 }
-                StateEdit::AddLine { text, in_now } => added.push((*in_now, text.clone())),
+                StateEdit::AddItems { line, items, otherwise } => match line_at(*line)? {
+                    line if matches!(lines[line].value.kind, ExprKind::List(_)) => {
+                        extend_list(&mut splices, &body, &lines[line], items);
+                    }
+                    line => later.push((line, LineEdit::FollowWith(otherwise))),
+                },
+                StateEdit::AddLine { text, in_now } => added.push((*in_now, text)),
             }
         }
         let mut text = splices.apply();
-        deleted.sort_unstable();
-        for (line, item) in deleted.into_iter().rev() {
-            text = self.with_text(&text).without(line, item)?;
+        later.sort_unstable();
+        for (line, edit) in later.into_iter().rev() {
+            text = self.with_text(&text).with_line_edited(line, edit)?;
         }
         for (in_now, moment) in [(false, Moment::Start), (true, Moment::Now)] {
             let lines = added.iter().filter(|(own, _)| *own == in_now).map(|(_, line)| line).collect::<Vec<_>>();
@@ -94,17 +91,39 @@ impl CharacterText<'_> {
         Some(text)
     }
 
-    /// The text without a line, or without one item of it, both by their numbers.
-    fn without(self, line: usize, item: Option<usize>) -> Option<String> {
+    /// The text after an edit of the line with this number.
+    fn with_line_edited(self, line: usize, edit: LineEdit) -> Option<String> {
         let body = Body::of(self)?;
-        let line = body.lines().nth(line)?;
-        let Some(item) = item else {
-            let mut splices = Splices::new(&body);
-            splices.delete_line(&line);
-            return Some(splices.apply());
-        };
-        let moment = if line.block.is_some() { Moment::Now } else { Moment::Start };
-        self.remove_copies(moment, items_of(line.value).get(item)?.span.range(), 1, 1)
+        let (line, mut splices) = (body.lines().nth(line)?, Splices::new(&body));
+        match edit {
+            LineEdit::Delete => splices.delete_line(&line),
+            LineEdit::DeleteItem(item) => {
+                let moment = if line.block.is_some() { Moment::Now } else { Moment::Start };
+                return self.remove_copies(moment, items_of(line.value).get(item)?.span.range(), 1, 1);
+            }
+            LineEdit::FollowWith(new) => {
+                let (span, all) = line.block.map_or((body.span, &body.statements[..]), |it| (it.span, inside(it)));
+                let position = all.iter().position(|statement| statement.span == line.statement.span)?;
+                splices.add_statement(span, all, position + 1, new, false);
+            }
+        }
+        Some(splices.apply())
+    }
+}
+
+/// An edit that changes the numbers of later lines or items, so that such edits are made from the last to the first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum LineEdit<'a> {
+    Delete,
+    DeleteItem(usize),
+    FollowWith(&'a str),
+}
+
+/// Makes a line set this value, with `=`.
+fn set_value(splices: &mut Splices, line: &Found, value: &str) {
+    match (line.change, line.value.span.range()) {
+        (Change::Set, written) => splices.replace(written, value),
+        (_, written) => splices.replace(line.target.span.range().end..written.end, &format!(" = {value}")),
     }
 }
 

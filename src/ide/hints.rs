@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     Depth, Explanation,
-    program::{DefinitionId, EntryId, Owner, Symbol, Type},
+    program::{DefinitionId, EntryId, Expectation, Owner, Symbol, Type},
     source::{Origin, Span},
     syntax::{Expr, ExprKind, Item, ItemKind, Member, MemberKind, Name, Role, ValueDecl},
 };
@@ -129,7 +129,11 @@ impl Hinter<'_> {
         };
         // A failure at the title says that the test cannot run.
         failure_at(title).is_none().then_some(())?;
-        let hints = test.expectations.iter().filter(|(span, _)| self.shows(*span)).map(|(span, _)| {
+        // A `do` that fails stops the test.
+        let goes_on =
+            |(span, line): &&(Span, _)| !matches!(line, Expectation::Done { .. }) || failure_at(*span).is_none();
+        let run = itertools::Itertools::take_while_inclusive(test.expectations.iter(), goes_on);
+        let hints = run.filter(|(span, _)| self.shows(*span)).map(|(span, _)| {
             let failure = failure_at(*span);
             let text = match failure.map(|failure| &failure.explanation) {
                 None => "✓".to_owned(),

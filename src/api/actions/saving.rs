@@ -25,12 +25,11 @@ pub(crate) enum StateEdit {
         text: String,
     },
     DeleteItem(Span),
-    /// These items go at the end of the list of `line` or, if it has none, into a new line that starts with `head`.
+    /// These items go at the end of the line's list. If it has none, the line `otherwise` follows it.
     AddItems {
-        line: Option<Span>,
-        head: String,
+        line: Span,
         items: Vec<String>,
-        in_now: bool,
+        otherwise: String,
     },
     AddLine {
         text: String,
@@ -137,9 +136,12 @@ impl<'a> Writer<'_, 'a> {
             }
         }
         let ty = self.evaluator.program[self.target.definition].ty();
-        let (new, head) = (items.written(&mut self.evaluator, ty, true), format!("{} {sign}", self.name()));
-        if !new.is_empty() {
-            self.edits.push(StateEdit::AddItems { line: items.last_line, head, items: new, in_now: self.in_now });
+        let new = items.written(&mut self.evaluator, ty, true);
+        let text = format!("{} {sign} [{}]", self.name(), new.join(", "));
+        match items.last_line {
+            _ if new.is_empty() => {}
+            Some(line) => self.edits.push(StateEdit::AddItems { line, items: new, otherwise: text }),
+            None => self.edits.push(StateEdit::AddLine { text, in_now: self.in_now }),
         }
         items.picks()
     }

@@ -33,7 +33,10 @@ pub(in crate::check) enum ActionFinding {
         lost: Span,
     },
     /// What follows `do` names an action, and has no parentheses.
-    WithoutParentheses,
+    WithoutParentheses {
+        /// The parameters that have to be given.
+        needed: Vec<SmolStr>,
+    },
     /// What follows `do` names no action at all.
     NoCall,
     OfNoPick {

@@ -77,19 +77,18 @@ impl Lower<'_, '_> {
                 ActionCall { span, action, owner, holder, is_previous: false, arguments: Vec::new() }
             }
         };
-        let Some(arguments) = arguments else {
-            self.fail(ActionFinding::WithoutParentheses.at(span));
-            return None;
-        };
         let (action, parameters) = (call.action, &program[call.action].parameters);
         let names = parameters.iter().map(|(about, _)| about.name.as_str()).collect_vec();
-        let sorted = self.sort_arguments(Callee::Action(action), &names, arguments)?;
+        let sorted = self.sort_arguments(Callee::Action(action), &names, arguments.unwrap_or_default())?;
         let versions = program.versions_for(action, call.holder);
-        let has_default =
-            |position: usize| versions.iter().any(|it| program[action].versions[*it].parameters[position].1);
-        let missing = (0..names.len()).filter(|position| sorted[*position].is_none() && !has_default(*position));
+        let may_be_left_out = |position: usize| {
+            call.is_previous || versions.iter().any(|it| program[action].versions[*it].parameters[position].1)
+        };
+        let missing = (0..names.len()).filter(|position| sorted[*position].is_none() && !may_be_left_out(*position));
         let missing = missing.map(|position| names[position].into()).collect_vec();
-        if !missing.is_empty() && !call.is_previous {
+        if arguments.is_none() {
+            self.fail(ActionFinding::WithoutParentheses { needed: missing }.at(span));
+        } else if !missing.is_empty() {
             self.fail(ActionFinding::MissingArguments { action, missing }.at(span));
         }
         for (argument, (parameter, ty)) in sorted.into_iter().zip(parameters) {

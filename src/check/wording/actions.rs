@@ -56,10 +56,11 @@ impl Wording<'_> {
                     .related(*lost, "no longer used")
                     .help("To build on what each entry does itself, write `do previous()`.")
             }
-            ActionFinding::WithoutParentheses => {
+            ActionFinding::WithoutParentheses { needed } => {
                 Problem::error(Code::Syntax, span, "An action has parentheses after its name")
-                    .help(format!("Write `{text}()`."))
+                    .help(format!("Write `{text}({})`.", needed.join(", ")))
                     .certain_fix(Span { start: span.end, ..span }, "()")
+                    .doubtful_if(!needed.is_empty())
             }
             ActionFinding::NoCall => not_allowed(
                 span,

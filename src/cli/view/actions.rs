@@ -67,6 +67,7 @@ fn throw(rolled: &Rolled) -> String {
 }
 
 fn change(change: &ActionChange) -> String {
-    let (old, new) = (shorten(&change.old_text, 200), shorten(&change.new_text, 200));
+    let [old, new] =
+        [&change.old_text, &change.new_text].map(|text| shorten(if text.is_empty() { "—" } else { text }, 200));
     printable(&format!("{}: {old} → {new}", change.label)).into_owned()
 }

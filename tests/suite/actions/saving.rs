@@ -66,6 +66,7 @@ fn the_lines_of_a_pick_are_found_however_it_is_written() {
 #[test]
 fn a_formula_for_several_picks_stays() {
     let kit = "\n  let kit = [Rope, Potion]\n  gear = kit\n";
+    saves(false, kit, &["get(Rope)"], &format!("{kit}  gear += [Rope]\n"));
     saves(false, kit, &["drop(Potion)"], &format!("{kit}  gear -= [Potion]\n"));
     saves(
         false,

@@ -73,3 +73,10 @@ fn what_fits_in_an_action_is_offered() {
             && !offers(&mut editor, "x = $0").contains("throw")
     );
 }
+
+#[test]
+fn no_line_after_a_failed_do_is_marked_as_holding() {
+    let text = "action a(ok: Bool) { require ok }\ntest \"t\" {\n  do a(true)\n  do a(false)\n  expect true\n}$0";
+    let hints = Editor::new().open("play.rules", text).ask("inlayHint", whole_file());
+    assert_eq!(each(list(&hints), "label"), ["✓", "✗"]);
+}
