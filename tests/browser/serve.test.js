@@ -5,82 +5,8 @@ import { once } from "node:events";
 import { get } from "node:http";
 import { test } from "node:test";
 
-import { open, project } from "./support.js";
-
-const GAME = `book game "A game"
-levels 1..5
-kind ability { input base: Int in 3..18 = 10; mod = base // 2 - 5 }
-ability Str "Strength"
-ability Dex "Dexterity"
-kind class { die: Dice; max_copies = none }
-class Fighter { die = d10 }
-class Mage { die = d4 }
-kind weapon = Axe | Sword
-bonus Morale
-kind feat
-## Hit the next one too.
-feat Cleave { require Str.base >= 13 else "you are too weak" }
-feat Dodge { defense += 1 as Morale }
-feat Focus { option weapon: weapon }
-kind spell
-spell Shield { defense += 4 as Morale }
-choice class: class each level
-choice feats: [feat] { budget = level }
-choice spells "In effect": [spell]
-input roll "Hit die roll": Int each level in 1..class.die.max = class.die.max
-input motto: Text?
-input favourites: [feat]
-hp "Hit points" = sum(per_level(roll))
-defense = 10 + Dex.mod
-damage = 2d6 + Str.mod
-section Combat { show hp, defense, damage, motto; show all(ability): mod signed }
-`;
-
-const HERO = `use "game.rules"
-
-character Hero {
-  Dex.base = 14 # rolled
-  level 1 { class = Fighter; feats = [Dodge] }
-}
-`;
-
-/**
- * A player at the live sheet.
- * @param {import("./support.js").Test} test
- * @param {string} target
- * @param {Record<string, string>} [files]
- * @param {import("playwright-core").BrowserContextOptions} [options]
- */
-async function play(test, target, files = {}, options = {}) {
-  const folder = project(test, { "game.rules": GAME, "hero.rules": HERO, ...files });
-  const address = await folder.serve(target);
-  const page = await open(test, address, options);
-  const settled = () => page.waitForSelector("body[aria-busy=false]");
-  const button = (/** @type {string} */ name) => page.getByRole("button", { name, exact: true });
-  const field = (/** @type {string} */ label) => page.locator("#build").getByLabel(label, { exact: true });
-  const value = (/** @type {string} */ label) => page.locator(`#sheet dt:text-is("${label}") + dd .value`);
-  const press = async (/** @type {string[]} */ ...keys) => {
-    for (const key of keys) await page.keyboard.press(key).then(settled);
-  };
-  const click = async (/** @type {string[]} */ ...names) => {
-    for (const name of names) await button(name).click().then(settled);
-  };
-  await settled();
-  return {
-    ...{ folder, address, page, settled, button, field, value, press, click },
-    type: (/** @type {string} */ label, /** @type {string} */ text) =>
-      field(label)
-        .fill(text)
-        .then(() => press("Tab")),
-    choose: (/** @type {string} */ label, /** @type {string} */ option) =>
-      field(label).selectOption({ label: option }).then(settled),
-    focused: () => page.evaluate(() => document.activeElement?.ariaLabel ?? document.activeElement?.textContent),
-    async saveAs(/** @type {string} */ name) {
-      await page.getByLabel("File name").fill(name);
-      await press("Enter");
-    },
-  };
-}
+import { GAME, HERO, play } from "./player.js";
+import { project } from "./support.js";
 
 test("a character is built from blank, levelled, explained and saved", async (test) => {
   const { folder, page, button, value, click, type, choose, press, saveAs } = await play(test, "game.rules");
@@ -90,7 +16,7 @@ test("a character is built from blank, levelled, explained and saved", async (te
   assert.ok(await button("Take Cleave").isDisabled());
   assert.match(await page.locator("#candidates").innerText(), /Hit the next one too\..*You are too weak/s);
   await click("Take Dodge");
-  assert.equal(await page.locator(".overlay .budget").innerText(), "0 of 1 left");
+  assert.equal(await page.locator(".overlay .budget").innerText(), "1 of 1 spent, 0 left");
   await click("Done", "Add level 2", "Change Class", "Take Mage");
   await type("Hit die roll", "3");
   await click("Feats: 1 left", "Take Focus");
@@ -132,7 +58,7 @@ test("a Gamma hero is built from blank and levelled, and `rules check` accepts t
   await type("Copies of Climb", "4");
   await click("Done", "Add level 2", "Add Skill ranks", "Take Climb", "Done", "Save…");
   await saveAs("new");
-  assert.match(await page.locator("#troubles summary").innerText(), /No problems/);
+  assert.match(await page.locator("#troubles summary").innerText(), /^\d+ to do/);
   folder.run("check", "new.rules");
   assert.equal(folder.run("eval", "new.rules", "[level, Climb.ranks, Str.mod]"), "[2, 5, 3]");
 });
@@ -213,8 +139,9 @@ choice skills: [skill] { budget = 50 }`;
   const { folder, page, click, type, choose, settled } = await play(test, "hero.rules", { "game.rules": game });
   await page.getByLabel("Level 1").check().then(settled);
   await click("Add Skills");
+  await click("Take Riding");
   await type("Copies of Riding", "30");
-  await click("Take Training anyway");
+  await click("Take Training");
   await choose("Weapon", "Sword");
   await type("Copies", "20");
   await click("Take", "Done", "Remove Dodge", "Add Feats", "Take Parry");

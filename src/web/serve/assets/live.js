@@ -3,7 +3,7 @@
 import { valueOf } from "./editors.js";
 import { moveInList, narrowList } from "./list.js";
 import { morphChildren } from "./morph.js";
-import { element, notify } from "./page.js";
+import { element, notify, showPane } from "./page.js";
 import { explanationOf, followTheServer, send, shown } from "./session.js";
 
 /** How many milliseconds lie between two questions whether a file has changed. */
@@ -118,7 +118,6 @@ async function act(control) {
   if (change?.do === "take" && through instanceof HTMLSelectElement) change.through = Number(through.value);
   if (change) pending.add(control);
   const refusal = await send({ change, view, focus: dataset.focus }).finally(() => pending.delete(control));
-  if (!refusal && shown?.notice && shown.focus) showPane("build");
   if (change?.do === "save" && !refusal) notify(element("file").textContent ?? "", "done");
 }
 
@@ -168,16 +167,6 @@ function askForName(suggested) {
     saving.showModal();
     fileName.select();
   });
-}
-
-/**
- * On a narrow screen, shows the choices or the sheet.
- * @param {string} pane
- */
-function showPane(pane) {
-  document.body.dataset.pane = pane;
-  for (const tab of element("tabs").children) tab.ariaPressed = String(tab.id === `show-${pane}`);
-  if (matchMedia("(max-width: 56rem)").matches) element("troubles").removeAttribute("open");
 }
 
 await send({});

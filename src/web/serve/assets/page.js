@@ -32,6 +32,16 @@ export function notify(words, sort) {
 }
 
 /**
+ * On a narrow screen, shows the choices or the sheet.
+ * @param {string} pane
+ */
+export function showPane(pane) {
+  document.body.dataset.pane = pane;
+  for (const tab of element("tabs").children) tab.ariaPressed = String(tab.id === `show-${pane}`);
+  if (matchMedia("(max-width: 56rem)").matches) element("troubles").removeAttribute("open");
+}
+
+/**
  * Shows new contents.
  * @param {string} html
  * @param {"changed" | "moved" | "same"} character what has happened to the character that the sheet shows

@@ -1,6 +1,6 @@
 /** @file Talks to the server, one request after the other. */
 
-import { element, notify, show } from "./page.js";
+import { element, notify, show, showPane } from "./page.js";
 
 /**
  * @typedef {{ pick: unknown, replaces?: unknown, from_list?: boolean }} Draft
@@ -77,6 +77,7 @@ function showLatest(drawn, focus) {
   const isChanged = shown !== undefined && shown.revision !== drawn.revision;
   const isMoved = shown?.view.level !== drawn.view.level;
   shown = drawn;
+  if (drawn.focus) showPane("build");
   document.title = `${drawn.unsaved ? "• " : ""}${drawn.title}`;
   show(drawn.html, isChanged ? "changed" : isMoved ? "moved" : "same", focus);
   if (isMoved && !focus) element("builder").scrollTop = 0;
