@@ -3,7 +3,7 @@
 use super::{
     Builder, Edit, FormValue,
     form::{CharacterAtStep, ControlPlace},
-    keys::InputOrChoice,
+    keys::{InputOrChoice, declared_as},
     values,
 };
 use crate::{
@@ -59,21 +59,20 @@ impl Builder {
             _ => format!(" {}", at_step(step)),
         };
         let character = &mut self.built.character;
-        let (target, subject) = (InputOrChoice::named(character.rulebook().program(), key), character.subject.clone());
+        let (target, subject) = (InputOrChoice::named(&mut character.evaluator(), key), character.subject.clone());
         let place =
             target.map(|target| CharacterAtStep::new(character.evaluator(), &subject, step).place(target, step));
         Deed { words: words + &when, place }
     }
 
-    fn label_of(&self, key: &str) -> String {
-        let program = self.built.character.rulebook().program();
-        InputOrChoice::named(program, key).map(|target| target.label(program)).unwrap_or_default()
+    fn label_of(&mut self, key: &str) -> String {
+        let evaluator = &mut self.built.character.evaluator();
+        InputOrChoice::named(evaluator, key).map(|target| target.label(evaluator)).unwrap_or_default()
     }
 
     fn label_of_pick(&mut self, choice: &str, pick: &FormValue) -> String {
         let (rulebook, character) = (self.built.character.rulebook().clone(), &mut self.built.character);
-        let ty =
-            InputOrChoice::named(rulebook.program(), choice).map(|target| rulebook.program()[target.definition].ty());
+        let ty = declared_as(rulebook.program(), choice).map(|(id, _)| rulebook.program()[id].ty());
         let pick = ty.and_then(|ty| values::read(character, pick, ty.innermost()).ok()?);
         pick.map(|pick| character.evaluator().brief(&pick, Style::Words)).unwrap_or_default()
     }

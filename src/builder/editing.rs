@@ -22,29 +22,36 @@ pub(super) struct Editing<'a> {
 type Edited = Result<Option<String>, EditError>;
 
 impl Editing<'_> {
-    fn target(&self, name: &str, is_choice: bool) -> Result<(InputOrChoice, Type, Moment), EditError> {
-        let program = self.character.rulebook().program();
-        let target = InputOrChoice::named(program, name)
-            .ok_or_else(|| EditError::invalid(format!("There is no input or choice `{}`.", shorten(name, 60))))?;
-        let definition = &program[target.definition];
+    /// The input or the choice with this key, with its type and the moment and the name that its line has.
+    fn target(&mut self, key: &str, is_choice: bool) -> Result<(InputOrChoice, Type, Moment, String), EditError> {
+        let evaluator = &mut self.character.evaluator();
+        let target = InputOrChoice::named(evaluator, key)
+            .ok_or_else(|| EditError::invalid(format!("There is no input or choice `{}`.", shorten(key, 60))))?;
+        let (program, definition) = (evaluator.program, &evaluator.program[target.definition]);
         if definition.choice().is_some() != is_choice {
-            return Err(EditError::invalid(format!("`{name}` is no {}.", if is_choice { "choice" } else { "input" })));
+            return Err(EditError::invalid(format!("`{key}` is no {}.", if is_choice { "choice" } else { "input" })));
         }
         if definition.each_level && self.step == NOW {
-            return Err(EditError::invalid(format!("{} belongs to a level, and not to now.", target.label(program))));
+            return Err(EditError::invalid(format!("{} belongs to a level, and not to now.", target.label(evaluator))));
         }
-        let is_lasting = !(definition.each_level || (is_choice && definition.ty().item().is_some()));
-        Ok((target, definition.ty().clone(), moment_of(program, self.step, is_lasting)))
+        let is_in_a_block =
+            definition.each_level || (is_choice && (definition.ty().item().is_some() || definition.each_pick));
+        Ok((
+            target,
+            definition.ty().clone(),
+            moment_of(program, self.step, !is_in_a_block),
+            target.as_written(evaluator),
+        ))
     }
 
     /// Sets an input to what a form sent, or resets it. A value that it would have anyway is not written.
     pub fn set(&mut self, input: &str, sent: Option<&FormValue>) -> Edited {
-        let (target, ty, moment) = self.target(input, false)?;
+        let (target, ty, moment, input) = self.target(input, false)?;
         let value = sent.map_or(Ok(None), |sent| values::read(self.character, sent, &ty))?;
         let evaluator = &mut self.character.evaluator();
         let anyway = without_a_line(evaluator, target, self.step).map(|value| values::code(evaluator, &value, &ty));
         let code = value.map(|value| values::code(evaluator, &value, &ty)).filter(|code| Some(code) != anyway.as_ref());
-        Ok(self.text.set(moment, &target.code(evaluator.program), code.as_deref()))
+        Ok(self.text.set(moment, &input, code.as_deref()))
     }
 
     /// A pick that a form sent, in its canonical form and as code.
@@ -55,14 +62,13 @@ impl Editing<'_> {
 
     /// Takes copies of a pick, or puts it in the place of another. One that this step gave up is kept after all.
     pub fn take(&mut self, choice: &str, sent: &FormValue, more: u16, replaces: Option<&FormValue>) -> Edited {
-        let (target, ty, moment) = self.target(choice, true)?;
+        let (target, ty, moment, ref choice) = self.target(choice, true)?;
         let (pick, code) = self.pick(sent, &ty)?;
         if ty.item().is_none() {
             return Ok(self.text.set(moment, choice, Some(&code)));
         }
         let replaced = replaces.map(|replaced| self.pick(replaced, &ty)).transpose()?;
-        let (copies, step) =
-            (copies_of(&self.character.evaluator(), target.definition).copied().collect::<Vec<_>>(), self.step);
+        let (copies, step) = (copies_of(&self.character.evaluator(), target).copied().collect::<Vec<_>>(), self.step);
         if let Some((replaced, _)) = replaced {
             let copy = own_copy(&copies, replaced, step)?.ok_or_else(|| not_there(step))?;
             return Ok(self.text.replace_pick(moment, copy.span.range(), written_with(&copies, copy), &code));
@@ -79,10 +85,9 @@ impl Editing<'_> {
 
     /// Takes out a copy that this step chose, or else gives one up.
     pub fn drop(&mut self, choice: &str, sent: &FormValue) -> Edited {
-        let (target, ty, moment) = self.target(choice, true)?;
+        let (target, ty, moment, ref choice) = self.target(choice, true)?;
         let (pick, code) = self.pick(sent, &ty)?;
-        let (copies, step) =
-            (copies_of(&self.character.evaluator(), target.definition).copied().collect::<Vec<_>>(), self.step);
+        let (copies, step) = (copies_of(&self.character.evaluator(), target).copied().collect::<Vec<_>>(), self.step);
         let is_held = copies.iter().any(|copy| copy.canonical == pick && copy.is_held_at(step));
         Ok(match (own_copy(&copies, pick, step)?, &ty) {
             (Some(copy), Type::List(_)) => {
@@ -98,12 +103,12 @@ impl Editing<'_> {
 
     /// One edit towards a number of copies, and whether it is the last.
     pub fn count(&mut self, choice: &str, sent: &FormValue, wanted: u16) -> Result<(Option<String>, bool), EditError> {
-        let (target, ty, moment) = self.target(choice, true)?;
+        let (target, ty, moment, ref choice) = self.target(choice, true)?;
         if ty.item().is_none() {
             return Err(EditError::invalid(format!("`{choice}` holds one pick.")));
         }
         let ((pick, code), step) = (self.pick(sent, &ty)?, self.step);
-        let copies = copies_of(&self.character.evaluator(), target.definition).copied().collect::<Vec<_>>();
+        let copies = copies_of(&self.character.evaluator(), target).copied().collect::<Vec<_>>();
         let own =
             copies.iter().filter(|copy| copy.canonical == pick && copy.step() == step && copy.is_held_at(step)).count();
         Ok(match own.checked_sub(wanted.into()) {
@@ -122,7 +127,7 @@ impl Editing<'_> {
 
     /// Takes a pick at this level and each later one up to `last`, in a choice of one pick at each level.
     pub fn take_through(&mut self, choice: &str, sent: &FormValue, last: u16) -> Edited {
-        let (target, ty, _) = self.target(choice, true)?;
+        let (target, ty, _, ref choice) = self.target(choice, true)?;
         if ty.item().is_some() || !self.character.rulebook().program()[target.definition].each_level {
             return Err(EditError::invalid(format!("`{choice}` is not one pick at each level.")));
         }
@@ -147,7 +152,7 @@ impl Editing<'_> {
             return Ok((level + 1..=last).rev().try_fold(self.text.text.to_owned(), lower));
         }
         let mut text = self.text.add_level(level);
-        for copy in evaluator.history.chosen.iter().filter(|copy| copy.from == last) {
+        for copy in evaluator.history.chosen.iter().filter(|copy| copy.from == last && copy.owner.is_none()) {
             let choice = &program[copy.choice];
             if choice.each_level && matches!(choice.ty(), Type::Entry(..)) {
                 let (name, code) = (&choice.about.name, values::code(evaluator, &Datum::Pick(copy.pick), choice.ty()));
@@ -196,18 +201,15 @@ fn without_a_line(evaluator: &Evaluator, target: InputOrChoice, step: Step) -> O
     let (program, history) = (evaluator.program, evaluator.history);
     let definition = &program[target.definition];
     let before = history.step_before(step).filter(|_| !definition.each_level);
-    if let Some(set) =
-        before.and_then(|before| history.input(target.definition, target.entry.map(Into::into), before, false))
-    {
+    if let Some(set) = before.and_then(|before| history.input(target.definition, target.whose, before, false)) {
         return set.value.clone().ok();
     }
-    constant_default(program, target)
+    constant_default(program, target.definition, evaluator.holder_of(target.whose))
 }
 
 /// What an input or a choice is without any line, if that is the same for every character.
-pub(super) fn constant_default(program: &Program, target: InputOrChoice) -> Option<Datum> {
-    let definition = &program[target.definition];
-    match (program.formula_for(target.definition, target.entry.map_or(Owner::Sheet, Owner::Entry)), definition.ty()) {
+pub(super) fn constant_default(program: &Program, id: DefinitionId, holder: Owner) -> Option<Datum> {
+    match (program.formula_for(id, holder), program[id].ty()) {
         (Some((_, formula)), _) => match &program[formula].body.get()?.term.kind {
             TermKind::Constant(value) => Some(value.clone()),
             _ => None,
@@ -237,10 +239,10 @@ pub(super) fn highest_level(program: &Program) -> Option<i64> {
 /// Every copy that a choice ever took.
 pub(super) fn copies_of<'a>(
     evaluator: &Evaluator<'a>,
-    choice: DefinitionId,
+    choice: InputOrChoice,
 ) -> impl Iterator<Item = &'a Chosen> + use<'a> {
     let history = evaluator.history;
-    history.by_choice.get(&choice.into()).into_iter().flatten().map(|position| &history.chosen[*position])
+    history.by_choice.get(&choice.slot()).into_iter().flatten().map(|position| &history.chosen[*position])
 }
 
 /// The refusal of an edit that gives no text.

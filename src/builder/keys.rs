@@ -2,51 +2,113 @@
 
 use itertools::Itertools;
 
-use crate::program::{DefinitionId, EntryId, KindId, Owner, Program, Role, Type};
+use super::values;
+use crate::{
+    eval::{ChoiceSlot, Evaluator, Style},
+    program::{Datum, DefinitionId, EntryId, KindId, Owner, PickId, Program, Role, Type},
+    words::label_with_owner,
+};
 
-/// An input or a choice of the sheet, or an input of one entry.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+/// An input or a choice of the sheet, of one entry, or of one pick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct InputOrChoice {
     pub definition: DefinitionId,
-    pub entry: Option<EntryId>,
+    /// The pick in its canonical form if each has its own, and else the bare entry.
+    pub whose: Option<PickId>,
+}
+
+impl From<ChoiceSlot> for InputOrChoice {
+    fn from(ChoiceSlot { choice, owner }: ChoiceSlot) -> Self {
+        Self { definition: choice, whose: owner }
+    }
 }
 
 impl InputOrChoice {
-    /// The input or the choice that a form calls `name` or `kind::Entry.name`.
-    pub fn named(program: &Program, name: &str) -> Option<Self> {
-        let (entry, all) = match name.split_once('.') {
-            None => (None, program.names.values.get(name).into()),
-            Some((entry, field)) => {
-                let entry = entry_named(program, entry, None)?;
-                (Some(entry), program.fields_named(Owner::Entry(entry), field))
-            }
+    /// An input or a choice of this pick, or of the sheet.
+    pub fn of(evaluator: &mut Evaluator, definition: DefinitionId, pick: Option<PickId>) -> Self {
+        let keeper = |pick: PickId| match evaluator.program[definition].each_pick {
+            true => values::canonical(evaluator, pick),
+            false => evaluator.entry_of(pick).into(),
         };
-        let definition = program.nearest(program.top(), &all).first()?.1;
-        matches!(program[definition].role, Role::Input | Role::Choice(_)).then_some(Self { definition, entry })
+        Self { definition, whose: pick.map(keeper) }
     }
 
-    /// The input or the choice that a character's line sets with this code.
-    pub fn written(program: &Program, code: &str) -> Option<Self> {
-        Self::named(program, code)
+    /// The input or the choice that a form calls `name`, `kind::Entry.name` or `kind::Entry(arguments).name`. The
+    /// arguments are never read as code: they have to be those of a pick that the character has or names.
+    pub fn named(evaluator: &mut Evaluator, key: &str) -> Option<Self> {
+        let (definition, entry) = declared_as(evaluator.program, key)?;
+        let Some(entry) = entry.filter(|_| key.contains('(')) else {
+            return Some(Self::of(evaluator, definition, entry.map(PickId::from)));
+        };
+        let (history, span) = (evaluator.history, evaluator.program[entry].about.span);
+        let mut picks = history.lines_for_picks.iter().map(|(_, pick, _)| *pick).collect_vec();
+        for step in history.steps() {
+            let world = evaluator.at_step(step);
+            let (held, _) = evaluator.ask(world, span, |evaluator| evaluator.held(world, Owner::Entry(entry), span));
+            picks.extend(held.iter().flat_map(|held| held.iter()).map(|holding| holding.canonical));
+        }
+        picks.into_iter().unique().find_map(|pick| {
+            let target = Self::of(evaluator, definition, Some(pick));
+            (evaluator.entry_of(pick) == entry && target.key(evaluator) == key).then_some(target)
+        })
+    }
+
+    /// It, if it is a choice.
+    pub fn slot(self) -> ChoiceSlot {
+        ChoiceSlot { choice: self.definition, owner: self.whose }
     }
 
     /// What a form calls it.
-    pub fn key(self, program: &Program) -> String {
-        let owner = self.entry.map(|entry| format!("{}.", entry_key(program, entry)));
-        format!("{}{}", owner.unwrap_or_default(), program[self.definition].about.name)
+    pub fn key(self, evaluator: &mut Evaluator) -> String {
+        self.after_its_owner(evaluator, entry_key)
     }
 
-    /// What a character's line calls it.
-    pub fn code(self, program: &Program) -> String {
-        let name = &program[self.definition].about.name;
-        self.entry.map_or_else(|| name.to_string(), |entry| format!("{}.{name}", entry_code(program, entry, None)))
+    /// What a new line of the character calls it.
+    pub fn code(self, evaluator: &mut Evaluator) -> String {
+        self.after_its_owner(evaluator, |program, entry| entry_code(program, entry, None))
+    }
+
+    /// What the character's lines call it, which may have their own way to write a pick.
+    pub fn as_written(self, evaluator: &mut Evaluator) -> String {
+        let (program, history) = (evaluator.program, evaluator.history);
+        let own =
+            history.lines_for_picks.iter().find(|(id, pick, _)| (*id, Some(*pick)) == (self.definition, self.whose));
+        let mut lines = program.characters.iter().flat_map(|character| &character.script.lines);
+        match own.and_then(|(.., span)| lines.find(|line| line.span == *span)?.setting.entry.as_ref()) {
+            Some(owner) => format!("{}.{}", evaluator.sources.text(owner.span), program[self.definition].about.name),
+            None => self.code(evaluator),
+        }
     }
 
     /// What a person calls it.
-    pub fn label(self, program: &Program) -> String {
-        let label = program[self.definition].about.label();
-        self.entry.map_or(label.clone(), |entry| crate::words::label_with_owner(&program[entry].about.label(), &label))
+    pub fn label(self, evaluator: &mut Evaluator) -> String {
+        let definition = &evaluator.program[self.definition];
+        let owner = self.whose.map(|pick| match definition.each_pick {
+            true => evaluator.brief(&Datum::Pick(pick), Style::Words),
+            false => evaluator.program[evaluator.entry_of(pick)].about.label(),
+        });
+        owner.map_or_else(|| definition.about.label(), |owner| label_with_owner(&owner, &definition.about.label()))
     }
+
+    fn after_its_owner(self, evaluator: &mut Evaluator, entry_name: impl Fn(&Program, EntryId) -> String) -> String {
+        let (program, name) = (evaluator.program, &evaluator.program[self.definition].about.name);
+        let Some(pick) = self.whose else { return name.to_string() };
+        let arguments = program[self.definition].each_pick.then(|| values::arguments_code(evaluator, pick));
+        format!("{}{}.{name}", entry_name(program, evaluator.entry_of(pick)), arguments.unwrap_or_default())
+    }
+}
+
+/// The declaration of the input or the choice that a key or a line's target names, with its entry.
+pub(super) fn declared_as(program: &Program, name: &str) -> Option<(DefinitionId, Option<EntryId>)> {
+    let (entry, all) = match name.rsplit_once('.') {
+        None => (None, program.names.values.get(name).into()),
+        Some((owner, field)) => {
+            let entry = entry_named(program, owner.split('(').next()?, None)?;
+            (Some(entry), program.fields_named(Owner::Entry(entry), field))
+        }
+    };
+    let definition = program.nearest(program.top(), &all).first()?.1;
+    matches!(program[definition].role, Role::Input | Role::Choice(_)).then_some((definition, entry))
 }
 
 /// What a form calls an entry: `kind::Name`.
@@ -75,7 +137,11 @@ pub(super) fn entry_code(program: &Program, entry: EntryId, needed: Option<&Type
 
 /// A text without its marks of code. Code that names an input or a choice is shown as the label of that.
 pub(super) fn with_labels(program: &Program, text: &str) -> String {
-    let label = |code: &str| InputOrChoice::named(program, code).map(|named| named.label(program));
+    let label = |code: &str| {
+        let (definition, entry) = declared_as(program, code)?;
+        let (label, owner) = (program[definition].about.label(), entry.map(|entry| program[entry].about.label()));
+        Some(owner.map_or(label.clone(), |owner| label_with_owner(&owner, &label)))
+    };
     let shown = |(piece, is_code): (&str, bool)| is_code.then(|| label(piece)).flatten().unwrap_or(piece.into());
     crate::words::pieces_of_prose(text).map(shown).collect()
 }
@@ -83,5 +149,5 @@ pub(super) fn with_labels(program: &Program, text: &str) -> String {
 /// What a person calls an input of a kind, for all its entries together.
 pub(super) fn group_label(program: &Program, input: DefinitionId) -> Option<String> {
     let Owner::Kind(kind) = program[input].owner else { return None };
-    Some(crate::words::label_with_owner(&program[kind].about.label(), &program[input].about.label()))
+    Some(label_with_owner(&program[kind].about.label(), &program[input].about.label()))
 }

@@ -13,6 +13,7 @@ mod keys;
 mod layout;
 pub(crate) mod options;
 mod order;
+mod owners;
 mod source;
 mod start;
 pub(crate) mod starter;
@@ -129,12 +130,15 @@ impl Builder {
     /// Makes an edit at a step. A character that breaks a rule is taken; one that cannot be loaded is not. A file
     /// that is in the builder's own layout stays so, and any other changes only where it is edited.
     pub fn apply(&mut self, files: &dyn Files, edit: &Edit, step: Step) -> Result<(), EditError> {
-        let mut version = self.edited(files, edit, step)?;
-        let (character, current) = (&mut self.built.character, self.versions.current());
-        if layout::tidied(character, current).as_ref() == Some(current) {
-            version = layout::tidied(character, &version).unwrap_or(version);
+        let version = self.edited(files, edit, step)?;
+        let (mut version, mut character) = self.following_owners(files, edit, version)?;
+        let current = self.versions.current();
+        if layout::tidied(&mut character, current).as_ref() == Some(current)
+            && let Some(tidy) = layout::tidied(&mut character, &version).filter(|tidy| *tidy != version)
+        {
+            (character, version) = (self.try_out(files, &tidy)?, tidy);
         }
-        let (character, deed) = (self.try_out(files, &version)?, self.deed(edit, step));
+        let deed = self.deed(edit, step);
         self.built.replace(character);
         self.versions.change_to(version, deed);
         Ok(())

@@ -18,6 +18,8 @@ pub(super) enum Stage {
     LevelChoice,
     /// An input of the sheet that is given at each level.
     LevelInput,
+    /// What belongs to a pick that no choice of the sheet takes, as a granted feature's choice does.
+    OfOtherOwners,
     /// Another choice that has a budget.
     Budget,
     /// Another choice that has none.
@@ -28,33 +30,52 @@ pub(super) enum Stage {
     Input,
 }
 
-/// Where an input or a choice stands among all others.
+impl Stage {
+    /// The stage of an input or a choice, by what it is itself.
+    pub fn of(program: &Program, id: DefinitionId) -> Self {
+        let definition = &program[id];
+        match (definition.choice(), definition.ty(), definition.owner) {
+            (Some(_), Type::Entry(..), _) if definition.each_level => Self::LevelChoice,
+            (Some(_), Type::Entry(..), _) => Self::SingleChoice,
+            (Some(_), _, owner) if program.has_budget(id, owner) => Self::Budget,
+            (Some(_), ..) => Self::List,
+            (None, _, Owner::Sheet) if definition.each_level => Self::LevelInput,
+            (None, _, Owner::Sheet) if definition.about.name == "level" => Self::Level,
+            (None, _, Owner::Sheet) => Self::Input,
+            (None, _, Owner::Kind(kind)) if is_had_by_all(program, kind) => Self::InputOfAllEntries,
+            (None, ..) => Self::InputOfTakenEntries,
+        }
+    }
+}
+
+/// Where an input or a choice stands among all others. What a pick owns follows the choice that may take the pick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Rank {
-    pub stage: Stage,
+    stage: Stage,
     /// Its place among the values that the sheet shows, where that counts before the declared order.
     on_the_sheet: usize,
+    /// It, or the choice of the sheet that it follows.
+    leader: DefinitionId,
+    /// The entry whose pick has it of its own.
+    owner: Option<EntryId>,
     definition: DefinitionId,
+    entry: Option<EntryId>,
 }
 
 impl Rank {
-    /// The rank of an input or a choice.
-    pub fn of(program: &Program, id: DefinitionId) -> Self {
-        let definition = &program[id];
-        let stage = match (definition.choice(), definition.ty(), definition.owner) {
-            (Some(_), Type::Entry(..), _) if definition.each_level => Stage::LevelChoice,
-            (Some(_), Type::Entry(..), _) => Stage::SingleChoice,
-            (Some(_), ..) if has_budget(program, id) => Stage::Budget,
-            (Some(_), ..) => Stage::List,
-            (None, _, Owner::Sheet) if definition.each_level => Stage::LevelInput,
-            (None, _, Owner::Sheet) if definition.about.name == "level" => Stage::Level,
-            (None, _, Owner::Sheet) => Stage::Input,
-            (None, _, Owner::Kind(kind)) if is_had_by_all(program, kind) => Stage::InputOfAllEntries,
-            (None, ..) => Stage::InputOfTakenEntries,
+    /// The rank of an input or a choice, of this entry if it is no one's of the sheet.
+    pub fn of(program: &Program, id: DefinitionId, entry: Option<EntryId>) -> Self {
+        let (own, owner) = (Stage::of(program, id), entry.filter(|_| program[id].each_pick));
+        let is_owned = owner.is_some() && own != Stage::InputOfAllEntries;
+        let taker = owner.filter(|_| is_owned).and_then(|owner| taker_of(program, owner));
+        let stage = match taker {
+            Some(taker) => Stage::of(program, taker),
+            None if is_owned => Stage::OfOtherOwners,
+            None => own,
         };
-        let follows_the_sheet = matches!(stage, Stage::SingleChoice | Stage::Input);
-        let on_the_sheet = follows_the_sheet.then(|| place_on_the_sheet(program, id)).flatten();
-        Self { stage, on_the_sheet: on_the_sheet.unwrap_or(usize::MAX), definition: id }
+        let (leader, follows_the_sheet) = (taker.unwrap_or(id), matches!(stage, Stage::SingleChoice | Stage::Input));
+        let on_the_sheet = follows_the_sheet.then(|| place_on_the_sheet(program, leader)).flatten();
+        Self { stage, on_the_sheet: on_the_sheet.unwrap_or(usize::MAX), leader, owner, definition: id, entry }
     }
 
     /// Its rank if it is open. An input that a book waits for comes before the budgets, which it may bear on.
@@ -63,14 +84,22 @@ impl Rank {
     }
 }
 
-/// The inputs of the sheet and of entries, and the sheet's choices, in order.
+/// The first choice of the sheet that may take an entry.
+pub(super) fn taker_of(program: &Program, entry: EntryId) -> Option<DefinitionId> {
+    program
+        .choices()
+        .find(|id| program[*id].ty().kind().is_some_and(|kind| program.descends(program[entry].kind, kind)))
+}
+
+/// Every input and choice with its stage: the sheet's and the entries' in order, and those that picks own as declared.
 pub(super) fn inputs_and_choices(program: &Program) -> Vec<(Stage, DefinitionId)> {
-    let is_input = |id: &DefinitionId| matches!(program[*id].role, Role::Input);
-    let of_entries = program.ids().filter(|id| is_input(id) && program[*id].owner != Owner::Sheet);
-    let all = program.sheet_values().filter(is_input).chain(program.choices()).chain(of_entries);
-    let mut ranks: Vec<_> = all.map(|id| Rank::of(program, id)).collect();
-    ranks.sort_unstable();
-    ranks.into_iter().map(|rank| (rank.stage, rank.definition)).collect()
+    let is_given = |id: &DefinitionId| matches!(program[*id].role, Role::Input | Role::Choice(_));
+    let of_entries = program.ids().filter(|id: &DefinitionId| program[*id].owner != Owner::Sheet);
+    let all = program.sheet_values().chain(of_entries).filter(is_given);
+    let mut all: Vec<_> = all.map(|id| (Stage::of(program, id), id)).collect();
+    let is_owned = |stage, id: DefinitionId| program[id].each_pick && stage != Stage::InputOfAllEntries;
+    all.sort_by_cached_key(|&(stage, id)| ((!is_owned(stage, id)).then(|| Rank::of(program, id, None)), id));
+    all
 }
 
 /// The scores that every character is expected to give, each with its entries: of each kind with a few entries that
@@ -79,21 +108,18 @@ pub(super) fn scores(program: &Program) -> Vec<(DefinitionId, &[EntryId])> {
     let mut kinds = Vec::new();
     let score = |(stage, id): (Stage, DefinitionId)| {
         let (definition, Owner::Kind(kind)) = (&program[id], program[id].owner) else { return None };
-        let is_first = stage == Stage::InputOfAllEntries && !kinds.contains(&kind);
+        if stage != Stage::InputOfAllEntries || kinds.contains(&kind) {
+            return None;
+        }
         kinds.push(kind);
         let entries = program[kind].entries.as_slice();
         let is_score = matches!(definition.ty(), Type::Int | Type::Number)
             && !definition.each_level
             && !definition.in_play
             && (1..=FEW_ENTRIES).contains(&entries.len());
-        (is_first && is_score).then_some((id, entries))
+        is_score.then_some((id, entries))
     };
     inputs_and_choices(program).into_iter().filter_map(score).collect()
-}
-
-/// Whether a choice has a budget, known or not.
-pub(super) fn has_budget(program: &Program, id: DefinitionId) -> bool {
-    program[id].choice().is_some_and(|choice| program.formula_for(choice.budget, Owner::Sheet).is_some())
 }
 
 fn place_on_the_sheet(program: &Program, id: DefinitionId) -> Option<usize> {
@@ -115,7 +141,8 @@ fn is_had_by_all(program: &Program, kind: KindId) -> bool {
 /// The choices that may take an entry of a kind.
 pub(super) fn choices_of(program: &Program, kind: KindId) -> impl Iterator<Item = DefinitionId> {
     let is_related = move |other: KindId| program.descends(kind, other) || program.descends(other, kind);
-    program.choices().filter(move |choice| program[*choice].ty().kind().is_some_and(is_related))
+    let owned = program.ids().filter(|id: &DefinitionId| program[*id].each_pick && program[*id].choice().is_some());
+    program.choices().chain(owned).filter(move |choice| program[*choice].ty().kind().is_some_and(is_related))
 }
 
 fn reads_all(term: &Term, kind: KindId) -> bool {

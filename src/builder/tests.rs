@@ -1,10 +1,11 @@
 use std::path::Path;
 
+use itertools::Itertools;
 use serde_json::json;
 
 use super::{
     Builder, Edit, FormValue, NOW, StartOptions, Step,
-    form::{Control, Standing, TaskKind},
+    form::{Control, ControlGroup, InputGroup, OwnerControls, Standing, TaskKind},
 };
 use crate::{api::Loader, load::MemoryFiles, value::Value};
 
@@ -288,4 +289,88 @@ fn an_edit_changes_one_place_and_can_be_undone() {
     assert_eq!((builder.text(), &builder.sheet().values["might"]), (before.as_str(), &Some(Value::Int(12))));
     builder.redo(&files);
     assert_eq!(builder.sheet().values["might"], Some(Value::Int(15)));
+}
+
+const OWNERS: &str = "kind skill = Swim | Climb
+kind style = Archery | Defence
+kind feature
+feature Fighting { choice style: style }
+class Rogue { choice skills: [skill] { budget = 2 }; grant Fighting when copies >= 2 }
+kind item { max_copies = none }
+item Rope
+item Sack { option tag: Text = \"\"; input wet: Bool each pick now = false; choice contents: [item] now }
+choice gear: [item] now
+";
+
+/// The keys of some controls, with what each pick owns in brackets after its name.
+fn outline(groups: &[ControlGroup]) -> String {
+    let owned = |owner: &OwnerControls| format!("{}[{}]", owner.label, outline(&owner.groups));
+    let group = |group: &ControlGroup| match group {
+        ControlGroup::Choice(choice) => {
+            [choice.label.clone()].into_iter().chain(choice.owners.iter().map(owned)).join(": ")
+        }
+        ControlGroup::Owner(owner) => owned(owner),
+        ControlGroup::Inputs(inputs) | ControlGroup::OfEntries(InputGroup { inputs, .. }) => {
+            inputs.iter().map(|input| &input.label).join(", ")
+        }
+    };
+    groups.iter().map(group).join(", ")
+}
+
+fn sack(tag: &str) -> serde_json::Value {
+    json!({ "entry": "Sack", "options": { "tag": tag } })
+}
+
+#[test]
+fn owned_choices_are_open_under_their_owners_and_written_with_them() {
+    let mut hero = hero_with(
+        OWNERS,
+        "  age = 9\n\n  level 1 { class = Fighter; feats = [Dodge] }\n  level 2..3 { class = Rogue }\n",
+    );
+    let open = [
+        "2 class::Rogue.skills Rogue skills: 2 left",
+        "2 feats Tricks: 1 left",
+        "3 feature::Fighting.style Fighting style",
+    ];
+    assert_eq!(to_do(&mut hero.1)[..3], open);
+    assert_eq!(outline(&hero.1.form(3, None).own), "Class: Rogue[Skills], Tricks, Fighting[Style]");
+    let body =
+        edit(&mut hero, &[(2, take("class::Rogue.skills", "Swim")), (3, take("feature::Fighting.style", "Archery"))]);
+    assert!(body.ends_with("  level 2 { Rogue.skills = [Swim] }\n  level 3 { Fighting.style = Archery }\n"), "{body}");
+    let without_the_rogue = edit(&mut hero, &[(2, take_through("Fighter", 3))]);
+    assert!(
+        without_the_rogue.ends_with("  level 1..3 { class = Fighter }\n  level 1 { feats = [Dodge] }\n"),
+        "{without_the_rogue}"
+    );
+}
+
+#[test]
+fn a_bag_in_a_bag_has_its_own_controls_and_keeps_its_lines_under_a_new_name() {
+    let mut hero = hero_with(OWNERS, "");
+    let put = |choice: &str, pick| (NOW, json!({ "do": "take", "choice": choice, "pick": pick }));
+    let wet = (NOW, json!({ "do": "set", "input": "item::Sack(\"a.b\").wet", "value": true }));
+    let packed = [
+        put("gear", sack("old")),
+        put("item::Sack(\"old\").contents", sack("a.b")),
+        (NOW, take("item::Sack(\"a.b\").contents", "Rope")),
+        wet,
+    ];
+    edit(&mut hero, &packed);
+    assert_eq!(outline(&hero.1.form(NOW, None).own), "Gear: Sack (old)[Wet, Contents: Sack (a.b)[Wet, Contents]]");
+    let renamed = json!({ "do": "take", "choice": "gear", "pick": sack("new"), "replaces": sack("old") });
+    let body = edit(&mut hero, &[(NOW, renamed)]);
+    assert!(
+        body.contains("Sack(\"new\").contents = [Sack(\"a.b\")]") && body.contains("Sack(\"a.b\").wet = true"),
+        "{body}"
+    );
+    let unknown = serde_json::from_value(take("item::Sack(\"x\"); might = 3; Sack().contents", "Rope")).unwrap();
+    assert!(hero.1.apply(&hero.0, &unknown, NOW).is_err());
+    assert_eq!(edit(&mut hero, &[(NOW, json!({ "do": "drop", "choice": "gear", "pick": sack("new") }))]), "");
+}
+
+#[test]
+fn a_line_by_hand_keeps_its_way_to_write_an_owner() {
+    let body = "  now { gear = [Sack(\"old\")]; Sack(tag = \"old\").contents = [Rope] }\n";
+    let more = [(NOW, take("item::Sack(\"old\").contents", "Rope"))];
+    assert_eq!(edit(&mut hero_with(OWNERS, body), &more), body.replace("[Rope]", "[Rope * 2]"));
 }

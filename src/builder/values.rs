@@ -127,19 +127,24 @@ pub(super) fn code(evaluator: &mut Evaluator, value: &Datum, ty: &Type) -> Strin
             format!("[{}]", items.join(", "))
         }
         Datum::Pick(pick) => {
-            let program = evaluator.program;
-            let name = entry_code(program, evaluator.entry_of(*pick), Some(ty.required()));
-            let mut arguments = given_arguments(evaluator, *pick).into_iter().map(|given| {
-                let option = &program[given.option];
-                let written = code(evaluator, &given.value, option.ty());
-                if given.needs_name { format!("{} = {written}", option.about.name) } else { written }
-            });
-            match arguments.join(", ") {
-                arguments if arguments.is_empty() => name,
-                arguments => format!("{name}({arguments})"),
-            }
+            entry_code(evaluator.program, evaluator.entry_of(*pick), Some(ty.required()))
+                + &arguments_code(evaluator, *pick)
         }
         plain => evaluator.show(plain, Style::Code),
+    }
+}
+
+/// The arguments of a pick in their parentheses, or nothing if it has only defaults.
+pub(super) fn arguments_code(evaluator: &mut Evaluator, pick: PickId) -> String {
+    let program = evaluator.program;
+    let mut arguments = given_arguments(evaluator, pick).into_iter().map(|given| {
+        let option = &program[given.option];
+        let written = code(evaluator, &given.value, option.ty());
+        if given.needs_name { format!("{} = {written}", option.about.name) } else { written }
+    });
+    match arguments.join(", ") {
+        nothing if nothing.is_empty() => nothing,
+        arguments => format!("({arguments})"),
     }
 }
 
@@ -169,7 +174,9 @@ pub(super) fn given_arguments(evaluator: &mut Evaluator, pick: PickId) -> Vec<Ar
         });
         let (is_default, has_default) = default.unwrap_or_default();
         if !is_default {
-            let needs_name = has_default || position != given.len() || given.iter().any(|earlier| earlier.needs_name);
+            // A first text speaks for itself, as in `Lore("Magic")`.
+            let is_plain = !has_default || (position == 0 && matches!(value, Datum::Text(_)));
+            let needs_name = !is_plain || position != given.len() || given.iter().any(|earlier| earlier.needs_name);
             given.push(Argument { option, value: value.clone(), needs_name });
         }
     }

@@ -19,7 +19,7 @@ use crate::ChoiceOptions;
 pub(super) struct Options {
     #[command(flatten)]
     target: Target,
-    /// The choice to list in full, such as 'feats'; without it, an overview of all
+    /// The choice to list in full, such as 'feats' or 'Wizard.spellbook'; without it, an overview of all
     choice: Option<String>,
     /// How to give the result
     #[arg(long, value_enum, default_value_t)]

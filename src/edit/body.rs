@@ -25,6 +25,7 @@ pub(super) struct Found<'a> {
     pub statement: &'a Line,
     pub block: Option<&'a Line>,
     pub target: &'a Expr,
+    pub written_target: &'a str,
     pub change: Change,
     pub value: &'a Expr,
 }
@@ -51,7 +52,14 @@ impl<'a> Body<'a> {
             std::iter::once((outer, None)).chain(inside(outer).iter().map(move |inner| (inner, Some(outer))))
         });
         all.filter_map(|(statement, block)| match &statement.kind {
-            LineKind::Set { target, change, value } => Some(Found { statement, block, target, change: *change, value }),
+            LineKind::Set { target, change, value } => Some(Found {
+                statement,
+                block,
+                target,
+                written_target: &self.text[target.span.range()],
+                change: *change,
+                value,
+            }),
             _ => None,
         })
     }

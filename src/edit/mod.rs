@@ -70,6 +70,24 @@ impl CharacterText<'_> {
         Some(splices.apply())
     }
 
+    /// Takes out the line that starts at a byte, at all the levels that it stands for.
+    pub fn remove_line(self, start: usize) -> Option<String> {
+        let body = Body::of(self)?;
+        let mut splices = Splices::new(&body);
+        splices.delete_line(&body.lines().find(|line| line.statement.span.range().start == start)?);
+        Some(splices.apply())
+    }
+
+    /// Makes the line that starts at a byte set the same field of another pick.
+    pub fn replace_owner(self, start: usize, pick: &str) -> Option<String> {
+        let body = Body::of(self)?;
+        let line = body.lines().find(|line| line.statement.span.range().start == start)?;
+        let ExprKind::Field { owner, .. } = &line.target.kind else { return None };
+        let mut splices = Splices::new(&body);
+        splices.replace(owner.span.range(), pick);
+        Some(splices.apply())
+    }
+
     /// Gives the character this name and this label. A label that the name gives by itself is left out.
     pub fn rename(self, name: &str, label: &str) -> Option<String> {
         let body = Body::of(self)?;
@@ -113,12 +131,15 @@ impl Moment {
 }
 
 impl Found<'_> {
-    /// Whether the line sets this target, with or without its entry's kind.
+    /// Whether the line sets this target, as it is written or with or without its entry's kind.
     fn sets(&self, target: &str) -> bool {
         let wanted = syntax::parse_expression(Default::default(), target).0;
-        parts_of(self.target).zip(parts_of(&wanted)).is_some_and(|((kind, names), (wanted_kind, wanted_names))| {
-            names == wanted_names && kind.zip(wanted_kind).is_none_or(|(kind, wanted)| kind == wanted)
-        })
+        self.written_target == target
+            || parts_of(self.target).zip(parts_of(&wanted)).is_some_and(
+                |((kind, names), (wanted_kind, wanted_names))| {
+                    names == wanted_names && kind.zip(wanted_kind).is_none_or(|(kind, wanted)| kind == wanted)
+                },
+            )
     }
 }
 

@@ -93,3 +93,22 @@ rule Points { warn "Points are left" when sum(a.base for a in all(ability)) < 25
   await type("Dexterity", "15");
   assert.match(await page.locator("#troubles summary").innerText(), /Complete/);
 });
+
+test("what a pick owns is chosen under it, in a bag in a bag too", async (test) => {
+  const game = `${GAME}amend class Fighter { choice arms: [weapon] { budget = 1 } }
+kind item
+item Rope
+item Sack { option tag: Text = ""; input wet: Bool each pick now = false; choice contents: [item] now }
+choice gear: [item] now`;
+  const { folder, page, click, type, settled } = await play(test, "hero.rules", { "game.rules": game });
+  await click("Next: Fighter arms, level 1", "Take Axe", "Done");
+  assert.equal(await page.locator("#choice-class + .owner .picks span").innerText(), "Axe");
+  await click("Gear", "Take Sack", "Done", "Add Sack contents", "Take Sack with options");
+  await type("Tag", "small");
+  await click("Take", "Done", "Add Sack (small) contents", "Take Rope", "Done");
+  await page.locator(".owner .owner").getByLabel("Wet").check().then(settled);
+  await click("Save");
+  assert.match(folder.read("hero.rules"), /Fighter\.arms = \[Axe\]/);
+  assert.equal(folder.run("eval", "hero.rules", 'has(Rope) and Sack("small").wet and not Sack.wet'), "true");
+  folder.run("check", "hero.rules", "--deny-warnings");
+});

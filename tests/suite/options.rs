@@ -253,3 +253,22 @@ fn an_earlier_level_that_is_still_open_is_named() {
     let text = Project::new().file("hero.rules", hero).run(&["options", "hero.rules"]).fine();
     assert!(text.contains("0 of 0 left · also open earlier: see `--at-level 4`"), "{text}");
 }
+
+#[test]
+fn an_owned_choice_is_listed_after_its_owner_s_and_named_with_it() {
+    let game = "kind spell = Light | Sleep
+kind class { choice spellbook: [spell] { budget = 1 } }
+class Wizard
+class Bard
+choice class: class
+choice knacks: [spell]
+character Hero { class = Wizard }";
+    let project = Project::new().file("hero.rules", game);
+    let listed = |name: &[&str]| project.run(&[&["options", "hero.rules", "--format", "json"], name].concat()).json();
+    let names: Vec<_> = listed(&[])["choices"].as_array().unwrap().iter().map(|one| one["name"].clone()).collect();
+    assert_eq!(names, ["class", "Wizard.spellbook", "knacks"]);
+    assert_eq!(listed(&["Wizard.spellbook"])["choices"][0]["candidates"][1]["line"], "Wizard.spellbook += [Sleep]");
+    let refused = |name| project.run(&["options", "hero.rules", name]).stderr;
+    assert!(refused("Bard.spellbook").contains("does not have `Bard`"));
+    assert!(refused("spellbook").contains("Did you mean `Wizard.spellbook`?"));
+}

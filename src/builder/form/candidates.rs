@@ -6,7 +6,7 @@ use super::{CharacterAtStep, ChoiceControl, EntryFacts, Filter, HeldPick};
 use crate::{
     builder::{
         Builder, FormValue,
-        keys::{entry_key, entry_named, with_labels},
+        keys::{InputOrChoice, entry_key, entry_named, with_labels},
         options::Candidate,
         values,
     },
@@ -14,7 +14,7 @@ use crate::{
     eval::Step,
     legality::{Comparison, Refusal},
     number::Number,
-    program::{Datum, DefinitionId, EntryId, Owner, PickId, Type},
+    program::{Datum, EntryId, Owner, PickId, Type},
     value::Value,
 };
 
@@ -90,8 +90,9 @@ impl Builder {
         let (id, character) = (self.choice_at(key, step)?, &mut self.built.character);
         let subject = character.subject.clone();
         let specific = CharacterAtStep::new(character.evaluator(), &subject, step).picks_with_arguments(id);
-        let specific = if specific.is_empty() { Vec::new() } else { character.picks_tried_at(id, step, &specific) };
-        let tried = character.candidates_at(id, step);
+        let specific =
+            if specific.is_empty() { Vec::new() } else { character.picks_tried_at(id.slot(), step, &specific) };
+        let tried = character.candidates_at(id.slot(), step);
         let mut at_step = CharacterAtStep::new(character.evaluator(), &subject, step);
         let (program, choice) = (at_step.evaluator.program, at_step.choice(id));
         let mut candidates = match tried {
@@ -103,6 +104,7 @@ impl Builder {
         };
         candidates
             .splice(..0, specific.into_iter().map(|pick| (at_step.evaluator.entry_of(pick.pick), pick)).collect_vec());
+        candidates.sort_by_key(|(entry, _)| *entry);
         candidates.retain(|(entry, _)| entry_named(program, &entry_key(program, *entry), None) == Some(*entry));
         let fields = at_step.plain_fields(&candidates.iter().map(|(entry, _)| *entry).collect_vec());
         let rows = candidates.into_iter().map(|(entry, candidate)| {
@@ -122,8 +124,8 @@ impl Builder {
 impl CharacterAtStep<'_> {
     /// The picks with arguments that get a row of their own in a list: those that it holds, and those that the
     /// character has otherwise and may have more copies of.
-    fn picks_with_arguments(&mut self, choice: DefinitionId) -> Vec<PickId> {
-        let (definition, world) = (&self.evaluator.program[choice], self.world);
+    fn picks_with_arguments(&mut self, choice: InputOrChoice) -> Vec<PickId> {
+        let (definition, world) = (&self.evaluator.program[choice.definition], self.world);
         let Some(kind) = definition.ty().item().and_then(Type::kind) else { return Vec::new() };
         let (span, own) = (definition.about.span, self.held_picks(choice));
         let held = self.evaluator.ask(world, span, |evaluator| evaluator.held(world, Owner::Kind(kind), span)).0;
@@ -138,13 +140,13 @@ impl CharacterAtStep<'_> {
 
     fn row(
         &mut self,
-        choice: DefinitionId,
+        choice: InputOrChoice,
         control: &ChoiceControl,
         entry: EntryId,
         mut candidate: Candidate,
     ) -> CandidateRow {
         let (program, world) = (self.evaluator.program, self.world);
-        let (ty, about, kind) = (program[choice].ty(), &program[entry].about, program[entry].kind);
+        let (ty, about, kind) = (program[choice.definition].ty(), &program[entry].about, program[entry].kind);
         let (is_list, has_options) = (ty.item().is_some(), !candidate.options.is_empty());
         let needs_options = candidate.options.iter().any(|option| option.required);
         let is_specific = candidate.pick != PickId::from(entry);
@@ -163,7 +165,8 @@ impl CharacterAtStep<'_> {
         let fails_a_requirement = reasons.iter().any(|reason| reason.code == Code::Requirement);
         let may_need_several = is_list && fails_a_requirement && self.is_repeatable(entry);
         let costs = if self.has_costs(choice) { costs(&candidate) } else { Vec::new() };
-        let least_copies = least_copies(&candidate).filter(|_| may_need_several && self.requires_copies(choice, entry));
+        let least_copies =
+            least_copies(&candidate).filter(|_| may_need_several && self.requires_copies(choice.definition, entry));
         let price =
             least_copies.zip(costs.first()).and_then(|(copies, cost)| cost.multiply(&i64::from(copies).into()).ok());
         let is_too_dear = price.zip(self.budget(choice, self.step)).is_some_and(|(price, budget)| price > budget.left);
@@ -190,7 +193,7 @@ impl CharacterAtStep<'_> {
             can_take: (candidate.available && !is_current) || (least_copies.is_some() && !is_too_dear),
             reasons: reasons.into_iter().filter(|_| least_copies.is_none()).map(in_one_line).collect(),
             is_at_most: candidate.reasons.iter().any(|reason| reason.code == Code::TooManyCopies),
-            may_need_several: may_need_several && !has_options,
+            may_need_several: may_need_several && !has_options && candidate.copies == 0,
             has_options,
             needs_options,
             description: candidate.description.filter(|_| !is_specific),

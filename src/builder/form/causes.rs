@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::{
-    builder::{keys::InputOrChoice, order::choices_of},
+    builder::order::choices_of,
     program::{Builtin, DefinitionId, EntryId, KindId, Owner, Program, Role, Term, TermKind},
 };
 
@@ -11,10 +11,11 @@ use crate::{
 const DEEPEST: usize = 8;
 
 /// An input or a choice that a formula depends on.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Cause {
-    /// It lacks its entry if it is a field of one that the formula does not name.
-    pub target: InputOrChoice,
+    pub definition: DefinitionId,
+    /// The entry whose field it is, if the formula names that.
+    pub entry: Option<EntryId>,
     /// How many values lie between the formula and it.
     pub depth: usize,
     /// Whether it counts only through an effect on one of those.
@@ -112,6 +113,6 @@ impl Search<'_> {
 
     fn note(&mut self, definition: DefinitionId, holder: Owner, Context { depth, is_through_effect, .. }: Context) {
         let entry = if let Owner::Entry(entry) = holder { Some(entry) } else { None };
-        self.found.push(Cause { target: InputOrChoice { definition, entry }, depth, is_through_effect });
+        self.found.push(Cause { definition, entry, depth, is_through_effect });
     }
 }

@@ -7,13 +7,13 @@ use crate::{
     builder::{
         Builder,
         keys::{InputOrChoice, group_label, with_labels},
-        order::{self, Rank},
+        order,
     },
     diagnostic::Diagnostic,
     eval::Step,
     legality::{Finding, MissingLevels, Wording},
     number::Number,
-    program::{DefinitionId, EntryId, Role},
+    program::{DefinitionId, EntryId, Owner, Role, Type},
 };
 
 /// All that is wrong or open: the errors, and then the rest step by step.
@@ -39,7 +39,7 @@ pub(crate) enum TaskKind {
     Error,
     /// The sheet waits for it.
     Missing,
-    /// A name or scores that were never set, or a budget that is not used up.
+    /// A name or scores that were never set, a budget that is not used up, or a first list that is empty.
     Unused,
     /// A warning about how the character is built.
     Advice,
@@ -128,11 +128,10 @@ impl CharacterAtStep<'_> {
         let mut tasks = of_books.chain(name).collect_vec();
         tasks.extend(findings.iter().flat_map(|finding| self.tasks_of(finding)));
         tasks.extend(self.unset_scores(&tasks));
+        tasks.extend(self.first_pick());
         let rank = |task: &Task| {
-            let place = task.places.first().map(|place| {
-                let target = InputOrChoice::named(program, &place.key);
-                (place.step, target.map(|target| (Rank::of(program, target.definition).as_a_task(), target.entry)))
-            });
+            let place =
+                task.places.first().map(|place| (place.step, place.target.map(|target| self.rank(target).as_a_task())));
             (task.kind != TaskKind::Error, task.kind == TaskKind::Note, place)
         };
         tasks.into_iter().unique_by(Task::id).sorted_by_cached_key(rank).collect()
@@ -141,14 +140,15 @@ impl CharacterAtStep<'_> {
     fn tasks_of(&mut self, finding: &Finding) -> Vec<Task> {
         let (program, history) = (self.evaluator.program, self.evaluator.history);
         match *finding {
-            Finding::Unspent { choice, .. } | Finding::UnspentEarlier { choice, .. } => {
-                self.unspent(InputOrChoice { definition: choice, entry: None })
+            Finding::Unspent { choice, owner, .. } | Finding::UnspentEarlier { choice, owner, .. } => {
+                self.unspent(InputOrChoice { definition: choice, whose: owner })
             }
             Finding::NotGiven { definition, whose, ref levels, .. }
                 if !matches!(program[definition].role, Role::Option) && !matches!(levels, MissingLevels::LevelZero) =>
             {
-                let target = InputOrChoice { definition, entry: whose.map(|pick| self.evaluator.entry_of(pick)) };
-                let place = self.place_to_give(target, levels.first().unwrap_or(1));
+                let target = InputOrChoice::of(&mut self.evaluator, definition, whose);
+                let step = levels.first().unwrap_or_else(|| self.first_step_of(target));
+                let place = self.place_to_give(target, step);
                 let levels = if history.level > 1 { levels.in_words() } else { String::new() };
                 vec![Task::new(TaskKind::Missing, format!("{}{levels}", place.label), [place])]
             }
@@ -156,7 +156,7 @@ impl CharacterAtStep<'_> {
             Finding::GrantWaits { .. } => Vec::new(),
             _ => {
                 let places = self.places_of(finding);
-                let target = places.first().and_then(|place| InputOrChoice::named(program, &place.key));
+                let target = places.first().and_then(|place| place.target);
                 let kind = match target {
                     _ if finding.is_error() => TaskKind::Error,
                     Some(target) if program[target.definition].in_play => TaskKind::Note,
@@ -174,7 +174,7 @@ impl CharacterAtStep<'_> {
         let (history, zero) = (self.evaluator.history, Number::from(0));
         let is_fresh = self.evaluator.program[choice.definition].each_level;
         let steps = history.steps().filter(|step| !is_fresh || *step <= history.level);
-        let mut parts = steps.filter_map(|step| Some((step, self.budget(choice.definition, step)?.left))).collect_vec();
+        let mut parts = steps.filter_map(|step| Some((step, self.budget(choice, step)?.left))).collect_vec();
         if !is_fresh {
             for later in (1..parts.len()).rev() {
                 parts[later - 1].1 = parts[later - 1].1.clone().min(parts[later].1.clone()).max(zero.clone());
@@ -188,6 +188,19 @@ impl CharacterAtStep<'_> {
         parts.into_iter().filter(|(_, left)| *left > zero).map(task).collect()
     }
 
+    /// In a book without a budget to lead a player, a task to start its first list, while nothing is chosen at all.
+    fn first_pick(&mut self) -> Option<Task> {
+        let (program, history) = (self.evaluator.program, self.evaluator.history);
+        let asks_for_something =
+            |id: DefinitionId| program.has_budget(id, Owner::Sheet) || matches!(program[id].ty(), Type::Entry(..));
+        if !history.chosen.is_empty() || program.choices().any(asks_for_something) {
+            return None;
+        }
+        let is_built = |place: &ControlPlace| place.target.is_some_and(|target| !program[target.definition].in_play);
+        let place = self.untouched_choices().into_iter().find(is_built)?;
+        Some(Task::new(TaskKind::Unused, format!("{}: none yet", place.label), [place]))
+    }
+
     /// A task for each group of scores of which none is set, unless another task leads there.
     fn unset_scores(&mut self, others: &[Task]) -> Vec<Task> {
         let (program, history) = (self.evaluator.program, self.evaluator.history);
@@ -198,7 +211,8 @@ impl CharacterAtStep<'_> {
         let task = |(definition, entries): (DefinitionId, &[EntryId])| {
             let first = *entries.first()?;
             let label = group_label(program, definition)?;
-            let place = self.place(InputOrChoice { definition, entry: Some(first) }, 1);
+            let target = InputOrChoice::of(&mut self.evaluator, definition, Some(first.into()));
+            let place = self.place(target, 1);
             let is_told = others.iter().any(|task| task.kind != TaskKind::Error && task.is_at(1, &place.key));
             (!is_told)
                 .then(|| Task::new(TaskKind::Unused, format!("{label}: not set"), [ControlPlace { label, ..place }]))

@@ -2,20 +2,25 @@
 
 use indexmap::IndexMap;
 
-use super::{CharacterAtStep, description};
+use super::{CharacterAtStep, OwnerControls, description};
 use crate::{
-    builder::{FormValue, editing::copies_of, options::ChoiceShape, order::has_budget, values},
+    builder::{FormValue, editing::copies_of, keys::InputOrChoice, options::ChoiceShape, values},
     eval::{Step, Style},
     legality,
     number::Number,
-    program::{Datum, DefinitionId, Owner, PickId},
+    program::{Datum, PickId},
 };
 
 /// A choice, with what it holds.
 pub(crate) struct ChoiceControl {
     /// What an edit calls it.
     pub key: String,
+    /// Its label under its owner.
     pub label: String,
+    /// Its label where it stands alone.
+    pub full_label: String,
+    /// The controls of those of its picks that have some of their own.
+    pub owners: Vec<OwnerControls>,
     pub description: Option<String>,
     pub shape: ChoiceShape,
     /// Its budget, if it has one that is known.
@@ -54,11 +59,13 @@ pub(crate) struct HeldPick {
 
 impl CharacterAtStep<'_> {
     /// A choice as it stands at this step.
-    pub(super) fn choice(&mut self, id: DefinitionId) -> ChoiceControl {
-        let definition = &self.evaluator.program[id];
+    pub(super) fn choice(&mut self, id: InputOrChoice) -> ChoiceControl {
+        let definition = &self.evaluator.program[id.definition];
         ChoiceControl {
-            key: definition.about.name.to_string(),
+            key: id.key(&mut self.evaluator),
             label: definition.about.label(),
+            full_label: id.label(&mut self.evaluator),
+            owners: Vec::new(),
             description: description(&definition.about),
             shape: ChoiceShape::of(definition.ty()),
             budget: self.budget(id, self.step),
@@ -69,27 +76,34 @@ impl CharacterAtStep<'_> {
     }
 
     /// How a choice's budget stands at a step, if it has one that is known.
-    pub(super) fn budget(&mut self, choice: DefinitionId, step: Step) -> Option<Budget> {
-        let balance = legality::balance(&mut self.evaluator, step, choice.into())?;
+    pub(super) fn budget(&mut self, choice: InputOrChoice, step: Step) -> Option<Budget> {
+        let balance = legality::balance(&mut self.evaluator, step, choice.slot())?;
         Some(Budget { left: balance.left()?, total: balance.budget, spent: balance.spent })
     }
 
     /// What a choice has spent at this step, if it has a budget or says what its picks cost.
-    pub(super) fn spent(&mut self, id: DefinitionId) -> Option<Number> {
+    pub(super) fn spent(&mut self, id: InputOrChoice) -> Option<Number> {
         let (program, world) = (self.evaluator.program, self.world);
-        let (parts, span) = (program[id].choice().filter(|_| self.has_costs(id))?, program[id].about.span);
-        self.evaluator.ask(world, span, |evaluator| evaluator.value(world, parts.spent, None, span)).0.ok()?.number()
+        let (parts, span) =
+            (program[id.definition].choice().filter(|_| self.has_costs(id))?, program[id.definition].about.span);
+        self.evaluator
+            .ask(world, span, |evaluator| evaluator.value(world, parts.spent, id.whose, span))
+            .0
+            .ok()?
+            .number()
     }
 
     /// Whether a choice has a budget or says what its picks cost.
-    pub(super) fn has_costs(&self, id: DefinitionId) -> bool {
+    pub(super) fn has_costs(&self, id: InputOrChoice) -> bool {
         let program = self.evaluator.program;
-        let cost = program[id].choice().and_then(|parts| program.formula_for(parts.cost, Owner::Sheet));
-        has_budget(program, id) || cost.is_some()
+        let cost = program[id.definition]
+            .choice()
+            .and_then(|parts| program.formula_for(parts.cost, self.evaluator.holder_of(id.whose)));
+        self.evaluator.has_budget(id.slot()) || cost.is_some()
     }
 
-    fn later_levels(&self, id: DefinitionId) -> Option<(Step, Step)> {
-        let (definition, last) = (&self.evaluator.program[id], self.evaluator.history.level);
+    fn later_levels(&self, id: InputOrChoice) -> Option<(Step, Step)> {
+        let (definition, last) = (&self.evaluator.program[id.definition], self.evaluator.history.level);
         if !definition.each_level || definition.ty().item().is_some() || self.step >= last {
             return None;
         }
@@ -99,8 +113,8 @@ impl CharacterAtStep<'_> {
     }
 
     /// What a choice holds at this step, in the order in which it was first chosen.
-    pub(super) fn held_picks(&mut self, id: DefinitionId) -> Vec<HeldPick> {
-        let (step, is_each_level) = (self.step, self.evaluator.program[id].each_level);
+    pub(super) fn held_picks(&mut self, id: InputOrChoice) -> Vec<HeldPick> {
+        let (step, is_each_level) = (self.step, self.evaluator.program[id.definition].each_level);
         let mut all = IndexMap::<PickId, HeldPick>::new();
         for copy in copies_of(&self.evaluator, id).filter(|copy| !is_each_level || copy.step() == step) {
             let is_given_up = matches!(copy.until, Some((until, Some(_))) if until == step);

@@ -2,16 +2,19 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{CharacterAtStep, ChoiceControl, ControlPlace, Editor, description};
+use super::{
+    CharacterAtStep, ChoiceControl, ControlPlace, Editor, OwnerControls, description,
+    owners::{self, Unplaced},
+};
 use crate::{
     builder::{
         editing::copies_of,
         keys::{InputOrChoice, group_label},
-        order::{self, FEW_ENTRIES, Stage},
+        order::{self, FEW_ENTRIES, Rank, Stage},
     },
-    eval::{Frame, NOW},
+    eval::{ChoiceSlot, Frame, NOW},
     number::Number,
-    program::{Datum, DefinitionId, EntryId, Owner, PickId, Type},
+    program::{Datum, DefinitionId, EntryId, Owner, Type},
 };
 
 /// An input of more entries than this is shown only for those that the character has to do with.
@@ -22,8 +25,10 @@ pub(crate) enum ControlGroup {
     Choice(Box<ChoiceControl>),
     /// One input of several entries.
     OfEntries(InputGroup),
-    /// Inputs of the sheet.
+    /// Inputs of the sheet, or of one pick.
     Inputs(Vec<InputControl>),
+    /// What a pick has of its own, if no choice among these controls holds it.
+    Owner(OwnerControls),
 }
 
 /// One input of a kind or an entry, for each entry that it is shown for.
@@ -61,57 +66,81 @@ impl CharacterAtStep<'_> {
         all.retain(|(_, id)| !(program[*id].each_level && step == NOW));
         // In a book that says what belongs to play, nothing else is looked for under *now*.
         let is_for_anything = step == 1 || (step == NOW && !all.iter().any(|(_, id)| program[*id].in_play));
-        let mut parts: [Vec<ControlGroup>; 3] = Default::default();
+        let mut parts: [(Vec<ControlGroup>, Unplaced); 3] = Default::default();
         for (stage, id) in all {
-            let (definition, target) = (&program[id], InputOrChoice { definition: id, entry: None });
+            let definition = &program[id];
             let is_apart = definition.in_play && program.levels.is_none();
             let part = |matters: bool| if is_apart && matters { 2 } else { usize::from(matters) };
-            if definition.owner != Owner::Sheet {
-                for (matters, entries) in self.entries_with(id, stage, is_for_anything, wanted) {
-                    parts[part(matters)].push(ControlGroup::OfEntries(self.input_group(id, &entries)));
+            let targets = match definition.owner {
+                Owner::Sheet => vec![InputOrChoice { definition: id, whose: None }],
+                _ if owners::stands_under_its_pick(definition.each_pick, stage) => self.of_each_pick(id, wanted),
+                _ => {
+                    for (matters, entries) in self.entries_with(id, stage, is_for_anything, wanted) {
+                        parts[part(matters)].0.push(ControlGroup::OfEntries(self.input_group(id, &entries)));
+                    }
+                    continue;
                 }
-                continue;
-            }
-            let is_asked_for = self.changes(target) || wanted.contains(&target);
-            if self.waits_for_play(id) && !is_asked_for {
-                continue;
-            }
-            let matters = is_asked_for || definition.each_level || definition.in_play;
-            if definition.choice().is_some() {
-                let matters = matters || self.choice_matters(id, stage, is_for_anything);
-                parts[part(matters)].push(ControlGroup::Choice(self.choice(id).into()));
-                continue;
-            }
-            let (groups, input) =
-                (&mut parts[part(matters || is_for_anything)], self.input(target, target.label(program)));
-            match groups.last_mut() {
-                Some(ControlGroup::Inputs(inputs)) => inputs.push(input),
-                _ => groups.push(ControlGroup::Inputs(vec![input])),
+            };
+            for target in targets {
+                let is_asked_for = self.changes(target) || wanted.contains(&target);
+                if self.waits_for_play(id) && !is_asked_for {
+                    continue;
+                }
+                let (groups, unplaced) = &mut parts[part(is_asked_for || self.matters(target, is_for_anything))];
+                let groups = target.whose.map_or(groups, |owner| self.groups_of(unplaced, target, owner));
+                if definition.choice().is_some() {
+                    groups.push(ControlGroup::Choice(self.choice(target).into()));
+                    continue;
+                }
+                let input = self.input(target, definition.about.label());
+                match groups.last_mut() {
+                    Some(ControlGroup::Inputs(inputs)) => inputs.push(input),
+                    _ => groups.push(ControlGroup::Inputs(vec![input])),
+                }
             }
         }
-        parts
+        parts.map(|(mut groups, unplaced)| {
+            owners::place(&mut groups, unplaced);
+            groups
+        })
     }
 
-    /// The choices without a budget that have never held a pick, each where it is usually made.
+    /// The choices that ask for nothing and have never held a pick, each where it is usually made.
     pub(super) fn untouched_choices(&mut self) -> Vec<ControlPlace> {
-        let (program, history) = (self.evaluator.program, self.evaluator.history);
-        let mut all = order::inputs_and_choices(program);
-        all.retain(|(stage, id)| *stage == Stage::List && copies_of(&self.evaluator, *id).next().is_none());
-        let place = |(_, definition): (Stage, DefinitionId)| {
-            let step = if program[definition].in_play { history.now } else { 1 };
-            self.place_to_give(InputOrChoice { definition, entry: None }, step)
+        let (program, now) = (self.evaluator.program, self.evaluator.now());
+        let mut all = self.evaluator.slots(now);
+        all.retain(|slot| {
+            let asks_for_nothing = program[slot.choice].in_play || !self.evaluator.has_budget(*slot);
+            asks_for_nothing
+                && !matches!(program[slot.choice].ty(), Type::Entry(..))
+                && copies_of(&self.evaluator, (*slot).into()).next().is_none()
+        });
+        all.sort_by_cached_key(|slot| self.rank((*slot).into()));
+        let place = |slot: ChoiceSlot| {
+            let (target, today) = (slot.into(), self.evaluator.history.now);
+            let step = if program[slot.choice].in_play { today } else { self.first_step_of(target) };
+            self.place_to_give(target, step)
         };
         all.into_iter().map(place).collect()
     }
 
-    /// Whether a player is likely to look for a choice at this step.
-    fn choice_matters(&mut self, id: DefinitionId, stage: Stage, is_for_anything: bool) -> bool {
-        match stage {
-            Stage::Budget => {
-                self.step != NOW && self.budget(id, self.step).is_some_and(|budget| budget.left != Number::from(0))
+    /// Where an input or a choice stands in the book's order.
+    pub(super) fn rank(&self, target: InputOrChoice) -> Rank {
+        Rank::of(self.evaluator.program, target.definition, target.whose.map(|pick| self.evaluator.entry_of(pick)))
+    }
+
+    /// Whether a player is likely to look for an input or a choice at this step.
+    fn matters(&mut self, target: InputOrChoice, is_for_anything: bool) -> bool {
+        let (definition, step) = (&self.evaluator.program[target.definition], self.step);
+        let is_first = self.first_step_of(target) == step;
+        match definition.ty() {
+            _ if definition.each_level || definition.in_play => true,
+            Type::Entry(..) if definition.choice().is_some() => is_first,
+            _ if self.evaluator.has_budget(target.slot()) => {
+                (step != NOW || is_first)
+                    && self.budget(target, step).is_some_and(|budget| budget.left != Number::from(0))
             }
-            Stage::List => is_for_anything,
-            _ => self.step == 1,
+            _ => is_first || is_for_anything,
         }
     }
 
@@ -122,13 +151,13 @@ impl CharacterAtStep<'_> {
 
     /// Whether a line of this step sets an input, or takes or gives up a pick of a choice.
     fn changes(&self, target: InputOrChoice) -> bool {
-        let (mut copies, step) = (copies_of(&self.evaluator, target.definition), self.step);
+        let (mut copies, step) = (copies_of(&self.evaluator, target), self.step);
         self.sets(target) || copies.any(|copy| copy.step() == step || copy.until.is_some_and(|end| end.0 == step))
     }
 
     /// Whether a line of this step sets an input.
     fn sets(&self, target: InputOrChoice) -> bool {
-        let sets = self.evaluator.history.inputs.get(&(target.definition, target.entry.map(Into::into)));
+        let sets = self.evaluator.history.inputs.get(&(target.definition, target.whose));
         sets.is_some_and(|sets| sets.iter().any(|set| set.step.max(1) == self.step))
     }
 
@@ -151,7 +180,8 @@ impl CharacterAtStep<'_> {
         let before = before.map(|before| self.evaluator.at_step(before));
         let mut groups = [Vec::new(), Vec::new()];
         for &entry in all {
-            let (target, span) = (InputOrChoice { definition: id, entry: Some(entry) }, definition.about.span);
+            let (target, span) =
+                (InputOrChoice::of(&mut self.evaluator, id, Some(entry.into())), definition.about.span);
             if self.waits_for_play(id) && !self.sets(target) && !wanted.contains(&target) {
                 continue;
             }
@@ -171,7 +201,7 @@ impl CharacterAtStep<'_> {
             if matters
                 || is_taken
                 || all.len() <= MANY_ENTRIES
-                || self.evaluator.history.inputs.contains_key(&(id, Some(entry.into())))
+                || self.evaluator.history.inputs.contains_key(&(id, target.whose))
             {
                 groups[usize::from(matters)].push(entry);
             }
@@ -183,8 +213,9 @@ impl CharacterAtStep<'_> {
         let (program, about) = (self.evaluator.program, &self.evaluator.program[id].about);
         let kind = if let Owner::Kind(kind) = program[id].owner { Some(&program[kind].about) } else { None };
         let input = |entry: &EntryId| {
-            let target = InputOrChoice { definition: id, entry: Some(*entry) };
-            self.input(target, if kind.is_some() { program[*entry].about.label() } else { target.label(program) })
+            let target = InputOrChoice::of(&mut self.evaluator, id, Some((*entry).into()));
+            let label = if kind.is_some() { program[*entry].about.label() } else { target.label(&mut self.evaluator) };
+            self.input(target, label)
         };
         InputGroup {
             number: id.0,
@@ -196,13 +227,8 @@ impl CharacterAtStep<'_> {
 
     fn input(&mut self, target: InputOrChoice, label: String) -> InputControl {
         let (program, world) = (self.evaluator.program, self.world);
-        let (definition, this) = (&program[target.definition], target.entry.map(PickId::from));
-        let set = self.evaluator.history.input(
-            target.definition,
-            target.entry.map(Into::into),
-            self.step,
-            definition.each_level,
-        );
+        let (definition, this) = (&program[target.definition], target.whose);
+        let set = self.evaluator.history.input(target.definition, target.whose, self.step, definition.each_level);
         let value = match (set, program.formula_for(target.definition, self.evaluator.holder_of(this))) {
             (Some(set), _) => set.value.clone().ok(),
             (None, Some((layer, formula))) => {
@@ -215,10 +241,11 @@ impl CharacterAtStep<'_> {
             (None, None) => definition.ty().is_optional().then_some(Datum::None),
         };
         InputControl {
-            key: target.key(program),
+            key: target.key(&mut self.evaluator),
             label,
-            full_label: target.label(program),
-            description: description(&definition.about).filter(|_| !matches!(definition.owner, Owner::Kind(_))),
+            full_label: target.label(&mut self.evaluator),
+            description: description(&definition.about)
+                .filter(|_| definition.each_pick || !matches!(definition.owner, Owner::Kind(_))),
             is_figure: matches!(definition.ty().required(), Type::Int | Type::Number | Type::Dice),
             is_set: self.sets(target),
             editor: self.editor(target.definition, this, value.as_ref()),

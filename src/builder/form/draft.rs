@@ -9,10 +9,10 @@ use crate::{
     api::Character,
     builder::{
         Builder, Edit, EditError, FormValue,
-        keys::{entry_key, with_labels},
+        keys::{InputOrChoice, entry_key, with_labels},
         values,
     },
-    eval::{Step, Style},
+    eval::{ChoiceSlot, Step, Style},
     legality::{Finding, Wording},
     load::Files,
     number::Number,
@@ -65,10 +65,13 @@ impl Builder {
         let character = &mut self.built.character;
         let (rulebook, subject) = (character.rulebook().clone(), character.subject.clone());
         let (program, Draft { pick: sent, copies, replaces }) = (rulebook.program(), draft);
-        let pick = values::read_pick(character, &sent, program[choice].ty())?;
+        let pick = values::read_pick(character, &sent, program[choice.definition].ty())?;
         // Beside the pick that it is to replace, any other would seem to be one too many.
-        let barred =
-            if replaces.is_none() { barred_arguments(character, choice, step, pick) } else { FxHashSet::default() };
+        let barred = if replaces.is_none() {
+            barred_arguments(character, choice.slot(), step, pick)
+        } else {
+            FxHashSet::default()
+        };
         let mut at_step = CharacterAtStep { barred, ..CharacterAtStep::new(character.evaluator(), &subject, step) };
         let (entry, options) = (at_step.evaluator.entry_of(pick), at_step.options(pick));
         let mut form = DraftForm {
@@ -78,7 +81,9 @@ impl Builder {
             description: description(&program[entry].about),
             pick_label: at_step.evaluator.brief(&Datum::Pick(pick), Style::Words),
             facts: at_step.facts(entry, Some(Datum::Pick(pick))),
-            takes_copies: replaces.is_none() && program[choice].ty().item().is_some() && at_step.is_repeatable(entry),
+            takes_copies: replaces.is_none()
+                && program[choice.definition].ty().item().is_some()
+                && at_step.is_repeatable(entry),
             is_complete: !options.iter().any(|option| option.is_missing),
             options,
             reasons: Vec::new(),
@@ -90,17 +95,20 @@ impl Builder {
         }
         let known: FxHashSet<_> = self.built.findings.iter().map(|finding| at_step.in_words(finding)).collect();
         let edit = Edit::Take { choice: key.into(), pick: sent, copies, replaces, through: None };
-        match self.edited(files, &edit, step).and_then(|version| self.try_out(files, &version)) {
+        match self.edited(files, &edit, step).and_then(|version| self.following_owners(files, &edit, version)) {
             Err(EditError::Invalid(message) | EditError::BrokenFiles(message)) => form.reasons.push(message),
-            Ok(mut character) => {
+            Ok((_, mut character)) => {
                 let (_, findings) = character.sheet_and_findings();
                 let mut afterwards = CharacterAtStep::new(character.evaluator(), &subject, step);
                 let errors = findings.iter().filter(|finding| finding.is_error());
                 form.reasons =
                     errors.filter_map(|error| afterwards.new_reason(error, &known, &form.pick_label)).collect();
-                form.budget_afterwards = afterwards.budget(choice, step);
-                let spent = afterwards.spent(choice).zip(form.choice.spent.as_ref());
-                form.cost = spent.and_then(|(after, before)| after.subtract(before).ok());
+                // The picks of the new character have other numbers.
+                if let Some(choice) = InputOrChoice::named(&mut afterwards.evaluator, key) {
+                    form.budget_afterwards = afterwards.budget(choice, step);
+                    let spent = afterwards.spent(choice).zip(form.choice.spent.as_ref());
+                    form.cost = spent.and_then(|(after, before)| after.subtract(before).ok());
+                }
             }
         }
         Ok(Some(form))
@@ -121,7 +129,7 @@ impl CharacterAtStep<'_> {
 /// Each option that takes one entry, with each entry that would break a rule there if the other options stay.
 fn barred_arguments(
     character: &mut Character,
-    choice: DefinitionId,
+    choice: ChoiceSlot,
     step: Step,
     pick: PickId,
 ) -> FxHashSet<(DefinitionId, EntryId)> {

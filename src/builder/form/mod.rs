@@ -9,6 +9,7 @@ mod draft;
 mod editors;
 mod facts;
 mod filters;
+mod owners;
 mod places;
 
 pub(crate) use candidates::{CandidateList, CandidateRow, Standing};
@@ -19,6 +20,7 @@ pub(crate) use draft::{Draft, DraftForm};
 pub(crate) use editors::{Editor, MenuItem, OptionControl, PickEditor};
 pub(crate) use facts::EntryFacts;
 pub(crate) use filters::Filter;
+pub(crate) use owners::OwnerControls;
 pub(crate) use places::{Control, ControlPlace};
 use rustc_hash::FxHashSet;
 
@@ -71,18 +73,18 @@ impl Builder {
             highest,
         });
         let places = checklist.tasks.iter().filter_map(|task| task.places.first()).filter(|place| place.step == step);
-        let wanted = places.map(|place| place.key.as_str()).chain(shown);
-        let [others, own, in_play] =
-            at_step.controls(&wanted.filter_map(|key| InputOrChoice::named(program, key)).collect());
+        let shown = shown.and_then(|key| InputOrChoice::named(&mut at_step.evaluator, key));
+        let [others, own, in_play] = at_step.controls(&places.filter_map(|place| place.target).chain(shown).collect());
         let (name, untouched) = ((!is_unnamed).then(|| subject.name.clone()), at_step.untouched_choices());
         StepForm { step, name, levels, own, in_play, others, checklist, untouched }
     }
 
     /// The choice with this key, if it can be made at this step and the files have no error.
-    fn choice_at(&self, key: &str, step: Step) -> Option<DefinitionId> {
-        let program = self.built.character.rulebook().program();
-        let choice = InputOrChoice::named(program, key)?.definition;
-        let is_here = program[choice].choice().is_some() && !(program[choice].each_level && step == NOW);
+    fn choice_at(&mut self, key: &str, step: Step) -> Option<InputOrChoice> {
+        let evaluator = &mut self.built.character.evaluator();
+        let choice = InputOrChoice::named(evaluator, key)?;
+        let definition = &evaluator.program[choice.definition];
+        let is_here = definition.choice().is_some() && !(definition.each_level && step == NOW);
         (is_here && self.file_errors.is_empty()).then_some(choice)
     }
 }

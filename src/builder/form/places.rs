@@ -15,7 +15,7 @@ use crate::{
     },
     eval::{Chosen, Evaluator, NOW, Step},
     legality::{FailedRequirement, Finding, Occasion},
-    program::{Datum, DefinitionId, EntryId, Owner, PickId, Role, ScriptLine, Term, Type, When},
+    program::{Datum, Owner, PickId, Role, ScriptLine, Term, Type, When},
     source::Span,
 };
 
@@ -30,6 +30,7 @@ pub(crate) struct ControlPlace {
     pub key: String,
     pub label: String,
     pub control: Control,
+    pub(super) target: Option<InputOrChoice>,
 }
 
 /// What a player is shown of an input or a choice.
@@ -49,7 +50,7 @@ pub(crate) enum Control {
 impl ControlPlace {
     /// The character's name.
     pub fn of_the_name() -> Self {
-        Self { step: 1, key: String::new(), label: "Name".into(), control: Control::Name }
+        Self { step: 1, key: String::new(), label: "Name".into(), control: Control::Name, target: None }
     }
 }
 
@@ -58,7 +59,13 @@ impl<'a> CharacterAtStep<'a> {
     pub(in crate::builder) fn place(&mut self, target: InputOrChoice, step: Step) -> ControlPlace {
         let program = self.evaluator.program;
         let control = if program[target.definition].choice().is_some() { Control::Choice } else { Control::Input };
-        ControlPlace { step, key: target.key(program), label: target.label(program), control }
+        ControlPlace {
+            step,
+            key: target.key(&mut self.evaluator),
+            label: target.label(&mut self.evaluator),
+            control,
+            target: Some(target),
+        }
     }
 
     /// Where an input is given, or a choice made, that is still open.
@@ -76,11 +83,12 @@ impl<'a> CharacterAtStep<'a> {
         let (program, history) = (self.evaluator.program, self.evaluator.history);
         let step = finding.step().unwrap_or(history.now).max(1);
         let mut places = match finding {
-            Finding::OverBudget { choice, .. } => {
-                vec![self.last_changed(InputOrChoice { definition: *choice, entry: None }, step)]
+            Finding::OverBudget { choice, owner, .. } => {
+                vec![self.last_changed(InputOrChoice { definition: *choice, whose: *owner }, step)]
             }
             Finding::PickNotAllowed { copy, .. }
             | Finding::TooManyCopies { copy, .. }
+            | Finding::HoldsItself { copy, .. }
             | Finding::AlreadyGranted { copy, .. } => vec![self.place_of_copy(copy)],
             Finding::Unmet { failure, occasion: Occasion::Taking(copy) | Occasion::Circle { copy, .. }, .. } => {
                 let mut named = self.causes_of_failure(failure);
@@ -88,7 +96,7 @@ impl<'a> CharacterAtStep<'a> {
                 [vec![self.place_of_copy(copy)], self.places_of_causes(named, step, false)].concat()
             }
             Finding::Unmet { occasion: Occasion::GivingUp { choice, .. }, .. } => {
-                vec![self.place(InputOrChoice { definition: choice.choice, entry: None }, step)]
+                vec![self.place((*choice).into(), step)]
             }
             Finding::Unmet { failure, .. } => {
                 let (causes, since) = (self.causes_of_failure(failure), self.failing_since(failure, step));
@@ -104,8 +112,8 @@ impl<'a> CharacterAtStep<'a> {
                 Vec::from_iter(self.place_of_options(*pick))
             }
             Finding::ValueNotAllowed { definition, whose, .. } => {
-                let entry = whose.map(|pick| self.evaluator.entry_of(pick));
-                vec![self.last_changed(InputOrChoice { definition: *definition, entry }, step)]
+                let target = InputOrChoice::of(&mut self.evaluator, *definition, *whose);
+                vec![self.last_changed(target, step)]
             }
             Finding::Advice { line, .. } => {
                 let advice = program.advice.iter().find(|advice| advice.clause.span == *line);
@@ -133,7 +141,10 @@ impl<'a> CharacterAtStep<'a> {
     }
 
     fn place_of_copy(&mut self, copy: &Chosen) -> ControlPlace {
-        self.place(InputOrChoice { definition: copy.choice, entry: None }, copy.step())
+        // A copy that slept until its owner was taken is judged later than its line stands.
+        let written = copies_of(&self.evaluator, copy.slot().into()).filter(|other| other.span == copy.span);
+        let step = written.map(Chosen::step).filter(|step| *step <= copy.step()).max();
+        self.place(copy.slot().into(), step.unwrap_or(copy.step()))
     }
 
     /// Where the options of a pick are set: in the choice that took it, or in the input that names it.
@@ -148,23 +159,22 @@ impl<'a> CharacterAtStep<'a> {
         let sets = history.inputs.iter().flat_map(|(target, sets)| sets.iter().map(move |set| (*target, set)));
         let naming =
             sets.filter(|(_, set)| set.value.as_ref().is_ok_and(|value| value.items().iter().any(is_of_entry)));
-        let ((definition, entry), set) = naming.min_by_key(|(_, set)| set.span)?;
-        Some(self.place(
-            InputOrChoice { definition, entry: entry.map(|pick| self.evaluator.entry_of(pick)) },
-            set.step.max(1),
-        ))
+        let ((definition, whose), set) = naming.min_by_key(|(_, set)| set.span)?;
+        Some(self.place(InputOrChoice { definition, whose }, set.step.max(1)))
     }
 
     /// The control of the character's line at which a finding is reported.
     fn place_of_line(&mut self, finding: &Finding) -> Option<ControlPlace> {
         let line = self.line_at(finding.place())?;
+        let of_a_pick = self.evaluator.history.lines_for_picks.iter().find(|(.., span)| *span == line.span);
         let entry = line.setting.entry.as_ref().and_then(Term::constant_entry);
+        let whose = of_a_pick.map(|(_, pick, _)| *pick).or(entry.map(PickId::from));
         let step = finding.step().unwrap_or(match &line.when {
             When::Levels(levels) => Step::try_from(*levels.start()).ok()?,
             When::Now => self.evaluator.history.now,
             When::Outside | When::Latest => 1,
         });
-        Some(self.place(InputOrChoice { definition: line.setting.input, entry }, step))
+        Some(self.place(InputOrChoice { definition: line.setting.input, whose }, step))
     }
 
     fn line_at(&self, place: Span) -> Option<&'a ScriptLine> {
@@ -176,7 +186,8 @@ impl<'a> CharacterAtStep<'a> {
         let program = self.evaluator.program;
         let requirement = &program[failure.asked.requirement];
         let local = failure.turns.iter().flatten().find_map(Datum::pick).map(|pick| self.evaluator.entry_of(pick));
-        causes(program, &requirement.condition, self.evaluator.holder_of(Some(failure.asked.pick)), local)
+        let (frame, _) = failure.asked.setting(requirement, failure.world);
+        causes(program, &requirement.condition, self.evaluator.holder_of(frame.this), local)
     }
 
     /// The first of the steps up to this one that all fail a requirement.
@@ -194,52 +205,51 @@ impl<'a> CharacterAtStep<'a> {
     }
 
     fn is_named_in_full(&self, cause: &Cause) -> bool {
-        cause.target.entry.is_some() || self.evaluator.program[cause.target.definition].owner == Owner::Sheet
+        cause.entry.is_some() || self.evaluator.program[cause.definition].owner == Owner::Sheet
     }
 
     /// The controls of some causes. What makes the character who they are, such as a race, comes late. For what
     /// `is_too_much`, that comes first which the character has a line for.
     fn places_of_causes(&mut self, causes: Vec<Cause>, step: Step, is_too_much: bool) -> Vec<ControlPlace> {
         let program = self.evaluator.program;
-        let of_whole_kinds = causes.iter().filter(|cause| !self.is_named_in_full(cause));
-        let of_whole_kinds = of_whole_kinds.map(|cause| cause.target.definition).collect_vec();
-        let with_entry = |cause: Cause| match self.is_named_in_full(&cause) {
-            true => Some(cause),
-            false => {
-                let entry = Some(self.likeliest_entry(cause.target.definition)?);
-                Some(Cause { target: InputOrChoice { entry, ..cause.target }, ..cause })
-            }
-        };
-        let likelihood = |cause: &Cause| {
-            let definition = &program[cause.target.definition];
-            let (is_choice, is_unchanged) = (definition.choice().is_some(), self.step_of_change(cause.target, step));
+        let causes = causes.into_iter().unique().filter_map(|cause| Some((self.likeliest_target(cause, step)?, cause)));
+        let likeliest = causes.collect_vec().into_iter().sorted_by_cached_key(|(target, cause)| {
+            let definition = &program[target.definition];
+            let (is_choice, changed) = (definition.choice().is_some(), self.step_of_change(*target, step));
             let is_single = is_choice && matches!(definition.ty(), Type::Entry(..));
-            let of_excess = is_too_much.then_some((is_unchanged.is_none(), cause.depth > 0, !is_choice));
-            (cause.is_through_effect, is_single, of_excess)
-        };
-        let likeliest = causes.into_iter().filter_map(with_entry).sorted_by_cached_key(likelihood);
-        let mut targets = likeliest.map(|cause| cause.target).unique().collect_vec();
+            (
+                cause.is_through_effect,
+                is_single,
+                is_too_much.then_some((changed.is_none(), cause.depth > 0, !is_choice)),
+            )
+        });
+        let mut likeliest = likeliest.unique_by(|(target, _)| *target).enumerate().collect_vec();
         // After the likeliest, what the character has never touched cannot be too much.
-        let first = targets.first().copied();
-        targets.retain(|target| !is_too_much || Some(*target) == first || self.step_of_change(*target, step).is_some());
-        let place = |target: InputOrChoice| {
-            let place = self.last_changed(target, step);
-            let of_all = of_whole_kinds.contains(&target.definition).then(|| group_label(program, target.definition));
-            ControlPlace { label: of_all.flatten().unwrap_or(place.label), ..place }
+        likeliest
+            .retain(|(turn, (target, _))| !is_too_much || *turn == 0 || self.step_of_change(*target, step).is_some());
+        let place = |(_, (target, cause)): (usize, (InputOrChoice, Cause))| {
+            let is_of_all = cause.entry.is_none() && !program[target.definition].each_pick;
+            let (place, label) = (self.last_changed(target, step), group_label(program, target.definition));
+            ControlPlace { label: label.filter(|_| is_of_all).unwrap_or(place.label), ..place }
         };
-        targets.into_iter().take(MOST_PLACES).map(place).collect()
+        likeliest.into_iter().take(MOST_PLACES).map(place).collect()
     }
 
-    /// The entry to show a kind's input for: the first that the character has set it for or has chosen, or the first.
-    fn likeliest_entry(&self, input: DefinitionId) -> Option<EntryId> {
-        let (program, history) = (self.evaluator.program, self.evaluator.history);
-        match program[input].owner {
-            Owner::Entry(entry) => Some(entry),
-            Owner::Kind(kind) => program[kind].entries.iter().copied().min_by_key(|entry| {
-                (!history.inputs.contains_key(&(input, Some((*entry).into()))), !history.by_entry.contains_key(entry))
-            }),
-            Owner::Sheet | Owner::EveryKind => None,
-        }
+    /// Whose input or choice a cause is likely to be: of a pick that has a line for it, or is taken, or else the first.
+    fn likeliest_target(&mut self, Cause { definition, entry, .. }: Cause, step: Step) -> Option<InputOrChoice> {
+        let (program, world) = (self.evaluator.program, self.evaluator.at_step(step));
+        let (holder, span) = (entry.map_or(program[definition].owner, Owner::Entry), program[definition].about.span);
+        let entries = match &holder {
+            Owner::Sheet | Owner::EveryKind => return Some(InputOrChoice { definition, whose: None }),
+            _ if program[definition].choice().is_some() => &[],
+            Owner::Entry(entry) => std::slice::from_ref(entry),
+            Owner::Kind(kind) => program[*kind].entries.as_slice(),
+        };
+        let (held, _) = self.evaluator.ask(world, span, |evaluator| evaluator.held(world, holder, span));
+        let taken = held.iter().flat_map(|held| held.iter()).map(|holding| holding.canonical);
+        let all = taken.chain(entries.iter().map(|entry| PickId::from(*entry)));
+        let all = all.map(|pick| InputOrChoice::of(&mut self.evaluator, definition, Some(pick))).collect_vec();
+        all.into_iter().min_by_key(|target| self.step_of_change(*target, step).is_none())
     }
 
     /// A control at the last step up to this one that changes it, or else at the step where it is usually given.
@@ -248,7 +258,7 @@ impl<'a> CharacterAtStep<'a> {
         let usual = match () {
             () if definition.in_play => history.now,
             () if definition.each_level => history.level_at(step),
-            () => 1,
+            () => self.first_step_of(target),
         };
         let changed = self.step_of_change(target, step).filter(|_| !definition.each_level || step == NOW);
         self.place(target, changed.unwrap_or(usual))
@@ -256,12 +266,8 @@ impl<'a> CharacterAtStep<'a> {
 
     /// The last step up to this one that sets an input or takes a pick of a choice.
     fn step_of_change(&self, target: InputOrChoice, step: Step) -> Option<Step> {
-        let set = self
-            .evaluator
-            .history
-            .input(target.definition, target.entry.map(Into::into), step, false)
-            .map(|set| set.step.max(1));
-        let held = copies_of(&self.evaluator, target.definition).filter(|copy| copy.is_held_at(step));
+        let set = self.evaluator.history.input(target.definition, target.whose, step, false).map(|set| set.step.max(1));
+        let held = copies_of(&self.evaluator, target).filter(|copy| copy.is_held_at(step));
         set.or(held.map(Chosen::step).max())
     }
 }

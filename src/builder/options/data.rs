@@ -14,7 +14,7 @@ use crate::{
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct ChoiceOptions {
-    /// Its name.
+    /// Its name; for a choice that a pick owns, after that pick: `Wizard.spellbook`.
     pub name: String,
     /// Its label.
     pub label: String,

@@ -2,26 +2,27 @@
 
 mod arguments;
 mod data;
+mod names;
 mod search;
 
 pub use data::{Candidate, ChoiceOptions, ChoiceShape, EntryOption};
 use itertools::Itertools;
 
+use super::keys::InputOrChoice;
 use crate::{
     api::{Character, Error, ErrorKind},
-    diagnostic::{Code, Problem},
-    eval::{Evaluator, NOW, Step, Style, Trial},
+    diagnostic::Problem,
+    eval::{ChoiceSlot, Evaluator, NOW, Step, Style, Trial},
     legality::{self, CandidateTrials, Messages, Refusal, Wording},
     limit::Limit,
     number::Number,
-    program::{Datum, DefinitionId, EntryId, Owner, PickId, Program, Type},
-    source::Sources,
-    suggest,
+    program::{Datum, EntryId, PickId, Type},
     value::Value,
 };
 
 impl Character {
-    /// What each choice, or the one with this name, can take next.
+    /// What each choice, or the one with this name, can take next. A choice that a taken pick owns goes by a name
+    /// such as `Wizard.spellbook`.
     ///
     /// "Next" is the character's last level, or *now* for a choice that belongs to play or that its `now` lines
     /// change. For a choice of one
@@ -38,35 +39,30 @@ impl Character {
     /// ```
     ///
     /// # Errors
-    /// There is no choice with that name, or trying the candidates of one takes more work than a character may.
+    /// There is no choice with that name, its owner is not taken, or trying the candidates of one takes more work than a character may.
     pub fn options(&mut self, choice: Option<&str>) -> Result<Vec<ChoiceOptions>, Error> {
-        let rulebook = self.rulebook().clone();
-        let program = rulebook.program();
-        let named = program.choices().filter(|id| choice.is_none_or(|name| program[*id].about.name == name));
-        let named = named.collect_vec();
-        match choice {
-            Some(name) if named.is_empty() => Err(no_such_choice(program, name)),
-            _ => {
-                // The trials are made on a copy, so that this character does not grow by them.
-                let mut copy = self.clone();
-                let all = named.into_iter().map(|id| copy.options_of(id)).try_collect();
-                all.map_err(|limit: Box<Problem>| Error::new(ErrorKind::Invalid, [limit.locate(self.sources())]))
-            }
-        }
+        // The trials are made on a copy, so that this character does not grow by them.
+        let mut copy = self.clone();
+        let slots = match choice {
+            Some(name) => vec![names::choice_named(&mut copy, name)?],
+            None => names::open_choices(&mut copy.evaluator()),
+        };
+        let all = slots.into_iter().map(|slot| copy.options_of(slot)).try_collect();
+        all.map_err(|limit: Box<Problem>| Error::new(ErrorKind::Invalid, [limit.locate(self.sources())]))
     }
 
     /// Each entry of a choice's kind, tried at this step on a copy of the character.
     pub(crate) fn candidates_at(
         &self,
-        choice: DefinitionId,
+        choice: ChoiceSlot,
         step: Step,
     ) -> Result<Vec<(EntryId, Candidate)>, Box<Problem>> {
         let mut copy = self.clone();
-        CandidateTrials::new(&mut copy.evaluator(), &self.subject, choice.into(), step, Messages::Checked).all_entries()
+        CandidateTrials::new(&mut copy.evaluator(), &self.subject, choice, step, Messages::Checked).all_entries()
     }
 
     /// These picks, tried at this step on a copy of the character.
-    pub(crate) fn picks_tried_at(&self, choice: DefinitionId, step: Step, picks: &[PickId]) -> Vec<Candidate> {
+    pub(crate) fn picks_tried_at(&self, choice: ChoiceSlot, step: Step, picks: &[PickId]) -> Vec<Candidate> {
         let mut copy = self.clone();
         let mut evaluator = copy.evaluator();
         let mut trials = CandidateTrials::new(&mut evaluator, &self.subject, choice.into(), step, Messages::Checked);
@@ -75,10 +71,10 @@ impl Character {
 
     /// Whether more than a budget speaks against each of these picks at this step. Past the limit of work,
     /// nothing is known to.
-    pub(crate) fn are_barred_at(&self, choice: DefinitionId, step: Step, picks: &[PickId]) -> Vec<bool> {
+    pub(crate) fn are_barred_at(&self, choice: ChoiceSlot, step: Step, picks: &[PickId]) -> Vec<bool> {
         let mut copy = self.clone();
         let mut evaluator = copy.evaluator();
-        let mut trials = CandidateTrials::new(&mut evaluator, &self.subject, choice.into(), step, Messages::Skipped);
+        let mut trials = CandidateTrials::new(&mut evaluator, &self.subject, choice, step, Messages::Skipped);
         let is_barred = |pick: &PickId| {
             !trials.try_pick(*pick).obstacles.iter().all(legality::Obstacle::is_budget)
                 && !trials.evaluator.has_run_out_of_work()
@@ -87,7 +83,8 @@ impl Character {
     }
 
     /// What one choice can take next, or else the limit that trying its candidates ran past.
-    pub(crate) fn options_of(&mut self, choice: DefinitionId) -> Result<ChoiceOptions, Box<Problem>> {
+    pub(crate) fn options_of(&mut self, choice: impl Into<ChoiceSlot>) -> Result<ChoiceOptions, Box<Problem>> {
+        let choice = choice.into();
         let (options, step) = state_of(&mut self.evaluator(), choice);
         let is_next_level = options.level > self.level();
         let fill = |character: &mut Self| character.with_candidates(options, choice, step);
@@ -97,18 +94,18 @@ impl Character {
     fn with_candidates(
         &mut self,
         mut options: ChoiceOptions,
-        choice: DefinitionId,
+        choice: ChoiceSlot,
         step: Step,
     ) -> Result<ChoiceOptions, Box<Problem>> {
         let (subject, mut evaluator) = (self.subject.clone(), self.evaluator());
-        if let Some(balance) = legality::balance(&mut evaluator, step, choice.into()) {
+        if let Some(balance) = legality::balance(&mut evaluator, step, choice) {
             options.left = balance.left().map(Value::of_number);
             (options.spent, options.budget) =
                 (Some(Value::of_number(balance.spent)), Some(Value::of_number(balance.budget)));
         }
         if !options.finished {
             let tried =
-                CandidateTrials::new(&mut evaluator, &subject, choice.into(), step, Messages::Checked).all_entries()?;
+                CandidateTrials::new(&mut evaluator, &subject, choice, step, Messages::Checked).all_entries()?;
             options.candidates = tried.into_iter().map(|(_, candidate)| candidate).collect();
         }
         Ok(options)
@@ -116,13 +113,13 @@ impl Character {
 }
 
 /// A choice without its budget and its candidates, and the step at which they are to be found.
-fn state_of(evaluator: &mut Evaluator, choice: DefinitionId) -> (ChoiceOptions, Step) {
+fn state_of(evaluator: &mut Evaluator, choice: ChoiceSlot) -> (ChoiceOptions, Step) {
     let (program, history) = (evaluator.program, evaluator.history);
-    let definition = &program[choice];
+    let definition = &program[choice.choice];
     let shape = ChoiceShape::of(definition.ty());
-    let copies =
-        || history.by_choice.get(&choice.into()).into_iter().flatten().map(|position| &history.chosen[*position]);
-    let now = (definition.in_play && program.levels.is_some())
+    let copies = || history.by_choice.get(&choice).into_iter().flatten().map(|position| &history.chosen[*position]);
+    let last_level = evaluator.at_step(history.level);
+    let now = ((definition.in_play || !evaluator.is_awake(last_level, choice.owner)) && program.levels.is_some())
         || copies().any(|copy| copy.from == NOW || copy.until.is_some_and(|(until, _)| until == NOW));
     let moves_on = program.levels.is_some()
         && definition.each_level
@@ -132,12 +129,12 @@ fn state_of(evaluator: &mut Evaluator, choice: DefinitionId) -> (ChoiceOptions, 
     let finished = moves_on && i64::from(history.level) >= last;
     let level = history.level + Step::from(moves_on && !finished);
     let is_unspent =
-        |earlier: &Step| legality::balance(evaluator, *earlier, choice.into()).is_some_and(|it| it.spent < it.budget);
+        |earlier: &Step| legality::balance(evaluator, *earlier, choice).is_some_and(|it| it.spent < it.budget);
     let unspent_levels = (1..if definition.each_level { level } else { 1 }).filter(is_unspent).collect();
     let held = copies().filter(|copy| copy.is_held_at(history.now));
     let options = ChoiceOptions {
-        name: definition.about.name.to_string(),
-        label: definition.about.label(),
+        name: InputOrChoice::from(choice).code(evaluator),
+        label: evaluator.slot_label(choice),
         description: definition.about.doc.as_ref().map(ToString::to_string),
         shape,
         each_level: definition.each_level,
@@ -211,7 +208,7 @@ impl CandidateTrials<'_, '_> {
     /// What a copy costs in a choice that says so, though it has no budget.
     fn price_of(&mut self, pick: PickId) -> Option<Number> {
         let (program, step, choice) = (self.evaluator.program, self.step, self.choice);
-        program.formula_for(program[choice.choice].choice()?.cost, Owner::Sheet)?;
+        program.formula_for(program[choice.choice].choice()?.cost, self.evaluator.holder_of(choice.owner))?;
         let (real, span) = (self.evaluator.at_step(step), program[choice.choice].about.span);
         let copy = self.evaluator.ask(real, span, |evaluator| evaluator.added_copy(step, choice, pick)).0.ok()?;
         let world = self.evaluator.on_trial(step, Trial::adding(choice, copy.pick));
@@ -229,9 +226,10 @@ impl CandidateTrials<'_, '_> {
             0 | 1 => name.clone(),
             _ => format!("{}::{name}", program[entry.kind].about.name),
         };
+        let target = InputOrChoice::from(self.choice).code(self.evaluator);
         let line = match choice.ty() {
-            Type::List(_) => format!("{} += [{written}]", choice.about.name),
-            _ => format!("{} = {written}", choice.about.name),
+            Type::List(_) => format!("{target} += [{written}]"),
+            _ => format!("{target} = {written}"),
         };
         let is_in_block = program.levels.is_some() && self.step != NOW;
         Candidate {
@@ -251,16 +249,4 @@ impl CandidateTrials<'_, '_> {
             pick,
         }
     }
-}
-
-fn no_such_choice(program: &Program, name: &str) -> Error {
-    let known = program.choices().map(|id| program[id].about.name.as_str()).collect_vec();
-    let help = match suggest::nearest(name, known.iter().copied()) {
-        Some(meant) => format!("Did you mean `{meant}`?"),
-        None if known.is_empty() => "These books have no choices.".into(),
-        None => format!("There {} {}.", if known.len() == 1 { "is" } else { "are" }, suggest::listing(known, "and")),
-    };
-    let (sources, span) = Sources::of_typed("choice", name);
-    let problem = Problem::error(Code::UnknownName, span, format!("There is no choice `{name}`")).help(help);
-    Error::new(ErrorKind::NotFound, [problem.locate(&sources)])
 }

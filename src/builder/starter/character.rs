@@ -212,7 +212,7 @@ impl Item {
         };
         let mut entries = plain_entries(program, kind).collect_vec();
         if program[self.id].choice().is_some() {
-            let tried = character.candidates_at(self.id, 1).ok()?;
+            let tried = character.candidates_at(self.id.into(), 1).ok()?;
             entries.retain(|entry| tried.iter().any(|(tried, candidate)| tried == entry && candidate.available));
         }
         let names = entries.iter().map(|entry| program[*entry].about.name.as_str());

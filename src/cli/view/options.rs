@@ -74,7 +74,8 @@ fn title(sheet: &Sheet, width: usize) -> Vec<String> {
 
 /// "feats  Feats · 1 of 3 left".
 fn heading(choice: &ChoiceOptions, sheet: &Sheet, width: usize) -> Vec<String> {
-    let label = Some(choice.label.clone()).filter(|label| !label.eq_ignore_ascii_case(&choice.name.replace('_', " ")));
+    let label =
+        Some(choice.label.clone()).filter(|label| !label.eq_ignore_ascii_case(&choice.name.replace(['_', '.'], " ")));
     let when = match choice.level {
         _ if choice.finished => Some("no level is left".to_owned()),
         _ if choice.now => Some("for now".to_owned()),

@@ -38,7 +38,7 @@ pub(super) fn guide(form: &StepForm, view: &View, finish: Markup) -> Markup {
                     (sentences("problems", &errors))
                     @for (step, tasks) in &open.iter().take(MOST_LISTED).chunk_by(step_of) {
                         @if let Some(step) = step.filter(|_| has_levels) { h3 { (step_title(step)) } }
-                        ul.open { @for task in tasks { li { (leading(task, has_levels)) } } }
+                        ul.open { @for task in tasks { li { (leading(task, false)) } } }
                     }
                     @if open.len() > MOST_LISTED { p.faint { "and " (open.len() - MOST_LISTED) " more" } }
                     @if is_complete { p { "Nothing is missing, and no rule is broken." } }
@@ -102,8 +102,9 @@ fn leading(task: &Task, names_its_step: bool) -> Markup {
     html! {
         @if let Some(place) = task.places.first() {
             @let (view, focus) = View::of(place);
-            button data-view=(json!(view)) data-focus=(focus) data-pane="build"
-                title=[names_its_step.then(|| step_title(place.step))] { (task.words) }
+            button data-view=(json!(view)) data-focus=(focus) data-pane="build" {
+                (task.words) @if names_its_step { " " small { (step_title(place.step)) } }
+            }
         } @else {
             span { (task.words) }
         }

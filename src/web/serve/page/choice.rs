@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 use serde_json::json;
 
-use super::checklist::beside;
+use super::{checklist::beside, controls::owner};
 use crate::{
     ChoiceShape, Number,
     builder::{
@@ -34,7 +34,7 @@ pub(super) fn spending(choice: &ChoiceControl) -> Markup {
 }
 
 /// A choice with its picks, and the button that opens its list.
-pub(super) fn choice(choice: &ChoiceControl, form: &StepForm) -> Markup {
+pub(super) fn choice(choice: &ChoiceControl, form: &StepForm, part: &str) -> Markup {
     let step = form.step;
     let (ChoiceControl { key: name, label, held: picks, .. }, is_list) = (choice, choice.shape == ChoiceShape::List);
     let is_empty = picks.iter().all(|held| held.own + held.earlier == 0);
@@ -48,11 +48,11 @@ pub(super) fn choice(choice: &ChoiceControl, form: &StepForm) -> Markup {
     let is_wanted = form.checklist.to_do().any(|task| task.is_at(step, name));
     let earlier = || picks.iter().filter(|held| held.earlier > 0);
     html! {
-        section.choice.single[!is_list] id={ "choice-" (name) } aria-label=(label) {
+        section.choice.single[!is_list] id={ "choice-" (name) } aria-label=(choice.full_label) {
             div.heading { h3 { (label) } (spending(choice)) }
             button.opener.wanted[is_wanted] id={ "open-" (name) }
                 data-view=(json!({ "choice": name, "draft": null }))
-                aria-label={ (verb) " " (label) } { (verb) "…" }
+                aria-label={ (verb) " " (choice.full_label) } { (verb) "…" }
             ul.picks {
                 @for held in picks {
                     @if held.own > 0 { (chip(choice, held, held.own, true)) }
@@ -79,6 +79,7 @@ pub(super) fn choice(choice: &ChoiceControl, form: &StepForm) -> Markup {
                 }
             }
         }
+        @for one in &choice.owners { (owner(one, form, part)) }
     }
 }
 

@@ -7,7 +7,7 @@ use super::{checklist::beside, choice::choice, editor::editor, steps};
 use crate::{
     builder::{
         NOW,
-        form::{ControlGroup, InputControl, InputGroup, StepForm},
+        form::{ControlGroup, InputControl, InputGroup, OwnerControls, StepForm},
     },
     web::prose,
 };
@@ -49,16 +49,27 @@ pub(super) fn controls(form: &StepForm) -> Markup {
 }
 
 /// Groups of controls. `part` tells them from the same input's controls elsewhere on the page.
-pub(super) fn groups(groups: &[ControlGroup], form: &StepForm, part: &str) -> Markup {
+fn groups(groups: &[ControlGroup], form: &StepForm, part: &str) -> Markup {
     html! {
         @for one in groups {
             @match one {
-                ControlGroup::Choice(control) => (choice(control, form)),
+                ControlGroup::Choice(control) => (choice(control, form, part)),
+                ControlGroup::Owner(controls) => (owner(controls, form, part)),
                 ControlGroup::OfEntries(inputs) => (group(inputs, form, part)),
-                ControlGroup::Inputs(inputs) => div.fields id=[inputs.first().map(|first| format!("fields-{}", first.key))] {
-                    @for input in inputs { (fields(std::slice::from_ref(input))) (tasks(std::slice::from_ref(input), form)) }
+                ControlGroup::Inputs(inputs) => div.fields id=[inputs.first().map(|one| format!("fields-{}", one.key))] {
+                    @for input in inputs.chunks(1) { (fields(input)) (tasks(input, form)) }
                 },
             }
+        }
+    }
+}
+
+/// The controls that a pick has of its own, under its name.
+pub(super) fn owner(owner: &OwnerControls, form: &StepForm, part: &str) -> Markup {
+    html! {
+        section.owner id={ "owner-" (owner.key) "-" (part) } aria-label=(owner.label) {
+            h3 { (owner.label) }
+            (groups(&owner.groups, form, part))
         }
     }
 }
@@ -87,13 +98,13 @@ fn tasks(inputs: &[InputControl], form: &StepForm) -> Markup {
 fn fields(inputs: &[InputControl]) -> Markup {
     html! {
         @for input in inputs {
-            @let (key, description, is_wide) = (&input.key, input.description.as_ref(), !input.is_figure);
+            @let (key, description, is_figure) = (&input.key, input.description.as_ref(), input.is_figure);
             @let id = format!("input-{key}");
-            div.field.wide[is_wide].given[input.is_set]
-                id={ "field-" (key) } data-input=(key) title=[description.filter(|_| !is_wide)] {
+            div.field.figure[is_figure].wide[!is_figure || description.is_some()].given[input.is_set]
+                id={ "field-" (key) } data-input=(key) {
                 label for=(id) { (input.label) }
                 (editor(&input.editor, &id, &input.label))
-                @if let Some(description) = description.filter(|_| is_wide) { p.faint { (prose(description)) } }
+                @if let Some(description) = description { p.faint { (prose(description)) } }
                 @if input.is_set {
                     button.reset id={ "reset-" (key) } tabindex="-1"
                         data-change=(json!({ "do": "reset", "input": key }))

@@ -44,7 +44,7 @@ pub(super) fn form(form: &DraftForm, draft: &DraftView, step: Option<Step>) -> M
                 div #verdict aria-live="polite" {
                     @if *is_complete { p { b { (form.pick_label) } } (form.facts) }
                     @if let Some(cost) = &form.cost { p { span.cost { "costs " (amount(cost)) } } }
-                    @if let Some(budget) = &form.budget_afterwards { p { (choice.label) " afterwards: " (budget) } }
+                    @if let Some(budget) = &form.budget_afterwards { p { (choice.full_label) " afterwards: " (budget) } }
                     @for reason in reasons { p.bad { (reason) } }
                 }
                 button #take-draft.primary[reasons.is_empty()] aria-disabled=(!is_complete) data-view=(after)

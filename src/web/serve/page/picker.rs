@@ -25,11 +25,11 @@ pub(super) fn list(CandidateList { choice, rows, filters, unlisted }: &Candidate
         section.overlay id={ "list-" (choice.key) "-" (step) } aria-labelledby="overlay-title"
             data-opener={ "open-" (choice.key) } {
             header {
-                div.heading { (title(&choice.label, at.levels.as_ref().map(|_| step))) (spending(choice)) }
+                div.heading { (title(&choice.full_label, at.levels.as_ref().map(|_| step))) (spending(choice)) }
                 button #close-overlay data-view=(json!({ "choice": null })) { "Done" }
                 (later_levels(choice, step))
                 input #search.few[rows.len() <= FEW_ROWS] type="search" data-local placeholder="Search"
-                    aria-label={ "Search " (choice.label) } autocomplete="off";
+                    aria-label={ "Search " (choice.full_label) } autocomplete="off";
                 @if !filters.is_empty() { div #filters data-local { @for one in filters { (filter(one)) } } }
             }
             div.scroller {
