@@ -63,7 +63,8 @@ test("an undo says what it undid, and shows the place", async (test) => {
 });
 
 test("a long list is searched and filtered, with the legal ones first", async (test) => {
-  const spell = (/** @type {number} */ number) => `charm Charm${number} { circle = ${3 - (number % 3)}; loud = ${number < 6} }`;
+  const spell = (/** @type {number} */ number) =>
+    `charm Charm${number} { circle = ${3 - (number % 3)}; loud = ${number < 6} }`;
   const game = `${GAME}kind charm { circle: Int; loud: Bool; require circle <= level }
 ${Array.from({ length: 300 }, (_, number) => spell(number)).join("\n")}
 choice charms: [charm] { budget = 2 }`;
@@ -84,7 +85,10 @@ test("advice leads to its control, and what belongs to play stands under Now wit
 choice stance: weapon now
 amend section Combat { show hp - wounds "Health" of hp }
 rule Points { warn "Points are left" when sum(a.base for a in all(ability)) < 25 }`;
-  const { page, click, type, focused, field } = await play(test, "hero.rules", { "game.rules": game, "hero.rules": HERO });
+  const { page, click, type, focused, field } = await play(test, "hero.rules", {
+    "game.rules": game,
+    "hero.rules": HERO,
+  });
   await type("Wounds", "4");
   assert.equal(await page.locator("#sheet meter").getAttribute("value"), "6");
   assert.equal(await page.locator("#troubles summary").innerText(), "1 to do");

@@ -74,7 +74,9 @@ export async function followThePage(page, level, watch) {
       await heedTheProblem();
       const offered = await page
         .locator("#candidates > :not([hidden]) .take[aria-disabled=false]")
-        .evaluateAll((all) => all.filter((one) => !/costs (-|0\b(?!\.))/.test(one.closest("li")?.textContent ?? "")).map((one) => one.id));
+        .evaluateAll((all) =>
+          all.filter((one) => !/costs (-|0\b(?!\.))/.test(one.closest("li")?.textContent ?? "")).map((one) => one.id),
+        );
       const id = offered.find((id) => !tried.has(id));
       if (!id) return click(".overlay .leave");
       const control = `[id=${JSON.stringify(id)}]`;

@@ -78,6 +78,24 @@ fn a_starter_takes_the_first_values_that_are_allowed() {
 }
 
 #[test]
+fn a_starter_has_the_choices_of_what_it_takes() {
+    let book = "levels 1..3
+kind skill = Swim | Climb
+kind style = Archery
+class Rogue { choice skills: [skill] { budget = 2 }; choice style: style }
+kind class
+choice class: class each level";
+    let project = Project::new().file("game.rules", book);
+    project.run(&["new", "character", "Ann", "--use", "game.rules"]).fine();
+    project.run(&["check", "ann.rules"]).fine();
+    let text = read(&project, "ann.rules");
+    assert!(
+        text.contains("    Rogue.skills = [] # 2 to spend, such as Swim, Climb\n    Rogue.style = Archery\n"),
+        "{text}"
+    );
+}
+
+#[test]
 fn odd_names_work_or_are_refused() {
     let project = Project::new().file("game.rules", "x = 1");
     for (name, file) in [

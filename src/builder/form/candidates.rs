@@ -110,7 +110,10 @@ impl Builder {
         let rows = candidates.into_iter().map(|(entry, candidate)| {
             let obstacles = candidate.reasons.iter().filter(|reason| reason.code != Code::OverBudget).count();
             let mut row = at_step.row(id, &choice, entry, candidate);
-            if row.facts.figures.is_empty() && row.facts.sentences.is_empty() {
+            if row.standing == Standing::NotOffered && !row.has_options {
+                // There may be hundreds, and each would name all that is offered.
+                (row.facts, row.reasons) = (EntryFacts::default(), vec!["Not on the list of this choice".into()]);
+            } else if row.facts.figures.is_empty() && row.facts.sentences.is_empty() {
                 row.facts.figures = at_step.stated_figures(&fields, entry);
             }
             let obstacles = if row.standing == Standing::Legal { 0 } else { obstacles };

@@ -5,11 +5,12 @@ use itertools::Itertools;
 use super::CharacterAtStep;
 use crate::{
     eval::Frame,
-    program::{Datum, DefinitionId, EntryId, Infix, Part, Program, Role, Shown, Term, TermKind, Type},
+    program::{Datum, DefinitionId, EntryId, Infix, Part, Program, Role, Shown, Step, Term, TermKind, Type},
     text::shorten,
 };
 
 /// What the sheet's tables would show of an entry.
+#[derive(Default)]
 pub(crate) struct EntryFacts {
     /// The long values, which speak for themselves.
     pub sentences: Vec<String>,
@@ -32,8 +33,9 @@ impl CharacterAtStep<'_> {
     /// Whether a requirement of an entry or of its choice sets a minimum for a count of its copies.
     pub(super) fn requires_copies(&self, choice: DefinitionId, entry: EntryId) -> bool {
         fn sets_a_minimum(program: &Program, term: &Term) -> bool {
-            let mut found = matches!(&term.kind, TermKind::Chain(first, steps)
-                if matches!(steps.as_slice(), [only] if only.operator == Infix::AtLeast) && is_own_count(program, first));
+            let is_at_least = |steps: &[Step]| matches!(steps, [only] if only.operator == Infix::AtLeast);
+            let mut found =
+                matches!(&term.kind, TermKind::Chain(own, rest) if is_at_least(rest) && is_own_count(program, own));
             term.for_each_part(|part, _| found |= sets_a_minimum(program, part));
             found
         }

@@ -2,7 +2,7 @@
 
 mod arguments;
 mod data;
-mod names;
+pub(super) mod names;
 mod search;
 
 pub use data::{Candidate, ChoiceOptions, ChoiceShape, EntryOption};
@@ -65,7 +65,7 @@ impl Character {
     pub(crate) fn picks_tried_at(&self, choice: ChoiceSlot, step: Step, picks: &[PickId]) -> Vec<Candidate> {
         let mut copy = self.clone();
         let mut evaluator = copy.evaluator();
-        let mut trials = CandidateTrials::new(&mut evaluator, &self.subject, choice.into(), step, Messages::Checked);
+        let mut trials = CandidateTrials::new(&mut evaluator, &self.subject, choice, step, Messages::Checked);
         picks.iter().map(|pick| trials.candidate(*pick)).collect()
     }
 

@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// The choices of the sheet in declared order, each followed by those of the picks that it may have taken.
-pub(super) fn open_choices(evaluator: &mut Evaluator) -> Vec<ChoiceSlot> {
+pub(in crate::builder) fn open_choices(evaluator: &mut Evaluator) -> Vec<ChoiceSlot> {
     let now = evaluator.now();
     let mut all = evaluator.slots(now);
     all.sort_by_cached_key(|slot| {
@@ -25,7 +25,7 @@ pub(super) fn open_choices(evaluator: &mut Evaluator) -> Vec<ChoiceSlot> {
 }
 
 /// The choice of the sheet with this name, or the one that a formula such as `Sack("old").contents` reads.
-pub(super) fn choice_named(character: &mut Character, name: &str) -> Result<ChoiceSlot, Error> {
+pub(in crate::builder) fn choice_named(character: &mut Character, name: &str) -> Result<ChoiceSlot, Error> {
     let formula = name.contains('.').then(|| character.formula(name).ok()).flatten();
     let evaluator = &mut character.evaluator();
     let (program, now, all) = (evaluator.program, evaluator.now(), open_choices(evaluator));

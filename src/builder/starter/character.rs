@@ -9,8 +9,11 @@ use crate::{
     api::{Character, Rulebook},
     builder::{
         form::amount,
-        order::{self, Stage},
+        keys::InputOrChoice,
+        options::names::{choice_named, open_choices},
+        order::{self, Rank, Stage},
     },
+    eval::ChoiceSlot,
     legality::{self, Finding, Messages},
     number::Number,
     program::{DefinitionId, EntryId, Owner, Program, Type, When},
@@ -23,6 +26,9 @@ const MOST_LINES: usize = 30;
 
 /// How many inputs and choices that belong to play it names.
 const MOST_OF_PLAY: usize = 3;
+
+/// With so many inputs and choices, no further owned one is looked for.
+const MOST_ITEMS: usize = 300;
 
 /// How many letters a line with its remark has at most.
 const LONGEST_LINE: usize = 110;
@@ -40,7 +46,8 @@ struct Item {
 }
 
 /// The file of a character of level 1, about a screen long. What it must give is filled in, where it can be as the
-/// book's `examples` have it. Each budget has its line, and other inputs and choices are in comments while there is room.
+/// book's `examples` have it. Each budget has its line, and other inputs and choices are in comments while there is
+/// room.
 pub(crate) fn character(
     rulebook: &Rulebook,
     examples: &mut [Character],
@@ -53,6 +60,14 @@ pub(crate) fn character(
     so_far.try_lines(Vec::new());
     let mut items = items(program);
     items.iter_mut().for_each(|item| so_far.fill_in(item, examples));
+    // What is given may bring choices of its own, and so may these.
+    while let Some(mut owned) = so_far.next_owned(&items).filter(|_| items.len() < MOST_ITEMS) {
+        so_far.fill_in(&mut owned, examples);
+        items.push(owned);
+    }
+    items.sort_by_cached_key(|item| {
+        Rank::of(program, item.id, if let Owner::Entry(entry) = item.holder { Some(entry) } else { None })
+    });
     let mut character = so_far.character(&[]).unwrap_or_else(|| rulebook.blank_character());
 
     let has_levels = program.levels.is_some();
@@ -69,7 +84,9 @@ pub(crate) fn character(
     let part_of = |item: &Item| match () {
         () if !has_levels => 0,
         () if program[item.id].in_play => 2,
-        () => usize::from(program[item.id].each_level || matches!(item.stage, Stage::Budget | Stage::List)),
+        () => usize::from(
+            program[item.id].each_level || item.is_owned(program) || matches!(item.stage, Stage::Budget | Stage::List),
+        ),
     };
     let [outside, first, today] = [0, 1, 2].map(|part| {
         lines.iter().filter(|(item, _)| part_of(item) == part).map(|(_, line)| format!("{line}\n")).join("")
@@ -145,6 +162,23 @@ impl LinesSoFar<'_> {
         item.given = candidates.into_iter().find(|values| self.try_lines(lines(values))).unwrap_or_default();
     }
 
+    /// A choice of a pick that is taken so far, if one is not among the items yet.
+    fn next_owned(&self, items: &[Item]) -> Option<Item> {
+        let mut character = self.character(&[])?;
+        let evaluator = &mut character.evaluator();
+        open_choices(evaluator).into_iter().filter(|slot| slot.owner.is_some()).find_map(|slot| {
+            let (targets, holder) = (vec![InputOrChoice::from(slot).code(evaluator)], evaluator.holder_of(slot.owner));
+            let is_new = !items.iter().any(|item| item.targets == targets);
+            is_new.then(|| Item {
+                id: slot.choice,
+                stage: Stage::of(evaluator.program, slot.choice),
+                targets,
+                holder,
+                given: Vec::new(),
+            })
+        })
+    }
+
     /// Keeps these lines, unless they make more errors.
     fn try_lines(&mut self, lines: Vec<String>) -> bool {
         let findings = self.character(&lines).map(|mut character| character.contents_and_findings(Messages::Skipped).1);
@@ -166,15 +200,20 @@ impl LinesSoFar<'_> {
 }
 
 impl Item {
+    fn is_owned(&self, program: &Program) -> bool {
+        self.holder != Owner::Sheet && program[self.id].choice().is_some()
+    }
+
     /// Its line with a remark; as a comment, unless it is given or has something to spend. A budget of 0 has none.
     fn line(&self, character: &mut Character) -> Option<String> {
         let rulebook = character.rulebook().clone();
         let (program, target) = (rulebook.program(), self.targets.first()?);
         let (definition, value) = (&program[self.id], written_value(character, target));
-        let what = self.what_it_may_be(character, value.as_deref());
-        let label =
-            Some(definition.about.label()).filter(|label| !label.eq_ignore_ascii_case(&target.replace('_', " ")));
-        let left = legality::balance(&mut character.evaluator(), 1, self.id.into()).and_then(|balance| balance.left());
+        let slot = definition.choice().and_then(|_| choice_named(character, target).ok());
+        let what = self.what_it_may_be(character, slot, value.as_deref());
+        let label = Some(definition.about.label())
+            .filter(|label| !label.eq_ignore_ascii_case(&definition.about.name.replace('_', " ")));
+        let left = slot.and_then(|slot| legality::balance(&mut character.evaluator(), 1, slot)?.left());
         let (code, to_spend) = match left.filter(|_| !definition.in_play) {
             _ if !self.given.is_empty() => {
                 let given = self.targets.iter().zip(&self.given).map(|(target, value)| format!("{target} = {value}"));
@@ -199,7 +238,7 @@ impl Item {
     }
 
     /// "from 3 to 18", or a few entries besides its `value` that could be taken.
-    fn what_it_may_be(&self, character: &Character, value: Option<&str>) -> Option<String> {
+    fn what_it_may_be(&self, character: &Character, slot: Option<ChoiceSlot>, value: Option<&str>) -> Option<String> {
         const MOST_NAMED: usize = 3;
         let program = character.rulebook().program();
         let Some(kind) = program[self.id].ty().kind() else {
@@ -211,8 +250,8 @@ impl Item {
             };
         };
         let mut entries = plain_entries(program, kind).collect_vec();
-        if program[self.id].choice().is_some() {
-            let tried = character.candidates_at(self.id.into(), 1).ok()?;
+        if let Some(slot) = slot {
+            let tried = character.candidates_at(slot, 1).ok()?;
             entries.retain(|entry| tried.iter().any(|(tried, candidate)| tried == entry && candidate.available));
         }
         let names = entries.iter().map(|entry| program[*entry].about.name.as_str());
