@@ -67,11 +67,15 @@ impl ParseCache {
         };
         let mut all: Vec<_> = files.iter().map(known).collect();
         let new: Vec<_> = all.iter_mut().zip(files).filter(|(known, _)| known.is_none()).collect();
-        #[cfg(feature = "parallel")]
-        let new = new.into_par_iter();
-        #[cfg(not(feature = "parallel"))]
-        let new = new.into_iter();
-        new.for_each(|(parsed, (id, source))| *parsed = Some(Arc::new(Parsed::new(*id, &source.text))));
+        let parse = |(parsed, (id, source)): (&mut Option<_>, &(FileId, &Arc<SourceFile>))| {
+            *parsed = Some(Arc::new(Parsed::new(*id, &source.text)));
+        };
+        match new.len() {
+            // To start the threads takes longer than a small command's whole work.
+            #[cfg(feature = "parallel")]
+            2.. => new.into_par_iter().for_each(parse),
+            _ => new.into_iter().for_each(parse),
+        }
         let all: Vec<_> = all.into_iter().flatten().collect();
         for (&(id, source), parsed) in files.iter().zip(&all) {
             let remembered = Remembered { source: source.clone(), parsed: parsed.clone(), last_load: self.loads };
