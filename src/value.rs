@@ -6,8 +6,9 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use crate::{
-    dice::Dice,
+    dice::{Dice, WORK_FOR_MEANS},
     eval::{Evaluator, Style, signed},
+    limit::Work,
     number::Number,
     program::{Datum, Notation, Type},
 };
@@ -92,15 +93,19 @@ impl Value {
     }
 
     fn words_with(&self, sign: bool, write_number: &dyn Fn(&Number) -> String) -> String {
+        self.words_within(sign, write_number, &mut Work::of_at_most(WORK_FOR_MEANS))
+    }
+
+    fn words_within(&self, sign: bool, write_number: &dyn Fn(&Number) -> String, work: &mut Work) -> String {
         match self {
             Self::None => "—".into(),
             Self::Bool(truth) => if *truth { "yes" } else { "no" }.into(),
             Self::Int(_) | Self::Number(_) => self.number().as_ref().map(write_number).unwrap_or_default(),
-            Self::Dice(dice) => dice.in_brief(sign),
+            Self::Dice(dice) => dice.in_brief_within(sign, work),
             Self::Text(text) => text.clone(),
             Self::Pick(pick) => pick.label.clone(),
             Self::List(items) => {
-                let mut words = items.iter().map(|item| item.words_with(sign, write_number));
+                let mut words = items.iter().map(|item| item.words_within(sign, write_number, work));
                 match items.first() {
                     None => "—".into(),
                     Some(Self::Pick(_)) => {

@@ -41,6 +41,7 @@ pub(crate) use distribution::Distribution;
 pub(crate) use faces::Faces;
 pub(crate) use features::{Feature, Features, UNCAPPED, longest_run};
 pub(crate) use handful::{Handful, NoHandful};
+pub(crate) use notation::WORK_FOR_MEANS;
 pub use odds::{Odds, OddsError, Outcome};
 pub(crate) use pool::Keep;
 use pool::Pool;

@@ -11,17 +11,22 @@ const LONGEST: usize = 40;
 /// A roll of a greater size has no notation that anybody would read.
 const LARGEST_NOTED: usize = 200;
 
-/// The steps of work that the mean of a roll may take only to be shown.
-const WORK_FOR_A_MEAN: usize = 200_000;
+/// The steps of work that the means in one value may take only to be shown.
+pub(crate) const WORK_FOR_MEANS: usize = 20_000;
 
 impl Dice {
     /// Its notation, with a sign if `is_signed`. If that is too long for a sheet, its mean and its range.
     pub(crate) fn in_brief(&self, is_signed: bool) -> String {
+        self.in_brief_within(is_signed, &mut Work::of_at_most(WORK_FOR_MEANS))
+    }
+
+    /// The same, with only the range if the mean takes more work than this.
+    pub(crate) fn in_brief_within(&self, is_signed: bool, work: &mut Work) -> String {
         let with_sign = |text: String| if is_signed && !text.starts_with('-') { format!("+{text}") } else { text };
         let fitting = |text: String| (text.chars().count() <= LONGEST).then_some(text);
         let (min, max) = (self.min(), self.max());
         let with_mean = || {
-            let mean = self.mean(&mut Work::of_at_most(WORK_FOR_A_MEAN)).ok()?;
+            let mean = self.mean(work).ok()?;
             fitting(format!("mean {}, from {min} to {max}", with_sign(mean.to_decimal(2))))
         };
         (self.notation().map(with_sign).and_then(fitting))
@@ -64,6 +69,12 @@ impl Dice {
             Part::Pool(pool) => !matches!(pool.die, Die::Numbered { .. }),
             other => matches!(other, Part::Successes(_) | Part::Reading(_)),
         })
+    }
+
+    /// The most steps of work that it takes to show it in a text, beyond its size.
+    pub(crate) fn work_of_showing(&self) -> usize {
+        let fits = || self.notation().is_some_and(|text| text.chars().count() <= LONGEST);
+        if self.is_brief_in_texts() && !fits() { WORK_FOR_MEANS } else { 0 }
     }
 
     /// Its parts, and theirs.

@@ -141,6 +141,7 @@ impl Evaluator<'_> {
         let mut text = Text::default();
         for (position, value) in values.iter().enumerate() {
             self.spend(4 + weight(value) + separator.len() / 16 + separator.roll_count(), span)?;
+            self.spend(work_of_showing_dice(value), span)?;
             if position > 0 {
                 text.append(separator);
             }
@@ -155,6 +156,15 @@ impl Evaluator<'_> {
 /// Whether a value is a roll, or a list with one in it.
 pub(super) fn has_dice(datum: &Datum) -> bool {
     matches!(datum, Datum::Dice(_)) || (matches!(datum, Datum::List(_)) && datum.items().iter().any(has_dice))
+}
+
+/// The work of the means that stand for the rolls in a value, where it is put into a text.
+fn work_of_showing_dice(datum: &Datum) -> usize {
+    match datum {
+        Datum::Dice(dice) => dice.work_of_showing(),
+        Datum::List(list) => list.items.iter().map(work_of_showing_dice).sum(),
+        _ => 0,
+    }
 }
 
 /// The functions that need nothing but their arguments.

@@ -23,11 +23,14 @@ const MOST_RECORDED: usize = 16;
 /// The most characters of a formula that the roll which it makes is shown with.
 const LONGEST_WRITTEN: usize = 400;
 
+/// The results of a pool, and one fall of each as a list.
+type ResultsWithFalls = (Arc<PoolResults>, Rc<[Datum]>);
+
 /// What one `chance` or `roll` has worked out about its pools. An inner one is met for each result of an outer one.
 #[derive(Default)]
 pub(super) struct KnownPools {
     dice: FxHashMap<Handful, Rc<PoolDice>>,
-    results: FxHashMap<(Handful, Features), (Arc<PoolResults>, Rc<[Datum]>)>,
+    results: FxHashMap<(Handful, Features), ResultsWithFalls>,
 }
 
 /// What follows a `for` of `chance` or `roll`: the other clauses, and the formula before them all.
@@ -88,7 +91,7 @@ impl Evaluator<'_> {
         known: &mut KnownPools,
         whole: &mut Option<Span>,
         span: Span,
-    ) -> Outcome<(Arc<PoolResults>, Rc<[Datum]>)> {
+    ) -> Outcome<ResultsWithFalls> {
         let math = |error| Fault::math(error, span);
         if !known.dice.contains_key(&handful) {
             known.dice.insert(handful.clone(), PoolDice::new(&handful, &mut self.work).map_err(math)?.into());
@@ -151,8 +154,8 @@ fn with_a_cheaper_way(fault: Fault, pool: Span, whole: Option<Span>) -> Fault {
              fixed places such as `p[1]`, `largest_set(p)` and `longest_run(p)`.",
         ),
         None => problem.help(
-            "Ask about fewer dice, or fewer things at once. One count is cheaper as `successes(50d10, 8..)`, and the \
-             sum of the highest dice as `50d10kh5`.",
+            "Ask about fewer dice, or fewer things at once. One count is cheaper as `successes(50d10, 8..)`, the sum of \
+             the highest dice as `50d10kh5`, and the sum of all as `50d10`.",
         ),
     })
 }

@@ -92,7 +92,8 @@ fn built_in_function(text: &str, offset: usize) -> Option<Hover> {
             && next.kind == TokenKind::OpenParenthesis
     })?;
     let (_, usage) = BUILT_IN_FUNCTIONS.into_iter().chain([THROW]).find(|(known, _)| *known == name.text(text))?;
-    let description = Some("A built-in function.".to_owned());
+    let description =
+        Some(super::describe::dice_function(name.text(text)).unwrap_or("A built-in function.").to_owned());
     Some(Hover { range: name.range(), signature: usage.into(), description, ..Hover::default() })
 }
 

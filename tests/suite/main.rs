@@ -30,6 +30,7 @@ mod mistakes;
 mod odds;
 mod options;
 mod out_of_work;
+mod pools;
 mod properties;
 mod reading_blocks;
 #[cfg(feature = "web")]

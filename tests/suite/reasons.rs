@@ -258,3 +258,14 @@ fn a_clerics_spells_are_traced_to_the_levels_that_gave_them() {
     let text = Project::new().run(&["explain", "besm", "Cleric.spell_counts", "--character", "Brokk"]).fine();
     assert!(text.contains("3  Gained at level 1") && text.contains("1  Gained at level 3"), "{text}");
 }
+
+#[test]
+fn a_pool_is_explained_by_one_fall_of_its_dice() {
+    let glitch = "skill = 2\nx = chance(count(f for f in p if f == 1) == count(p) for p in pool((skill)d6))";
+    let lines = explained(&Project::new().file("game.rules", glitch), &["x"]).join("\n");
+    for words in ["a pool of 2d6", "dice that show 1 (2)", "the number of dice (2)", "show 1 and 1", "2 Skill"] {
+        assert!(lines.contains(words), "{lines}");
+    }
+    let hits = reasons_of_x("skill = 2\ntarget = 5\nx = successes((skill)d6, target..)");
+    assert!(hits[0].contains("how many of") && hits[0].contains("show Target 5 or more"), "{hits:?}");
+}

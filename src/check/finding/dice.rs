@@ -6,9 +6,15 @@ use crate::{dice::NoHandful, source::Span};
 pub(in crate::check) enum DiceFinding {
     /// `pool` stands anywhere but after the `in` of `chance` or `roll`.
     MisplacedPool,
+    /// An unknown name is dice as another tool writes them, such as `dF`.
+    Foreign,
     NoPool(NoHandful),
     /// A number stands where faces are needed.
     LoneFace,
+    /// `count(d6 == 1 for i in 1..8)` inside `chance`, which is the length of the list.
+    CountsConditionsOnDice,
+    /// `x == 1` after the `if` of a list inside `chance`, where `x` names dice that nothing rolls.
+    ComparesOddsInChance,
     /// `8d4kh4!`
     ExplodesAfterKeeping,
     /// The sum of `dice` is compared, where those that show `faces`, a range, were probably to be counted.

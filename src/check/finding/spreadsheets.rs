@@ -99,6 +99,8 @@ pub(in crate::check) enum CellDoubt {
     ReadAsFraction { may_be_fraction: bool },
     /// `a; b` is read as one item.
     UnpartedList,
+    /// `8d4kh4!` is read as `8d4!kh4`.
+    ExplodesAfterKeeping,
     /// `1st` is read as a text, and with a block would be of this type.
     ReadAsText(Type),
     /// The key `00` is read as 0.

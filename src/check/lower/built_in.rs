@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Lower, Typed, operators::numeric_domain};
 use crate::{
-    check::finding::{Alternatives, CallFinding, ForeignFunction},
+    check::finding::{Alternatives, CallFinding, DiceFinding, ForeignFunction},
     program::{Builtin, Domain, Symbol, Term, TermKind, Type},
     source::Span,
     syntax::{Argument, Expr, ExprKind, Name},
@@ -158,7 +158,12 @@ impl Lower<'_, '_> {
             ("count", _) if item == Type::Bool => {
                 return self.fail(CallFinding::CountsConditions.at(list.term.span));
             }
-            ("count", _) => (Builtin::Count, Type::Int),
+            ("count", _) => {
+                if item == Type::Event {
+                    self.checker.report.add(DiceFinding::CountsConditionsOnDice.at(list.term.span));
+                }
+                (Builtin::Count, Type::Int)
+            }
             ("sum", Some(domain)) => (Builtin::Sum(domain), total),
             ("product", Some(domain)) => (Builtin::Product(domain), total),
             ("min", _) if is_ordered => (Builtin::Min(domain.unwrap_or(Domain::Other)), item.optional()),

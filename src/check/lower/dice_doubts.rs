@@ -2,13 +2,20 @@
 
 use super::Lower;
 use crate::{
-    check::finding::DiceFinding,
+    check::finding::{DiceFinding, Finding},
     dice::Keep,
     source::Span,
-    syntax::{Expr, ExprKind, Infix, Link},
+    syntax::{self, Expr, ExprKind, Infix, Link, Name},
 };
 
 impl Lower<'_, '_> {
+    /// The error for an unknown name such as `dF` or `d20r1`.
+    pub(super) fn foreign_dice(&self, name: &Name) -> Option<Finding> {
+        let is_dice = name.text == "dF" || name.text.contains(|letter: char| letter.is_ascii_digit());
+        let text = &self.checker.sources.file(name.span.file).text;
+        syntax::foreign_dice(text, name.span).filter(|_| is_dice).map(|_| DiceFinding::Foreign.at(name.span))
+    }
+
     /// Warns of `8d4kh4!`, whose dice explode before any is kept.
     pub(super) fn doubt_order_of_dice(&mut self, span: Span, keep: Keep) {
         if keep != Keep::All && self.source(span).ends_with('!') {

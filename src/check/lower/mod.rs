@@ -67,6 +67,8 @@ pub(super) struct Lower<'c, 'a> {
     /// Whether an earlier line of the test is a `do`, or may have been meant as one.
     pub has_met_do: bool,
     in_chance: bool,
+    /// Whether the formula is written inside `chance(…)`, also where dice cannot be compared.
+    is_within_chance: bool,
 }
 
 /// A parameter, or a name bound by `let` or `for`.
@@ -103,6 +105,7 @@ impl<'a> Checker<'a> {
             may_throw: false,
             has_met_do: false,
             in_chance,
+            is_within_chance: false,
         }
     }
 }

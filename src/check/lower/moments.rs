@@ -103,9 +103,10 @@ impl Lower<'_, '_> {
         };
         self.scoped(|this| {
             let generators = this.generators(clauses, true);
-            let was = std::mem::replace(&mut this.in_chance, true);
+            let was = (this.in_chance, this.is_within_chance);
+            (this.in_chance, this.is_within_chance) = (true, true);
             let condition = this.truth(condition).term;
-            this.in_chance = was;
+            (this.in_chance, this.is_within_chance) = was;
             Typed::new(span, TermKind::Chance(Box::new(condition), generators), Type::Number)
         })
     }

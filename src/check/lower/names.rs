@@ -235,7 +235,7 @@ impl Lower<'_, '_> {
         if !self.checker.report.worth_suggesting() {
             return self.fail(unknown_name(name, Sought::Anything, Suggestion::default()));
         }
-        if let Some(finding) = self.wrongly_joined(name) {
+        if let Some(finding) = self.wrongly_joined(name).or_else(|| self.foreign_dice(name)) {
             return self.fail(finding);
         }
         let word = match text.to_lowercase().as_str() {

@@ -2,7 +2,7 @@
 
 use super::{Lower, Typed};
 use crate::{
-    check::finding::{Alternatives, Finding, FormulaFinding, TypeFinding},
+    check::finding::{Alternatives, DiceFinding, Finding, FormulaFinding, TypeFinding},
     program::{Datum, Domain, Step, Symbol, Term, TermKind, Type},
     source::Span,
     syntax::{Expr, ExprKind, Infix, Link, Name, Prefix},
@@ -197,6 +197,11 @@ impl Lower<'_, '_> {
     fn refuse_roll_against_number(&mut self, span: Span, roll: &Typed, other: &Type) {
         if roll.ty == Type::Dice && *other == Type::Int && matches!(roll.term.folded(), Some(Datum::Dice(_))) {
             self.fail(FormulaFinding::RollIsNeverNumber.at(span));
+        } else if self.is_within_chance
+            && (&roll.ty, other) == (&Type::Dice, &Type::Int)
+            && matches!(roll.term.kind, TermKind::Local(_))
+        {
+            self.checker.report.add(DiceFinding::ComparesOddsInChance.at(span));
         }
     }
 

@@ -57,6 +57,9 @@ impl Lower<'_, '_> {
                 if table.mark_evidence.leaves_doubt(raw, table.cells.notation) {
                     report.cell_doubt(cell, CellDoubt::UnclearMark);
                 }
+                if *ty.innermost() == Type::Dice && explodes_after_keeping(&raw.text.to_lowercase()) {
+                    report.cell_doubt(cell, CellDoubt::ExplodesAfterKeeping);
+                }
                 if ty.depth() == 0 && !cell.column.has_stated_type() && cell.style(false).has_slashed_list(&raw.text) {
                     report.cell_doubt(
                         cell,
@@ -137,4 +140,9 @@ impl Lower<'_, '_> {
             ref several => Err(CellFault::SeveralEntries(several.iter().map(|(_, entry)| *entry).collect())),
         }
     }
+}
+
+/// Whether a `!` follows the letters that keep or drop dice, as in `8d4kh4!`.
+fn explodes_after_keeping(dice: &str) -> bool {
+    dice.match_indices('!').any(|(at, _)| dice[..at].trim_end_matches(char::is_numeric).ends_with(['h', 'l']))
 }

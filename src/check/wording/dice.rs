@@ -8,6 +8,9 @@ use crate::{
     source::Span,
 };
 
+const HOW_TO_COUNT: &str = "To count the dice that show a face, write `successes(8d6, [1])`. For several questions about \
+    the same dice, name them: `chance(count(f for f in p if f == 1) > 4 for p in pool(8d6))`.";
+
 impl Wording<'_> {
     pub(super) fn dice(&self, span: Span, finding: &DiceFinding) -> Problem {
         let text = self.quote(span);
@@ -18,6 +21,8 @@ impl Wording<'_> {
                 "Keep the dice as they are, such as `5d6`, and name their faces where you ask: \
                  `chance(p[1] == 6 for p in pool(5d6))`.",
             ),
+            DiceFinding::Foreign => crate::syntax::foreign_dice(&self.sources.file(span.file).text, span)
+                .expect("the checker has found them"),
             DiceFinding::NoPool(reason) => no_pool_problem(span, *reason),
             DiceFinding::LoneFace => type_error(
                 span,
@@ -26,6 +31,14 @@ impl Wording<'_> {
                     "Write `[{text}]` for that face alone, `{text}..` for it and above, or `..{text}` for it and below."
                 ),
             ),
+            DiceFinding::CountsConditionsOnDice => {
+                Problem::warning(Code::TypeMismatch, span, "This counts every one of these, however the dice fall")
+                    .help(HOW_TO_COUNT)
+            }
+            DiceFinding::ComparesOddsInChance => {
+                Problem::warning(Code::TypeMismatch, span, "This compares the odds of both sides, and rolls nothing")
+                    .help(HOW_TO_COUNT)
+            }
             DiceFinding::ExplodesAfterKeeping => {
                 let written = self.source(span).trim_end_matches('!');
                 let (dice, keep) = written.split_at(written.rfind(['k', 'd']).unwrap_or_default());

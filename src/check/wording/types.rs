@@ -67,7 +67,10 @@ impl Wording<'_> {
             }
             TypeFinding::NotAList(found) => {
                 let help = match found {
-                    Type::Dice => "A roll is named only inside `roll(…)` or `chance(…)`: `roll(r + 1 for r in d20)`.",
+                    Type::Dice => {
+                        "A roll is named only inside `roll(…)` or `chance(…)`: `roll(r + 1 for r in d20)`. \
+                        There, `for p in pool(8d6)` makes `p` the list of what each die shows."
+                    }
                     Type::Int => &format!("To count up to it, write `1..{text}`."),
                     _ => "A list stands in brackets: `[a, b]`.",
                 };

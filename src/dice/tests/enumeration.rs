@@ -38,7 +38,11 @@ fn one_die(sides: i64, explosions: u32) -> Chances {
 
 fn pool(count: usize, sides: i64, keep: Keep, explodes: bool) -> (Dice, Chances) {
     let die = one_die(sides, if explodes { 9 } else { 0 });
-    let falls = std::iter::repeat_n(&die, count).multi_cartesian_product().map(|fall| {
+    (Dice::pool(count as i64, sides, keep, explodes).unwrap(), kept_sum(&die, count, keep))
+}
+
+fn kept_sum(die: &Chances, count: usize, keep: Keep) -> Chances {
+    let falls = std::iter::repeat_n(die, count).multi_cartesian_product().map(|fall| {
         let rising = fall.iter().map(|(face, _)| **face).sorted();
         let outcome = match keep {
             Keep::All => rising.sum(),
@@ -49,7 +53,7 @@ fn pool(count: usize, sides: i64, keep: Keep, explodes: bool) -> (Dice, Chances)
         };
         (outcome, fall.iter().fold(Number::from(1), |all, (_, chance)| all.multiply(chance).unwrap()))
     });
-    (Dice::pool(count as i64, sides, keep, explodes).unwrap(), tally(falls))
+    tally(falls)
 }
 
 fn keeps(dice: i64) -> [Keep; 5] {
@@ -93,6 +97,49 @@ fn conditional((a, p): (Dice, Chances), (b, q): (Dice, Chances), k: i64) -> (Dic
     let any = total(p.iter().filter(|(r, _)| counts(**r)).map(|(_, chance)| chance));
     let given = tally(p.iter().filter(|(r, _)| counts(**r)).map(|(r, chance)| (*r, chance.divide(&any).unwrap())));
     (roll, pairs(&given, &q, |r, y| if r % 2 == 0 { y } else { r * k }))
+}
+
+/// The chances of a chain of throws, each of which adds something and may lead on, with so many more to come at most.
+fn chain_of(die: &Chances, throw: &dyn Fn(i64) -> (i64, bool), more: u32) -> Chances {
+    let nothing: Chances = [(0, 1.into())].into();
+    let later = if more > 0 { chain_of(die, throw, more - 1) } else { nothing.clone() };
+    tally(die.iter().flat_map(|(face, chance)| {
+        let (added, leads_on) = throw(*face);
+        let rest = if leads_on { &later } else { &nothing };
+        rest.iter().map(move |(rest, of_rest)| (added + rest, chance.multiply(of_rest).unwrap()))
+    }))
+}
+
+fn some_faces() -> impl Strategy<Value = Faces> {
+    prop::collection::vec(-1..=5_i64, 0..=3).prop_map(Faces::of)
+}
+
+/// Up to three equal dice of any faces, which may be kept, rerolled and exploded; and the chances of one of them.
+fn changed_dice(may_keep: bool) -> impl Strategy<Value = (Dice, usize, Keep, Chances)> {
+    let faces = prop_oneof![
+        (1..=4_i64).prop_map(|sides| (1..=sides).collect_vec()),
+        prop::collection::vec(prop::sample::select(vec![-1, 0, 2, 3, 100]), 1..=3)
+    ];
+    let changes = prop::sample::subsequence(vec![Change::Reroll, Change::Explode, Change::Reroll], 0..=2);
+    (1..=3_usize, faces, 0..5_usize, changes, [some_faces(), some_faces()]).prop_map(
+        move |(count, faces, keep, changes, on)| {
+            let (sides, count) =
+                (faces.len() as i64, if changes.contains(&Change::Explode) { count.min(2) } else { count });
+            let keep = if may_keep && faces.iter().copied().eq(1..=sides) { keeps(1)[keep] } else { Keep::All };
+            let mut die = tally(faces.iter().map(|face| (*face, ratio(1, sides))));
+            let mut roll = Dice::of_equal_dice(count as i64, Die::listed(faces), keep).unwrap();
+            for (change, on) in changes.into_iter().zip(on) {
+                roll = roll.changed(change, &on, &mut Work::new()).unwrap();
+                die = match change {
+                    Change::Reroll => {
+                        pairs(&die, &die, |first, second| if on.contains(first) { second } else { first })
+                    }
+                    Change::Explode => chain_of(&die, &|face| (face, on.contains(face)), 9),
+                };
+            }
+            (roll, count, keep, die)
+        },
+    )
 }
 
 fn assert_agrees(roll: &Dice, chances: &Chances) {
@@ -148,5 +195,34 @@ proptest! {
             prop_assert_eq!(a.chance(&b, test, &mut Work::new()), Ok(expected));
         }
         prop_assert_eq!(a.same_odds(&b, &mut Work::new()), Ok(p == q));
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 100, rng_seed: RngSeed::Fixed(20), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn rerolled_and_exploded_dice_agree_with_enumeration((roll, count, keep, die) in changed_dice(true)) {
+        prop_assume!(die.len() <= 40);
+        let chances = kept_sum(&die, count, keep);
+        assert_agrees(&roll, &chances);
+        let rolled = Roller::new(1).roll(&roll);
+        prop_assert!(chances.contains_key(&rolled.total));
+        prop_assert_eq!(rolled.dice.iter().filter(|die| die.kept).map(RolledDie::total).sum::<i64>(), rolled.total);
+        prop_assert_eq!(parse_expression(FileId(0), &roll.to_string()).1, []);
+    }
+
+    #[test]
+    fn successes_agree_with_enumeration(
+        (first, count, _, die) in changed_dice(false), faces in some_faces(), again in some_faces()
+    ) {
+        let of_one = |die: &Chances| chain_of(die, &|face| (faces.contains(face).into(), again.contains(face)), 9);
+        let (other, of_other) = (d(1, 2).maximum(&d(1, 3)).unwrap(), pairs(&one_die(2, 0), &one_die(3, 0), i64::max));
+        let each = of_one(&die);
+        let chances = (0..count).fold(of_one(&of_other), |sum, _| pairs(&sum, &each, |x, y| x + y));
+        let handful = first.add(&other).unwrap().as_handful().unwrap();
+        let roll = handful.successes(faces.clone(), again.clone(), &mut Work::new()).unwrap();
+        assert_agrees(&roll, &chances);
+        prop_assert!(chances.contains_key(&Roller::new(1).roll(&roll).total));
     }
 }

@@ -13,6 +13,9 @@ fn frequencies_are_close_to_the_exact_odds() -> Result<(), MathError> {
         keeping(4, 6, Keep::DropLowest(1)),
         Dice::pool(2, 4, Keep::Lowest(1), true)?,
         d(1, 4).multiply(&d(1, 4))?.subtract(&d(1, 6))?.floor_divide(2)?.maximum(&d(1, 2))?,
+        keeping(3, 4, Keep::Highest(2)).changed(Change::Reroll, &Faces::of([1]), &mut Work::new())?,
+        Dice::with_faces(1, vec![-1, 2, 2, 5])?.changed(Change::Explode, &Faces::of([-1]), &mut Work::new())?,
+        d(2, 4).as_handful().unwrap().successes(Faces::of([3, 4]), Faces::of([4]), &mut Work::new())?,
         strike(),
         unequal_pair(),
     ] {

@@ -97,8 +97,10 @@ impl Survey<'_, '_> {
             unless_it_stops(outcome)?;
             by_face.push(items);
         }
-        self.need_total(stops, 1);
-        if worths(&by_face, used).is_some_and(|(worths, cap)| self.need_total(worths, cap)) {
+        self.need_total(stops, 1, pool)?;
+        if let Some((worths, cap)) = worths(&by_face, used)
+            && self.need_total(worths, cap, pool)?
+        {
             return Ok(());
         }
         // The list follows from how many dice lie on each run of faces that give the same items.
@@ -109,18 +111,23 @@ impl Survey<'_, '_> {
             return self.need_everything(pool);
         }
         for run in runs {
-            self.need_total((0..by_face.len()).map(|face| run.binary_search(&face).is_ok().into()).collect(), UNCAPPED);
+            self.need_total(
+                (0..by_face.len()).map(|face| run.binary_search(&face).is_ok().into()).collect(),
+                UNCAPPED,
+                pool,
+            )?;
         }
         Ok(())
     }
 
-    /// Notes a total over all dice, unless it could overflow.
-    pub(super) fn need_total(&mut self, worths: Vec<i64>, cap: i64) -> bool {
+    /// Notes a total over all dice, unless it could overflow. Says whether it has.
+    pub(super) fn need_total(&mut self, worths: Vec<i64>, cap: i64, span: Span) -> Outcome<bool> {
+        self.evaluator.spend(worths.len() / 2, span)?;
         let fits = fits(&worths, self.dice.count());
         if fits {
             self.need(Feature::Total(worths), cap);
         }
-        fits
+        Ok(fits)
     }
 }
 

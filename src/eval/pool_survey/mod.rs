@@ -127,7 +127,7 @@ impl Survey<'_, '_> {
                 Builtin::LongestRun => self.need(Feature::LongestRun, cap),
                 Builtin::First | Builtin::Max(_) => self.need_places(last.map(|_| (0, 1)).into_iter().collect()),
                 Builtin::Last | Builtin::Min(_) => self.need_places(last.map(|last| (last, 1)).into_iter().collect()),
-                Builtin::Sum(_) if self.need_total(self.dice.faces().to_vec(), cap) => {}
+                Builtin::Sum(_) if self.need_total(self.dice.faces().to_vec(), cap, list.span)? => {}
                 _ => return self.need_everything(list.span),
             }
             return Ok(());
@@ -165,8 +165,8 @@ impl Survey<'_, '_> {
                 if self.is_the_pool(operand, frame)
                     && let Some(Datum::Int(sought)) = self.fixed(first, frame)? =>
             {
-                self.need_total(self.dice.faces().iter().map(|face| (*face == sought).into()).collect(), 1);
-                Ok(())
+                let worths = self.dice.faces().iter().map(|face| (*face == sought).into());
+                self.need_total(worths.collect(), 1, whole.span).map(drop)
             }
             [Step { operator: operator @ (And | Or), .. }, ..] => {
                 for operand in [first].into_iter().chain(steps.iter().map(|step| &step.operand)) {

@@ -54,7 +54,8 @@ impl Survey<'_, '_> {
 
     /// Notes a sum of places, or each of them if the sum could overflow.
     pub(super) fn need_places(&mut self, places: Places) {
-        if fits(self.dice.faces(), places.len()) {
+        let ends = [self.dice.faces().first(), self.dice.faces().last()].map(|end| end.copied().unwrap_or(0));
+        if fits(&ends, places.len()) {
             let joined = |one: (usize, i64), next: (usize, i64)| {
                 if one.0 == next.0 { Ok((one.0, one.1 + next.1)) } else { Err((one, next)) }
             };

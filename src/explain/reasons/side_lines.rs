@@ -10,6 +10,7 @@ use super::{
     derivation::{Condition, Extreme, Form, Rival, Shared},
     draft::{Below, Draft},
     phrases::Mentions,
+    pools::THE_DICE,
 };
 use crate::program::Infix;
 
@@ -17,7 +18,7 @@ impl Reasoner<'_, '_> {
     /// The lines for what a phrase mentions.
     pub(super) fn lines_of_mentions(&mut self, mentions: &Mentions) -> Vec<Draft> {
         let mut lines = Vec::new();
-        let is_the_roll = |source: &Shared| matches!(&source.form, Form::Described(words, _) if words == THE_ROLL);
+        let is_the_roll = |source: &Shared| matches!(&source.form, Form::Described(words, _) if words == THE_ROLL || words == THE_DICE);
         for source in mentions.sources.iter().filter(|source| !is_the_roll(source)) {
             let mut line = self.line(source);
             line.is_optional = source.key().is_some() && line.house_rule.is_none();

@@ -85,6 +85,9 @@ impl Reasoner<'_, '_> {
     }
 
     fn derive_by_kind(&mut self, term: &Term, trace: &Trace, scope: &mut Scope) -> Option<Shared> {
+        if let Some(words) = self.reading_of_the_dice(term, trace, scope) {
+            return Some(self.by_what_it_reads(&words, trace, scope));
+        }
         let (program, parts) = (self.evaluator.program, &mut trace.parts.iter());
         let form = match &term.kind {
             TermKind::Constant(_) | TermKind::This | TermKind::Pick(..) | TermKind::RollOn(_) => Form::Constant,

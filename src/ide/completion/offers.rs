@@ -237,7 +237,10 @@ impl<'a> Offers<'a> {
         }
         self.all_of(Rank::Usual, &program.names.functions, Symbol::Definition);
         self.all_of(Rank::Usual, &program.names.tables, Symbol::Table);
-        let functions = BUILT_IN_FUNCTIONS.map(|(name, usage)| Completion::new(name, Category::Function, usage));
+        let functions = BUILT_IN_FUNCTIONS.map(|(name, usage)| Completion {
+            description: crate::ide::describe::dice_function(name).map(Into::into),
+            ..Completion::new(name, Category::Function, usage)
+        });
         self.found.extend(functions.map(|function| (Rank::Usual, function)));
         let throw = Completion::new(THROW.0, Category::Function, THROW.1);
         self.found.extend((self.site.context == Context::Action).then_some((Rank::Usual, throw)));

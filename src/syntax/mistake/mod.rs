@@ -8,6 +8,7 @@ mod comment;
 mod condition;
 mod declaration;
 mod fixed;
+mod foreign_dice;
 mod habit;
 mod name;
 mod number;
@@ -18,6 +19,7 @@ mod reading;
 mod row;
 
 pub(super) use fixed::*;
+pub(crate) use foreign_dice::foreign_dice;
 pub(crate) use place::misplaced_keyword;
 pub(super) use reading::*;
 pub(super) use row::*;
@@ -62,6 +64,7 @@ const GUESSES: &[fn(&Mistake<'_>) -> Option<Problem>] = &[
     name::impossible_name,
     name::spaced_declaration,
     number::separator,
+    foreign_dice::of_other_tools,
     number::dice,
     number::letters_after_digits,
     habit::single_quotes,

@@ -62,7 +62,7 @@ pub fn dice(it: &Mistake<'_>) -> Option<Problem> {
         return is_like_dice.then(|| {
             error(it.span(at), format!("`{}` is not a way to write dice", it.shown(at))).help(
                 "Dice look like `2d6`, `4d6kh3` (keep the highest), `4d6dl1` (drop the lowest) or `d6!`. \
-                 For sides that a formula gives, write `dice(2, sides)`.",
+                 For sides that a formula gives, write `dice(2, sides)`, and for other faces `dice(2, [0, 0, 1])`.",
             )
         });
     }

@@ -105,3 +105,12 @@ fn the_examples_of_a_book_can_be_picked() {
     assert_eq!(editor.result("rules/characters", file)["current"], "Elder");
     assert_eq!(hints(&mut editor), ["= 960"]);
 }
+
+#[test]
+fn a_function_on_dice_is_offered_and_says_what_it_does() {
+    let mut editor = Editor::new();
+    assert_holds(hover(editor.house("x = succ$0esses(7d10, 8..)")), &["again = faces", "How many of the dice"]);
+    assert_holds(hover(editor.house("x = chance($0p[1] > 3 for p in pool(2d6))")), &["p: [Int]"]);
+    let offers = editor.house("x = chance(true for p in $0").ask("completion", json!({}));
+    assert_holds(offers["items"].to_string(), &["pool(dice)", "highest first"]);
+}

@@ -2,6 +2,7 @@
 
 mod generate;
 mod owned;
+mod pools;
 mod reasons;
 
 use std::cell::Cell;

@@ -117,6 +117,10 @@ impl Wording<'_> {
                 let otherwise = format!("If it is a fraction, the line `{}` says so.", line_for(cell, "Number", ""));
                 several_numbers(problem, cell, if *may_be_fraction { &otherwise } else { "" })
             }
+            CellDoubt::ExplodesAfterKeeping => {
+                let problem = warning(format!("The dice `{shown}` explode first, and are kept or dropped afterwards"));
+                Problem { code: Code::DiceOrder, ..problem }.help("If you mean that, write the `!` first: `8d4!kh4`.")
+            }
             CellDoubt::UnpartedList => {
                 let sign = if raw.text.contains(';') { ';' } else { '/' };
                 let problem = warning(format!("`{shown}` is not parted into items at its `{sign}`"));
