@@ -52,7 +52,7 @@ impl Evaluator<'_> {
             Datum::Bool(truth) => write!(text, "{truth}"),
             Datum::Int(whole) => write!(text, "{whole}"),
             Datum::Number(number) => write!(text, "{number}"),
-            Datum::Dice(dice) if style == Style::Words && dice.is_brief_in_texts() => {
+            Datum::Dice(dice) if style != Style::Code && dice.is_brief_in_texts() => {
                 write!(text, "{}", dice.in_brief(false))
             }
             Datum::Dice(dice) => write!(text, "{dice}"),
