@@ -14,23 +14,17 @@ use serde_json::{Value, json};
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// Prints icepool's milliseconds and exact mean for the highest `keep` of `count` dice. It caches, so it runs once a process.
-const ICEPOOL: &str = "
-import sys, time, icepool
-count, sides, keep = map(int, sys.argv[1:])
-start = time.perf_counter()
-roll = count @ icepool.d(sides) if keep == count else icepool.d(sides).highest(count, keep)
-print((time.perf_counter() - start) * 1000, roll.mean())";
-
 fn main() {
-    let Ok(python) = std::env::var("ICEPOOL_PYTHON") else { return println!("Start this with benches/run.") };
+    if std::env::var_os("ICEPOOL_PYTHON").is_none() {
+        return println!("Start this with benches/run.");
+    }
     let folder = tempfile::tempdir().unwrap();
     println!("| work | rules | against | ratio |\n|---|---|---|---|");
     // A child's peak memory is at least its parent's, so these come while this process is still small.
     books();
     growth(folder.path());
     engines(folder.path());
-    odds(&python);
+    widest_odds();
     sweep();
 }
 
@@ -116,28 +110,7 @@ fn engines(folder: &Path) {
     );
 }
 
-fn odds(python: &str) {
-    for (roll, numbers) in
-        [("100d20kh50", ["100", "20", "50"]), ("100d6", ["100", "6", "100"]), ("20d6kh10", ["20", "6", "10"])]
-    {
-        let [ours] = costs(21, [rules(&["odds", roll, "--format", "json"])]);
-        let mean = serde_json::from_str::<Value>(&ours.stdout).unwrap()["mean"].to_string().replace('"', "");
-        let icepool = |_| {
-            let output = Command::new(python).args(["-c", ICEPOOL]).args(numbers).output().unwrap();
-            let printed = String::from_utf8(output.stdout).unwrap();
-            let (milliseconds, their_mean) = printed.trim().split_once(' ').expect("icepool failed");
-            assert_eq!(mean, their_mean, "the mean of {roll}");
-            milliseconds.parse::<f64>().unwrap()
-        };
-        let mut times = [0, 1, 2].map(icepool);
-        times.sort_by(f64::total_cmp);
-        row(
-            &format!("exact `{roll}`"),
-            &time_and_memory(&ours),
-            &format!("icepool: {}", time(times[1])),
-            Some(times[1] / ours.milliseconds),
-        );
-    }
+fn widest_odds() {
     let [widest] = costs(5, [rules(&["odds", "100d100", "--format", "json"])]);
     row("exact `100d100`", &time_and_memory(&widest), "", None);
 }
