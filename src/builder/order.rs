@@ -71,6 +71,10 @@ impl Rank {
         let stage = match taker {
             Some(taker) => Stage::of(program, taker),
             None if is_owned => Stage::OfOtherOwners,
+            // One that opens with another pick, as a subrace does, stands with the single choices.
+            None if own == Stage::Budget && program[id].ty().is_optional() && !program[id].each_level => {
+                Stage::SingleChoice
+            }
             None => own,
         };
         let (leader, follows_the_sheet) = (taker.unwrap_or(id), matches!(stage, Stage::SingleChoice | Stage::Input));

@@ -175,6 +175,14 @@ fn a_candidate_has_its_cost_and_why_it_is_barred() {
 }
 
 #[test]
+fn what_is_granted_anyway_is_not_offered_for_a_budget() {
+    let (_, mut builder) = hero_with("class Monk { grant Dodge }", "  class = Monk\n  might = 13\n  level 2 {}\n");
+    let rows = builder.candidates("feats", 2).unwrap().rows;
+    let rows: Vec<_> = rows.iter().map(|row| (row.label.as_str(), row.can_take, row.reasons.join("|"))).collect();
+    assert_eq!(rows, [("Cleave", true, String::new()), ("Dodge", false, "Monk gives this already".into())]);
+}
+
+#[test]
 fn costs_show_without_a_budget_too() {
     let (_, mut builder) = hero_with("choice perks: [feat] { cost = it.price }", "  might = 13\n  perks = [Cleave]\n");
     let list = builder.candidates("perks", 1).unwrap();

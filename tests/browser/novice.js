@@ -110,6 +110,7 @@ export async function followThePage(page, level, watch) {
     if (await has("#candidates")) await choose();
     else if (await has("#draft")) await takeDraft();
     else if (await has(".group:focus-within")) await raiseScores();
+    else if (await has(".choice:focus-within .picks button")) await click(".choice:focus-within .picks button");
     else if (await has(".items:focus-within")) {
       const list = page.locator(".items:focus-within");
       await list.locator(".blank select").selectOption({ index: (await list.locator(".item").count()) + (turn % 2) });

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{CharacterAtStep, ChoiceControl, EntryFacts, Filter, HeldPick};
+use super::{CharacterAtStep, ChoiceControl, EntryFacts, Filter, HeldPick, as_a_sentence};
 use crate::{
     builder::{
         Builder, FormValue,
@@ -11,7 +11,7 @@ use crate::{
         values,
     },
     diagnostic::Code,
-    eval::Step,
+    eval::{NOW, Step, Style},
     legality::{Comparison, Refusal},
     number::Number,
     program::{Datum, EntryId, Owner, PickId, Type},
@@ -35,7 +35,7 @@ pub(crate) enum Standing {
     Legal,
     /// Only a budget is in the way.
     TooDear,
-    /// A requirement or its `max_copies` is in the way.
+    /// A requirement or its `max_copies` is in the way, or it is granted anyway.
     Barred,
     /// It is not among what the choice offers.
     NotOffered,
@@ -141,6 +141,15 @@ impl CharacterAtStep<'_> {
         picks
     }
 
+    /// The label of what grants a pick, if that leaves no room for another copy.
+    fn giver_of(&mut self, pick: PickId) -> Option<String> {
+        let (entry, world) = (self.evaluator.entry_of(pick), self.world);
+        let span = self.evaluator.program[entry].about.span;
+        let grants = self.evaluator.ask(world, span, |evaluator| evaluator.granted(world, span)).0.ok()??;
+        let giver = grants.granted_copies.iter().find(|granted| granted.canonical == pick)?.giver;
+        (!self.is_repeatable(entry)).then(|| self.evaluator.brief(&Datum::Pick(giver), Style::Words))
+    }
+
     fn row(
         &mut self,
         choice: InputOrChoice,
@@ -167,7 +176,14 @@ impl CharacterAtStep<'_> {
         let reasons = candidate.reasons.iter().filter(is_telling).collect_vec();
         let fails_a_requirement = reasons.iter().any(|reason| reason.code == Code::Requirement);
         let may_need_several = is_list && fails_a_requirement && self.is_repeatable(entry);
-        let costs = if self.has_costs(choice) { costs(&candidate) } else { Vec::new() };
+        let mut costs = if self.has_costs(choice) { costs(&candidate) } else { Vec::new() };
+        let uses_something_up = match is_list {
+            true => control.budget.is_some() && costs.iter().any(|cost| *cost > Number::from(0)),
+            false => self.step != NOW,
+        };
+        let giver = (uses_something_up && held.is_none()).then(|| self.giver_of(pick)).flatten();
+        let is_available = candidate.available && giver.is_none();
+        costs.retain(|cost| is_list || *cost != Number::from(1));
         let least_copies =
             least_copies(&candidate).filter(|_| may_need_several && self.requires_copies(choice.definition, entry));
         let price =
@@ -175,7 +191,7 @@ impl CharacterAtStep<'_> {
         let is_too_dear = price.zip(self.budget(choice, self.step)).is_some_and(|(price, budget)| price > budget.left);
         let standing = match () {
             () if is_too_dear => Standing::TooDear,
-            () if candidate.available || is_own || is_current || least_copies.is_some() => Standing::Legal,
+            () if is_available || is_own || is_current || least_copies.is_some() => Standing::Legal,
             () if candidate.only_costs_too_much() => Standing::TooDear,
             () if reasons.iter().any(|reason| reason.code == Code::NotAllowed) => Standing::NotOffered,
             () => Standing::Barred,
@@ -193,8 +209,10 @@ impl CharacterAtStep<'_> {
             copies: candidate.copies,
             held,
             is_current,
-            can_take: (candidate.available && !is_current) || (least_copies.is_some() && !is_too_dear),
-            reasons: reasons.into_iter().filter(|_| least_copies.is_none()).map(in_one_line).collect(),
+            can_take: (is_available && !is_current) || (least_copies.is_some() && !is_too_dear),
+            reasons: (giver.map(|giver| format!("{giver} gives this already")).into_iter())
+                .chain(reasons.into_iter().filter(|_| least_copies.is_none()).map(in_one_line))
+                .collect(),
             is_at_most: candidate.reasons.iter().any(|reason| reason.code == Code::TooManyCopies),
             may_need_several: may_need_several && !has_options && candidate.copies == 0,
             has_options,
@@ -226,8 +244,7 @@ fn least_copies(candidate: &Candidate) -> Option<u16> {
 
 /// A reason as a sentence without code.
 fn in_one_line(reason: &Refusal) -> String {
-    let mut letters = reason.message.chars();
-    let message = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>();
+    let message = as_a_sentence(&reason.message);
     let breaks = reason.breaks.as_ref().map(|other| format!("Would break {other}: ")).unwrap_or_default();
     let facts = reason.facts.as_ref().filter(|_| reason.quotes_condition).map(|facts| format!(" ({facts})"));
     format!("{breaks}{message}{}", facts.unwrap_or_default()).replace('`', "")

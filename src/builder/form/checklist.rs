@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{CharacterAtStep, ControlPlace, choices::amount};
+use super::{CharacterAtStep, ControlPlace, as_a_sentence, choices::amount};
 use crate::{
     builder::{
         Builder,
@@ -164,7 +164,7 @@ impl CharacterAtStep<'_> {
                     Some(_) => TaskKind::Advice,
                     None => TaskKind::Note,
                 };
-                vec![Task::new(kind, self.in_words(finding), places)]
+                vec![Task::new(kind, as_a_sentence(&self.in_words(finding)), places)]
             }
         }
     }
@@ -183,7 +183,9 @@ impl CharacterAtStep<'_> {
         }
         let task = |(step, left): (Step, Number)| {
             let place = self.place_to_give(choice, step);
-            Task::new(TaskKind::Unused, format!("{}: {} left", place.label, amount(&left)), [place])
+            let is_list = self.evaluator.program[choice.definition].ty().item().is_some();
+            let words = if is_list { format!("{}: {} left", place.label, amount(&left)) } else { place.label.clone() };
+            Task::new(TaskKind::Unused, words, [place])
         };
         parts.into_iter().filter(|(_, left)| *left > zero).map(task).collect()
     }

@@ -100,7 +100,9 @@ impl Builder {
             Ok((_, mut character)) => {
                 let (_, findings) = character.sheet_and_findings();
                 let mut afterwards = CharacterAtStep::new(character.evaluator(), &subject, step);
-                let errors = findings.iter().filter(|finding| finding.is_error());
+                let errors = findings
+                    .iter()
+                    .filter(|finding| finding.is_error() || matches!(finding, Finding::AlreadyGranted { .. }));
                 form.reasons =
                     errors.filter_map(|error| afterwards.new_reason(error, &known, &form.pick_label)).collect();
                 // The picks of the new character have other numbers.

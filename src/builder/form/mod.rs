@@ -110,3 +110,9 @@ impl<'a> CharacterAtStep<'a> {
 fn description(about: &crate::program::About) -> Option<String> {
     about.doc.as_ref().map(ToString::to_string)
 }
+
+/// A book's message with a capital letter at its start.
+fn as_a_sentence(message: &str) -> String {
+    let mut letters = message.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}

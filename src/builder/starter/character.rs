@@ -85,7 +85,9 @@ pub(crate) fn character(
         () if !has_levels => 0,
         () if program[item.id].in_play => 2,
         () => usize::from(
-            program[item.id].each_level || item.is_owned(program) || matches!(item.stage, Stage::Budget | Stage::List),
+            program[item.id].each_level
+                || item.is_owned(program)
+                || (matches!(item.stage, Stage::Budget | Stage::List) && !program[item.id].ty().is_optional()),
         ),
     };
     let [outside, first, today] = [0, 1, 2].map(|part| {
@@ -252,7 +254,9 @@ impl Item {
         let mut entries = plain_entries(program, kind).collect_vec();
         if let Some(slot) = slot {
             let tried = character.candidates_at(slot, 1).ok()?;
-            entries.retain(|entry| tried.iter().any(|(tried, candidate)| tried == entry && candidate.available));
+            entries.retain(|entry| {
+                tried.iter().any(|(tried, candidate)| tried == entry && candidate.available && candidate.copies == 0)
+            });
         }
         let names = entries.iter().map(|entry| program[*entry].about.name.as_str());
         let names = names.filter(|name| Some(*name) != value).collect_vec();
