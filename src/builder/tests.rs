@@ -150,6 +150,8 @@ fn advice_leads_to_the_points_that_it_counts() {
     let rule = "input waived: Int = 0\nrule R { warn \"points are left\" when spent + waived < 10 + might }";
     let (_, mut builder) = hero_with(&format!("{SCORES}{rule}"), "  might = 12\n");
     assert_eq!(places(&mut builder, TaskKind::Advice), [[at(1, "stat::Grit.base"), at(1, "waived"), at(1, "might")]]);
+    let rule = "input known: [feat]\nleft = might - count(known)\nrule R { warn \"more are known\" when left > 0 }";
+    assert_eq!(places(&mut hero_with(rule, "").1, TaskKind::Advice), [[at(1, "known")]]);
 }
 
 #[test]

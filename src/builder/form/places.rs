@@ -208,8 +208,8 @@ impl<'a> CharacterAtStep<'a> {
         cause.entry.is_some() || self.evaluator.program[cause.definition].owner == Owner::Sheet
     }
 
-    /// The controls of some causes. What makes the character who they are, such as a race, comes late. For what
-    /// `is_too_much`, that comes first which the character has a line for.
+    /// The controls of some causes. What makes the character who they are, such as a race, comes late, and a
+    /// list that the formula counts comes early. For what `is_too_much`, that comes first which has a line.
     fn places_of_causes(&mut self, causes: Vec<Cause>, step: Step, is_too_much: bool) -> Vec<ControlPlace> {
         let program = self.evaluator.program;
         let causes = causes.into_iter().unique().filter_map(|cause| Some((self.likeliest_target(cause, step)?, cause)));
@@ -217,11 +217,9 @@ impl<'a> CharacterAtStep<'a> {
             let definition = &program[target.definition];
             let (is_choice, changed) = (definition.choice().is_some(), self.step_of_change(*target, step));
             let is_single = is_choice && matches!(definition.ty(), Type::Entry(..));
-            (
-                cause.is_through_effect,
-                is_single,
-                is_too_much.then_some((changed.is_none(), cause.depth > 0, !is_choice)),
-            )
+            let is_near_list = definition.ty().item().is_some() && cause.depth <= 1;
+            let of_excess = is_too_much.then_some((changed.is_none(), cause.depth > 0, !is_choice));
+            (cause.is_through_effect, is_single, of_excess, !is_near_list)
         });
         let mut likeliest = likeliest.unique_by(|(target, _)| *target).enumerate().collect_vec();
         // After the likeliest, what the character has never touched cannot be too much.
