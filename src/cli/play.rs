@@ -39,7 +39,8 @@ pub(super) struct Do {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Your own dice: the total of each throw in turn, such as 7,12
-    #[arg(long, value_name = "TOTALS", value_delimiter = ',', value_parser = total, allow_hyphen_values = true, conflicts_with = "seed")]
+    #[arg(long, value_name = "TOTALS", value_delimiter = ',', value_parser = total, allow_hyphen_values = true)]
+    #[arg(conflicts_with = "seed")]
     throws: Option<Vec<i64>>,
     /// How to give the result
     #[arg(long, value_enum, default_value_t)]

@@ -94,7 +94,8 @@ impl Evaluator<'_> {
         let (program, Some(pick)) = (self.program, pick) else { return name.to_owned() };
         let has_it = |other| {
             let holder = crate::program::Owner::Entry(other);
-            !(program.fields_named(holder, name).is_empty() && program.actions_named(holder, name).is_empty())
+            !program.fields_named(holder, name).is_empty()
+                || !program.actions_named(holder, name).is_empty()
                 || !program[other].options.is_empty()
         };
         format!("{}.{name}", self.written_pick(pick, has_it))

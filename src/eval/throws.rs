@@ -10,8 +10,8 @@ use crate::{
     text::shorten,
 };
 
-/// Where the `throw`s of actions get their results: from a seed, or from a player who throws real dice. One of these can
-/// serve several actions in turn.
+/// Where the `throw`s of actions get their results: from a seed, or from a player who throws real dice. One of these
+/// can serve several actions in turn.
 #[derive(Clone, Debug, Default)]
 pub struct Throws {
     roller: Option<Roller>,

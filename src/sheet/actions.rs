@@ -46,8 +46,8 @@ pub struct ActionParameter {
     pub min: Option<Value>,
     /// The highest.
     pub max: Option<Value>,
-    /// All that it takes, or that its items may be, where those can be listed: by its `in`, as the entries of a kind, or
-    /// as `false` and `true`.
+    /// All that it takes, or that its items may be, where those can be listed: by its `in`, as the entries of a kind,
+    /// or as `false` and `true`.
     pub candidates: Option<Vec<Value>>,
 }
 

@@ -46,8 +46,8 @@ pub struct ActionOutcome {
 }
 
 impl Character {
-    /// The actions of its sheet, and then those of each pick that it has. Whether one would be refused shows only by doing
-    /// it, which a clone of the character can try.
+    /// The actions of its sheet, and then those of each pick that it has. Whether one would be refused shows only by
+    /// doing it, which a clone of the character can try.
     ///
     /// # Errors
     /// The work that is allowed for a character runs out.
@@ -57,12 +57,12 @@ impl Character {
         evaluator.limited(actions).whole().map_err(|limit| self.invalid(vec![*limit]))
     }
 
-    /// Does an action, such as `hurt(12)` or `Fire.cast()`, whole or not at all. [`Self::text_after_play`] gives the file
-    /// to save.
+    /// Does an action, such as `hurt(12)` or `Fire.cast()`, whole or not at all. [`Self::text_after_play`] gives the
+    /// file to save.
     ///
     /// # Errors
-    /// The call or the action has an error in its text, or `throws` lacks a result or has an impossible one. The character
-    /// is then unchanged, as it is after a refusal, which is an outcome and no error.
+    /// The call or the action has an error in its text, or `throws` lacks a result or has an impossible one. The
+    /// character is then unchanged, as it is after a refusal, which is an outcome and no error.
     pub fn do_action(&mut self, call: &str, throws: &mut Throws) -> Result<ActionOutcome, Error> {
         let span = self.sources.add_typed("action", call);
         let checked = check::typed_call(self.rulebook().program(), &self.sources, span.file).map_err(|problems| {

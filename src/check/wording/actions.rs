@@ -52,7 +52,8 @@ impl Wording<'_> {
                     )
             }
             ActionFinding::Discards { action, owner, lost } => {
-                Problem::warning(Code::Discards, span, format!("This discards `{}`", program.action_path(*action, *owner)))
+                let lost_name = program.action_path(*action, *owner);
+                Problem::warning(Code::Discards, span, format!("This discards `{lost_name}`"))
                     .related(*lost, "no longer used")
                     .help("To build on what each entry does itself, write `do previous()`.")
             }
@@ -117,7 +118,7 @@ impl Wording<'_> {
             ActionFinding::SetsEachLevel(definition) => not_allowed(
                 span,
                 format!("`{text}` is given at each level, so an action cannot set it"),
-                "An action changes only what holds now. Declare an input of its own for that, with `now` after its type.",
+                "An action changes only what holds now. Declare another input for that, with `now` after its type.",
             )
             .related(program[*definition].about.span, "declared with `each level`"),
             ActionFinding::ReplacesListChoice => not_allowed(

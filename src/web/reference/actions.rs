@@ -5,7 +5,10 @@ use maud::{Markup, html};
 use rustc_hash::FxHashMap;
 
 use super::{Reference, description, fact};
-use crate::program::{ActionId, ActionVersion, Owner, Program, Symbol};
+use crate::{
+    program::{ActionId, ActionVersion, Owner, Program, Symbol},
+    source::Span,
+};
 
 /// The actions that each kind and entry declares, replaces or amends.
 pub(super) type ActionsByOwner = FxHashMap<Owner, Vec<ActionId>>;
@@ -32,15 +35,24 @@ impl Reference<'_> {
         html! {
             @for &id in self.actions.get(&owner).into_iter().flatten().filter(|id| !has_article(id)) {
                 @let action = &self.program[id];
+                @let own = action.versions.iter().filter(|version| version.owner == owner);
                 @let anchor = self.addresses.anchor(Symbol::Action(id)).filter(|_| action.owner == owner);
                 (fact(&format!("Action: {}", action.about.label()), html! {
                     div id=[anchor] {
-                        @for version in action.versions.iter().filter(|it| it.owner == owner) { (description(&version.about)) }
+                        @for version in own { (description(&version.about)) }
                         (self.versions(id, owner))
                     }
                 }))
             }
         }
+    }
+
+    /// A statement of several lines with the spaces before it, so that its first line stands like its last.
+    fn with_its_indent(&self, span: Span) -> Span {
+        let sources = &self.program.sources;
+        let before = sources.text(Span { start: 0, end: span.start, ..span }).trim_end_matches([' ', '\t']);
+        let is_block = before.ends_with('\n') && sources.text(span).contains('\n');
+        if is_block { Span { start: before.len() as u32, ..span } } else { span }
     }
 
     /// What counts for a holder, and under that its own earlier versions.
@@ -50,7 +62,7 @@ impl Reference<'_> {
         let shown = all.take_while_inclusive(|version| version.amends || version.owner != holder);
         let marked = |version: &ActionVersion| {
             let is_added = version.about.book != self.book_of(holder).max(self.program[id].about.book);
-            html! { div.lines { (self.code(version.span)) @if is_added { (self.mark(version.about.book)) } } }
+            html! { div.lines { (self.code(self.with_its_indent(version.span))) @if is_added { (self.mark(version.about.book)) } } }
         };
         html! {
             @for (position, version) in shown.enumerate() {
