@@ -3,16 +3,25 @@
 use itertools::Itertools;
 
 use super::{Cell, Sheet};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::{
+    diagnostic::{Code, Diagnostic},
+    dice::{Dice, Keep},
+};
 
 /// "Level 8 · The game · A house rule".
 pub(crate) fn subtitle(sheet: &Sheet) -> String {
     sheet.level.map(|level| format!("Level {level}")).into_iter().chain(sheet.books.iter().cloned()).join(" · ")
 }
 
-/// A cell where it cannot be opened: its text, and then the dice that are thrown for it, unless it is those.
+/// A cell where it cannot be opened: its text, and then the dice that are thrown for it. They are left out where they
+/// say nothing new: if they are the cell's own value, or one plain die plus the bonus that it shows.
 pub(crate) fn with_its_dice(cell: &Cell) -> String {
-    let dice = cell.rolls.as_ref().map(|dice| dice.in_brief(false)).filter(|dice| *dice != cell.text);
+    let is_plain_check = |dice: &&Dice| {
+        let one_die = Dice::pool(1, dice.sides(), Keep::All, false);
+        cell.text == format!("{:+}", dice.flat()) && one_die.is_ok() && dice.without_flat().ok() == one_die.ok()
+    };
+    let dice = cell.rolls.as_ref().filter(|dice| !is_plain_check(dice)).map(|dice| dice.in_brief(false));
+    let dice = dice.filter(|dice| *dice != cell.text);
     dice.map_or_else(|| cell.text.clone(), |dice| format!("{} ({dice})", cell.text))
 }
 

@@ -127,8 +127,12 @@ fn every_format_has_the_maximum_and_the_dice() {
     let cells = &sheet("json").json()["sections"][0]["parts"][0]["values"];
     assert_eq!([&cells[0]["value"], &cells[0]["of"], &cells[1]["rolls"]], [&json!(35), &json!(47), &json!("1d20 + 3")]);
     for text in ["text", "md"].map(|format| sheet(format).fine()) {
-        assert!(text.contains("35 of 47") && text.contains("+3 (1d20 + 3)"), "{text}");
+        assert!(text.contains("35 of 47") && text.contains("+3") && !text.contains("d20"), "{text}");
     }
+    let rolls = "section Rolls { show 3 signed rolls 2d20kh1 + 3, 40 rolls d100, 2d6 rolls 2d6, first(1..0) rolls d4 }";
+    let text = Project::new().file("rolls.rules", rolls).run(&["sheet", "rolls.rules"]).fine();
+    assert!(text.contains("+3 (2d20kh1 + 3)") && text.contains("40 (1d100)"), "{text}");
+    assert!(!text.contains("(2d6)") && !text.contains("1d4"), "{text}");
     if cfg!(feature = "web") {
         let page = sheet("html").fine();
         for piece in ["<meter value=\"35\" max=\"47\"", "mean 13.5", "<h2>Most = <b>47</b>", "<h2>Save = <b>16</b>"] {
