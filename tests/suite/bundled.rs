@@ -36,6 +36,11 @@ fn ffd20() {
 }
 
 #[test]
+fn srd5() {
+    holds("srd5");
+}
+
+#[test]
 fn standard_library() {
     holds(concat!(env!("CARGO_MANIFEST_DIR"), "/stdlib"));
 }
