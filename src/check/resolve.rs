@@ -12,7 +12,7 @@ use crate::{
         ActionId, BookId, Candidates, CursorContext, DefinitionId, EntryId, KindId, Namespace, Owner, Program, Symbol,
         Type,
     },
-    source::Span,
+    source::{Origin, Span},
     suggest,
     syntax::{Name, TypeExpr, TypeKind},
 };
@@ -115,19 +115,23 @@ impl Resolver<'_, '_> {
 
     /// The first of the nearest declarations; it is an error if they are of several books.
     pub fn settle<T: Copy>(&mut self, nearest: &[(BookId, T)], name: &Name, symbol: fn(T) -> Symbol) -> Option<T> {
-        let &(book, first) = nearest.first()?;
+        let &(book, mut first) = nearest.first()?;
         if nearest.iter().any(|(other, _)| *other != book) {
-            self.clash(name, nearest.iter().map(|(_, thing)| symbol(*thing)));
+            first = self.settle_clash(name, nearest, symbol).unwrap_or(first);
         }
         self.report.refer(name.span, symbol(first));
         Some(first)
     }
 
-    /// Reports a name that books which do not use each other both declare.
-    pub fn clash(&mut self, name: &Name, symbols: impl Iterator<Item = Symbol>) {
-        self.report.add(
-            NameFinding::InSeveralBooks { name: name.text.clone(), declarations: symbols.collect() }.at(name.span),
-        );
+    /// Reports a name that books which do not use each other both declare. A bundled book may have gained it in a
+    /// release, so it gives way to one of the user's.
+    pub fn settle_clash<T: Copy>(&mut self, name: &Name, all: &[(BookId, T)], symbol: fn(T) -> Symbol) -> Option<T> {
+        let is_own = |(book, _): &&(BookId, T)| !matches!(self.program[*book].origin, Origin::Bundled(_));
+        let own = all.iter().filter(is_own).exactly_one().ok();
+        let declarations = all.iter().map(|(_, thing)| symbol(*thing)).collect();
+        let counts = own.map(|(book, _)| *book);
+        self.report.add(NameFinding::InSeveralBooks { name: name.text.clone(), declarations, counts }.at(name.span));
+        own.map(|(_, thing)| *thing)
     }
 
     /// The entry of this kind, or of a child kind, with this name.

@@ -158,7 +158,6 @@ pub(crate) struct About {
 #[derive(Clone, Debug)]
 pub(crate) struct Book {
     pub about: About,
-    #[cfg_attr(not(feature = "web"), allow(dead_code))]
     pub origin: Origin,
     pub files: Vec<FileId>,
     /// For each book, whether this one is it or uses it.

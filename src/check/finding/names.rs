@@ -36,6 +36,8 @@ pub(in crate::check) enum NameFinding {
     InSeveralBooks {
         name: SmolStr,
         declarations: Vec<Symbol>,
+        /// The user's book, if the others are bundled.
+        counts: Option<crate::program::BookId>,
     },
     InSeveralKinds {
         name: SmolStr,

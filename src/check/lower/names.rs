@@ -129,7 +129,7 @@ impl Lower<'_, '_> {
 
     /// The one meaning that counts. Several of equal rank are reported.
     pub(super) fn settle(&mut self, name: &Name, meanings: &[(crate::program::BookId, Meaning)]) -> Option<Meaning> {
-        let &(book, first) = meanings.first()?;
+        let &(book, mut first) = meanings.first()?;
         if meanings.len() > 1 {
             let entry =
                 |(_, meaning): &(_, Meaning)| if let Meaning::Entry(entry) = meaning { Some(*entry) } else { None };
@@ -141,8 +141,7 @@ impl Lower<'_, '_> {
                 return None;
             }
             if meanings.iter().any(|(other, _)| *other != book) {
-                self.resolver().clash(name, meanings.iter().map(|(_, meaning)| meaning.symbol()));
-                return None;
+                first = self.resolver().settle_clash(name, meanings, Meaning::symbol)?;
             }
         }
         self.checker.report.refer(name.span, first.symbol());

@@ -44,10 +44,16 @@ impl Wording<'_> {
                 unknown(self.not_found(name, &Sought::Entry(*wanted)))
                     .help(format!("`{name}` is {found}, not {needed}."))
             }
-            NameFinding::InSeveralBooks { name, declarations } => {
-                let problem = Problem::error(Code::AmbiguousName, span, format!("Two books declare `{name}`"))
-                    .note("this could be either")
-                    .help("Rename one of them, or let one book `use` the other, whose name then wins.");
+            NameFinding::InSeveralBooks { name, declarations, counts } => {
+                let message = format!("Two books declare `{name}`");
+                let problem = match counts {
+                    Some(own) => Problem::warning(Code::Hides, span, message)
+                        .note(format!("this is the one of {}, not the bundled one", program[*own].about.label()))
+                        .help("Give yours another name, if you need both."),
+                    None => Problem::error(Code::AmbiguousName, span, message)
+                        .note("this could be either")
+                        .help("Rename one of them, or let one book `use` the other, whose name then wins."),
+                };
                 let declared =
                     |problem: Problem, symbol: &Symbol| problem.related(program.about(*symbol).span, "declared here");
                 declarations.iter().fold(problem, declared)
