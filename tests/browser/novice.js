@@ -66,7 +66,7 @@ export async function followThePage(page, level, watch) {
     }
   }
 
-  /** Takes what the list offers first until its budget is spent, and leaves what buys nothing. */
+  /** Takes what the list offers first until the page asks for no more, and leaves what buys nothing. */
   async function choose() {
     const list = await page.locator(".overlay").getAttribute("id");
     const tried = new Set();
@@ -83,7 +83,7 @@ export async function followThePage(page, level, watch) {
       await click(control);
       if ((await has("#draft")) && !(await takeDraft())) tried.add(id);
       else await buyInBulk(control);
-    } while (await has(`[id="${list}"] .budget.spare`));
+    } while (await has(`[id="${list}"] .leave`));
   }
 
   /** Raises a group of scores one after the other, until the page has no more to say of them. */
