@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 const ROUNDS: usize = 50;
 
 /// The server, which ends with this.
-struct Server(Child, String);
+struct Server(Child, String, #[expect(dead_code, reason = "it holds what the server keeps")] tempfile::TempDir);
 
 fn main() {
     let server = Server::start();
@@ -55,7 +55,9 @@ impl Server {
     fn start() -> Self {
         let arguments = ["serve", "gamma", "--character", "Yuna", "--port", "0"];
         let mut command = Command::new(env!("CARGO_BIN_EXE_rules"));
-        let mut server = Self(command.args(arguments).stdout(Stdio::piped()).spawn().unwrap(), String::new());
+        let state = tempfile::tempdir().unwrap();
+        command.args(arguments).env("XDG_STATE_HOME", state.path());
+        let mut server = Self(command.stdout(Stdio::piped()).spawn().unwrap(), String::new(), state);
         let line = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         server.1 = line.split("http://").nth(1).unwrap().trim_end_matches('/').into();
         server

@@ -60,9 +60,15 @@ impl Number {
         format!("{sign}{whole}.{part}").trim_end_matches('0').trim_end_matches('.').to_owned()
     }
 
-    /// The number as a percentage with at most two decimals, such as `79.75%`.
+    /// The number as a percentage with at most two decimals, such as `79.75%`. One between 0 and 1 never reads as
+    /// either of them, but as `<0.01%` or `>99.99%`.
     pub fn to_percent(&self) -> String {
-        format!("{}%", Self::reduced(self.big() * BigInt::from(100)).to_decimal(2))
+        let is_between = Self::from(0) < *self && *self < Self::from(1);
+        match Self::reduced(self.big() * BigInt::from(100)).to_decimal(2).as_str() {
+            "0" if is_between => "<0.01%".into(),
+            "100" if is_between => ">99.99%".into(),
+            rounded => format!("{rounded}%"),
+        }
     }
 
     /// The fraction with these parts, unless they are too large.

@@ -7,7 +7,7 @@ use super::{
     values,
 };
 use crate::{
-    eval::{Step, Style, at_step},
+    eval::{NOW, Step, Style, at_step},
     text::shorten,
 };
 
@@ -18,12 +18,20 @@ pub(crate) struct Deed {
     pub words: String,
     /// The control that shows it.
     pub place: Option<ControlPlace>,
+    /// Whether it is a part of play, and not of building.
+    pub is_play: bool,
 }
 
 impl Deed {
     /// A change that no one control shows.
     pub(super) fn of_the_whole(words: impl Into<String>) -> Self {
-        Self { words: words.into(), place: None }
+        Self { words: words.into(), place: None, is_play: false }
+    }
+
+    /// The same change as a part of play, which is always made *now*.
+    pub(super) fn in_play(self) -> Self {
+        let words = self.words.strip_suffix(&format!(" {}", at_step(NOW))).unwrap_or(&self.words).into();
+        Self { words, is_play: true, ..self }
     }
 }
 
@@ -33,14 +41,17 @@ impl Builder {
         let last = self.level().unwrap_or(1);
         let (key, words) = match edit {
             Edit::AddLevel => return change_of_level(last, last.saturating_add(1)),
-            Edit::RemoveLevel => return change_of_level(last, last - 1),
+            Edit::RemoveLevel => return change_of_level(last, last.saturating_sub(1)),
             Edit::SetLevel { level } => return change_of_level(last, *level),
             Edit::Rename { name } => {
                 let words = format!("naming the character {}", shorten(name.trim(), 60));
-                return Deed { words, place: Some(ControlPlace::of_the_name()) };
+                return Deed { words, place: Some(ControlPlace::of_the_name()), is_play: false };
             }
             Edit::Set { input, value: FormValue::Typed(typed) } => {
                 (input, format!("setting {} to {}", self.label_of(input), shorten(typed, 40)))
+            }
+            Edit::Set { input, value: FormValue::Truth(is_on) } => {
+                (input, format!("switching {} {}", self.label_of(input), if *is_on { "on" } else { "off" }))
             }
             Edit::Set { input, .. } => (input, format!("changing {}", self.label_of(input))),
             Edit::Reset { input } => (input, format!("resetting {}", self.label_of(input))),
@@ -62,7 +73,7 @@ impl Builder {
         let (target, subject) = (InputOrChoice::named(&mut character.evaluator(), key), character.subject.clone());
         let place =
             target.map(|target| CharacterAtStep::new(character.evaluator(), &subject, step).place(target, step));
-        Deed { words: words + &when, place }
+        Deed { words: words + &when, place, is_play: false }
     }
 
     fn label_of(&mut self, key: &str) -> String {
@@ -79,7 +90,8 @@ impl Builder {
 }
 
 fn change_of_level(from: Step, to: Step) -> Deed {
-    let (verb, first, last) = (if from < to { "adding" } else { "removing" }, from.min(to) + 1, from.max(to));
+    let (verb, first, last) =
+        (if from < to { "adding" } else { "removing" }, from.min(to).saturating_add(1), from.max(to));
     Deed::of_the_whole(if first == last {
         format!("{verb} level {last}")
     } else {

@@ -59,10 +59,7 @@ impl EditError {
 impl Builder {
     /// The character's file after an edit at a step.
     pub(super) fn edited(&mut self, files: &dyn Files, edit: &Edit, step: Step) -> Result<Version, EditError> {
-        if let Some(error) = self.file_errors.first() {
-            let message = format!("Nothing can be changed until {} is mended.", error.place.file());
-            return Err(EditError::BrokenFiles(message));
-        }
+        self.demand_sound_files()?;
         let (current, last) = (self.versions.current(), self.level().unwrap_or(1));
         let mut editing = Editing { character: &mut self.built.character, text: current.character(), step };
         let text = match edit {

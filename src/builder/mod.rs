@@ -5,6 +5,7 @@
 //! in a player's terms, and files are read only through [`Files`].
 
 mod built;
+pub(crate) mod cell_ids;
 mod deeds;
 mod editing;
 mod edits;
@@ -14,6 +15,7 @@ mod layout;
 pub(crate) mod options;
 mod order;
 mod owners;
+pub(crate) mod play;
 mod source;
 mod start;
 pub(crate) mod starter;
@@ -21,6 +23,7 @@ pub(crate) mod starter;
 mod tests;
 mod values;
 mod versions;
+mod whereabouts;
 
 use std::path::PathBuf;
 
@@ -32,6 +35,7 @@ use source::CharacterSource;
 pub(crate) use start::StartOptions;
 pub(crate) use values::FormValue;
 use versions::{Version, Versions};
+pub(crate) use whereabouts::Whereabouts;
 
 pub(crate) use crate::eval::{NOW, Step};
 use crate::{
@@ -42,12 +46,17 @@ use crate::{
     sheet::{Cell, Sheet, wording::in_one_line},
 };
 
+/// An undo or a redo.
+type Travel = fn(&mut Versions) -> Option<Deed>;
+
 /// One character that is being built, with its file's text and the changes that can be undone.
 pub(crate) struct Builder {
     source: CharacterSource,
     versions: Versions,
     /// The last state in which no file had an error; at the start, whatever could be computed.
     built: BuiltCharacter,
+    /// The text of the file in that state.
+    shown_text: String,
     /// The errors that the files have at present.
     file_errors: Vec<Diagnostic>,
     /// The ids of the tasks that the player leaves as they are.
@@ -58,7 +67,8 @@ impl Builder {
     fn new(files: &dyn Files, source: CharacterSource, versions: Versions) -> Result<Self, Error> {
         let character = source.load(files, versions.current())?;
         let (file_errors, built) = (errors_of_files(&character), BuiltCharacter::new(character));
-        Ok(Self { source, versions, file_errors, built, left_open: FxHashSet::default() })
+        let shown_text = versions.current().text.clone();
+        Ok(Self { source, versions, file_errors, built, shown_text, left_open: FxHashSet::default() })
     }
 
     /// Where the character's file is. For one that was never saved, where it is supposed to be.
@@ -69,6 +79,14 @@ impl Builder {
     /// The text of the character's file.
     pub fn text(&self) -> &str {
         &self.versions.current().text
+    }
+
+    /// That text, unless an error keeps the sheet from showing it.
+    pub fn shown_text(&self) -> Result<&str, EditError> {
+        if self.shown_text != self.text() {
+            self.demand_sound_files()?;
+        }
+        Ok(self.text())
     }
 
     /// The character's name in that text.
@@ -121,6 +139,7 @@ impl Builder {
                 if self.file_errors.is_empty() {
                     self.versions.set_name(character.name().unwrap_or_default());
                     self.built.replace(character);
+                    self.shown_text = self.text().into();
                 }
             }
             Err(error) => self.file_errors = error.diagnostics,
@@ -130,16 +149,32 @@ impl Builder {
     /// Makes an edit at a step. A character that breaks a rule is taken; one that cannot be loaded is not. A file
     /// that is in the builder's own layout stays so, and any other changes only where it is edited.
     pub fn apply(&mut self, files: &dyn Files, edit: &Edit, step: Step) -> Result<(), EditError> {
+        let deed = self.deed(edit, step);
+        self.apply_as(files, edit, step, deed)
+    }
+
+    fn apply_as(&mut self, files: &dyn Files, edit: &Edit, step: Step, deed: Deed) -> Result<(), EditError> {
         let version = self.edited(files, edit, step)?;
-        let (mut version, mut character) = self.following_owners(files, edit, version)?;
+        let (version, character) = self.following_owners(files, edit, version)?;
+        self.adopt(files, version, character, deed)
+    }
+
+    /// Makes a version and its character the current ones.
+    fn adopt(
+        &mut self,
+        files: &dyn Files,
+        mut version: Version,
+        mut character: Character,
+        deed: Deed,
+    ) -> Result<(), EditError> {
         let current = self.versions.current();
         if layout::tidied(&mut character, current).as_ref() == Some(current)
             && let Some(tidy) = layout::tidied(&mut character, &version).filter(|tidy| *tidy != version)
         {
             (character, version) = (self.try_out(files, &tidy)?, tidy);
         }
-        let deed = self.deed(edit, step);
         self.built.replace(character);
+        self.shown_text.clone_from(&version.text);
         self.versions.change_to(version, deed);
         Ok(())
     }
@@ -155,28 +190,41 @@ impl Builder {
     }
 
     /// Takes the last change back, if there is one, and says what it was.
-    pub fn undo(&mut self, files: &dyn Files) -> Option<Deed> {
-        let deed = self.versions.undo();
-        self.reload(files);
-        deed
+    pub fn undo(&mut self, files: &dyn Files) -> Result<Option<Deed>, EditError> {
+        self.travel(files, Versions::undo, Versions::redo)
     }
 
     /// Makes the last undone change again, if there is one, and says what it is.
-    pub fn redo(&mut self, files: &dyn Files) -> Option<Deed> {
-        let deed = self.versions.redo();
-        self.reload(files);
-        deed
+    pub fn redo(&mut self, files: &dyn Files) -> Result<Option<Deed>, EditError> {
+        self.travel(files, Versions::redo, Versions::undo)
     }
 
-    /// Puts a text in the place of the file's, in a way that can be undone.
-    pub fn replace_text(&mut self, files: &dyn Files, text: String) {
-        self.versions.change_to(Version { text, name: self.name().into() }, Deed::of_the_whole("loading the file"));
+    /// Goes to the nearest version in one direction that the books accept as they are now, or else stays. So the text
+    /// never changes behind a sheet that cannot follow it.
+    fn travel(&mut self, files: &dyn Files, forth: Travel, back: Travel) -> Result<Option<Deed>, EditError> {
+        let (own_file, mut passed, mut refusal) = (files.name(self.path()), 0, Ok(None));
+        while let Some(deed) = forth(&mut self.versions) {
+            passed += 1;
+            self.reload(files);
+            let Err(error) = self.demand_sound_files() else { return Ok(Some(deed)) };
+            refusal = Err(error);
+            if self.file_errors.iter().any(|error| error.place.file() != own_file) {
+                break;
+            }
+        }
+        (0..passed).for_each(|_| drop(back(&mut self.versions)));
         self.reload(files);
+        match refusal {
+            Err(_) if self.file_errors.is_empty() => {
+                Err(EditError::invalid("That no longer fits the books, which have changed."))
+            }
+            refusal => refusal,
+        }
     }
 
-    /// Starts afresh from a text, with nothing to undo.
-    pub fn restart_from(&mut self, files: &dyn Files, text: String) {
-        self.versions = Versions::new(Version { text, name: self.name().into() });
+    /// Puts a text with the character of this name in the place of the file's, in a way that can be undone.
+    pub fn replace_text(&mut self, files: &dyn Files, text: String, name: String, deed: &str) {
+        self.versions.change_to(Version { text, name }, Deed::of_the_whole(deed));
         self.reload(files);
     }
 
@@ -194,6 +242,12 @@ impl Builder {
     pub fn move_to(&mut self, files: &dyn Files, path: PathBuf) {
         (self.source.path, self.source.target, self.source.is_stored) = (path, None, true);
         self.reload(files);
+    }
+
+    /// Refuses while a file has an error.
+    fn demand_sound_files(&self) -> Result<(), EditError> {
+        let refusal = |error: &Diagnostic| format!("Nothing can be changed until {} is mended.", error.place.file());
+        self.file_errors.first().map_or(Ok(()), |error| Err(EditError::BrokenFiles(refusal(error))))
     }
 
     /// The character that a version would be, unless it has an error that is found without computing it.

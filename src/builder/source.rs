@@ -27,7 +27,7 @@ pub(super) struct CharacterSource {
 impl CharacterSource {
     /// The character that a version of its file is.
     pub fn load(&self, files: &dyn Files, version: &Version) -> Result<Character, Error> {
-        let files = FilesWithText { files, path: &self.path, text: &version.text };
+        let files = FilesWithText { files, path: &self.path, text: &version.text, is_stored: self.is_stored };
         let loader =
             self.house_rules.iter().fold(Loader::new(&files).reusing(&self.cache), Loader::with).example(&version.name);
         let rulebook = loader.load(self.target.as_deref().unwrap_or(&self.path))?;
@@ -43,7 +43,10 @@ impl CharacterSource {
 
     /// Whether the file, if it has this text, belongs to the book of its folder.
     pub fn is_part_of_its_book(&self, files: &dyn Files, text: &str) -> bool {
-        let (files, origin) = (FilesWithText { files, path: &self.path, text }, Origin::Disk(self.path.clone()));
+        let (files, origin) = (
+            FilesWithText { files, path: &self.path, text, is_stored: self.is_stored },
+            Origin::Disk(self.path.clone()),
+        );
         self.path.ends_with(BOOK_FILE) || BookFiles(&files).unit(&origin).is_ok_and(|first| first != origin)
     }
 }
@@ -53,6 +56,7 @@ struct FilesWithText<'a> {
     files: &'a dyn Files,
     path: &'a Path,
     text: &'a str,
+    is_stored: bool,
 }
 
 impl Files for FilesWithText<'_> {
@@ -65,7 +69,12 @@ impl Files for FilesWithText<'_> {
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
-        self.files.list(folder)
+        let mut paths = self.files.list(folder)?;
+        // A file of a book that another program has deleted is still there, with its text.
+        if self.is_stored && self.path.parent() == Some(folder) && !paths.iter().any(|path| path == self.path) {
+            paths.push(self.path.into());
+        }
+        Ok(paths)
     }
 
     fn read(&self, path: &Path, most: usize) -> io::Result<Vec<u8>> {

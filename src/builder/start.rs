@@ -55,7 +55,8 @@ impl Builder {
             let text = options.with_lines(character, &version)?.ok_or_else(broken)?;
             versions.change_to(Version { text, name: version.name }, Deed::of_the_whole("the lines of --set"));
         }
-        let (target, house_rules) = (is_stored.then(|| options.target.into()), options.house_rules.into());
+        let (target, house_rules) = (options.target, options.house_rules.into());
+        let target = (is_stored && !files.canonical(target).is_ok_and(|target| target == path)).then(|| target.into());
         let source = CharacterSource { path, is_stored, target, house_rules, cache: Default::default() };
         Ok((Self::new(files, source, versions)?, stored))
     }

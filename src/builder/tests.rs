@@ -277,14 +277,14 @@ fn an_undo_says_what_it_undid_and_where() {
     let mut hero = hero("  level 2 {}\n");
     edit(&mut hero, &[(2, take("feats", "Dodge")), (1, level(5))]);
     let (files, builder) = &mut hero;
-    assert_eq!(builder.undo(files).unwrap().words, "adding levels 3 to 5");
-    let deed = builder.undo(files).unwrap();
+    assert_eq!(builder.undo(files).unwrap().unwrap().words, "adding levels 3 to 5");
+    let deed = builder.undo(files).unwrap().unwrap();
     assert_eq!(
         (deed.words.as_str(), deed.place.map(|place| (place.step, place.key))),
         ("taking Dodge at level 2", Some(at(2, "feats")))
     );
-    assert!(builder.undo(files).is_none());
-    assert_eq!(builder.redo(files).unwrap().words, "taking Dodge at level 2");
+    assert!(builder.undo(files).unwrap().is_none());
+    assert_eq!(builder.redo(files).unwrap().unwrap().words, "taking Dodge at level 2");
 }
 
 #[test]
@@ -295,9 +295,9 @@ fn an_edit_changes_one_place_and_can_be_undone() {
     assert!(builder.apply(&files, &set("many"), 1).is_err() && !builder.can_undo());
     builder.apply(&files, &set("15"), 1).unwrap();
     assert_eq!(builder.text(), before.replace("12", "15"));
-    builder.undo(&files);
+    builder.undo(&files).unwrap();
     assert_eq!((builder.text(), &builder.sheet().values["might"]), (before.as_str(), &Some(Value::Int(12))));
-    builder.redo(&files);
+    builder.redo(&files).unwrap();
     assert_eq!(builder.sheet().values["might"], Some(Value::Int(15)));
 }
 

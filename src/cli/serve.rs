@@ -46,7 +46,7 @@ impl Serve {
         let listener = self.port.map_or_else(|| listen(USUAL_PORT).or_else(|_| listen(0)), listen);
         let served = listener.and_then(|listener| {
             output::print(&format!("Serving {} at http://{}/", printable(&title), listener.local_addr()?));
-            output::print("Open that address in a browser. Save there before you stop this with Ctrl+C.");
+            output::print("Open that address in a browser. Stop this with Ctrl+C.");
             (output::status() == Status::Fine).then(|| crate::web::serve::serve(listener, session)).transpose()
         });
         let Err(error) = served else { return output::status() };

@@ -70,6 +70,12 @@ pub(crate) fn create(path: &Path, text: &str) -> io::Result<()> {
     Draft::new(path, text.as_bytes())?.finish()
 }
 
+/// Writes a file of the program's own, in place of any that is there. It does not wait for the disk.
+#[cfg(feature = "web")]
+pub(crate) fn keep(path: &Path, contents: &[u8]) -> io::Result<()> {
+    Ok(beside(path, contents, None)?.into_temp_path().persist(path)?)
+}
+
 /// Writes a read-only file of a cache, in place of any that is there. It does not wait for the disk.
 #[cfg(feature = "lsp")]
 pub(crate) fn cache(path: &Path, contents: &[u8]) -> io::Result<()> {

@@ -47,6 +47,12 @@ impl WatchedFiles {
         seen.iter().any(|((path, interest), stamp)| Stamp::of(path, *interest) != *stamp)
     }
 
+    /// Stops watching a path until it is used again.
+    #[cfg(feature = "web")]
+    pub fn forget(&self, path: &Path) {
+        self.seen.lock().unwrap_or_else(PoisonError::into_inner).retain(|(seen, _), _| seen != path);
+    }
+
     /// Waits until something has changed, and a moment longer for the editor to finish saving.
     pub fn wait_for_change(&self) {
         while !self.has_changed() {

@@ -40,7 +40,7 @@ character Hero {
 `;
 
 /**
- * A player at the live sheet.
+ * A player at the live sheet, building.
  * @param {import("./support.js").Test} test
  * @param {string} target
  * @param {Record<string, string>} [files]
@@ -49,7 +49,7 @@ character Hero {
 export async function play(test, target, files = {}, options = {}) {
   const folder = project(test, { "game.rules": GAME, "hero.rules": HERO, ...files });
   const address = await folder.serve(target);
-  const page = await open(test, address, options);
+  const page = await open(test, `${address}#build`, options);
   const settled = () => page.waitForSelector("body[aria-busy=false]");
   const button = (/** @type {string} */ name) => page.getByRole("button", { name, exact: true });
   const field = (/** @type {string} */ label) => page.locator("#build").getByLabel(label, { exact: true });

@@ -1,29 +1,20 @@
-/** @file A folder of files to run `rules` in, its server, and Chromium. RULES is the path of the built program. */
+/** @file A folder of files to run `rules` in, its server, and a browser. */
 
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, join, resolve } from "node:path";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { after } from "node:test";
 
-import { chromium } from "playwright-core";
+import { RULES, launch } from "./programs.js";
 
 /** @typedef {import("node:test").TestContext} Test */
 /** @typedef {import("playwright-core").Page} Page */
 
-const RULES = resolve(process.env.RULES ?? assert.fail("Set RULES to the path of the built rules program."));
-
-const browser = await chromium.launch({
-  executablePath:
-    (process.env.PATH ?? "")
-      .split(delimiter)
-      .map((folder) => join(folder, "chromium"))
-      .find(existsSync) ?? assert.fail("There is no chromium on the PATH."),
-  args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
-});
+const browser = await launch();
 after(() => browser.close());
 
 /**
@@ -33,12 +24,18 @@ after(() => browser.close());
  */
 export function project(test, files = {}) {
   const folder = mkdtempSync(join(tmpdir(), "rules-"));
-  test.after(() => rmSync(folder, { recursive: true }));
+  /** @type {import("node:child_process").ChildProcess[]} */
+  const servers = [];
+  const killServers = async () => {
+    for (const server of servers.splice(0)) if (server.kill("SIGKILL")) await once(server, "exit");
+  };
+  test.after(() => killServers().then(() => rmSync(folder, { recursive: true })));
   const write = (/** @type {string} */ name, /** @type {string} */ text) => writeFileSync(join(folder, name), text);
   for (const [name, text] of Object.entries(files)) write(name, text);
   return {
     folder,
     write,
+    killServers,
     read: (/** @type {string} */ name) => readFileSync(join(folder, name), "utf8"),
 
     /**
@@ -58,9 +55,10 @@ export function project(test, files = {}) {
     async serve(...words) {
       const server = spawn(RULES, ["serve", ...words, "--port", "0"], {
         cwd: folder,
+        env: { ...process.env, XDG_STATE_HOME: join(folder, ".state") },
         stdio: ["ignore", "pipe", "inherit"],
       });
-      test.after(() => void server.kill());
+      servers.push(server);
       const [line] = await Promise.race([once(createInterface(server.stdout), "line"), once(server, "exit")]);
       return /http:\S+/.exec(String(line))?.[0] ?? assert.fail(`rules serve gave no address: ${line}`);
     },
@@ -79,7 +77,7 @@ export async function open(test, address, options = {}) {
   const mishaps = [];
   page.on("pageerror", (error) => mishaps.push(error.message));
   page.on("dialog", (dialog) => {
-    if (dialog.type() !== "beforeunload") mishaps.push(dialog.message());
+    mishaps.push(dialog.message());
     void dialog.accept();
   });
   test.after(async () => {

@@ -12,6 +12,9 @@ use serde_json::{Value, json};
 
 use crate::support::Project;
 
+mod following;
+mod playing;
+
 const GAME: &str = r#"book game "A game"
 levels 1..3
 kind ability { input base: Int in 3..18 = 10 }
@@ -52,21 +55,37 @@ impl Server {
     fn start_by(command: impl FnOnce(&Project) -> std::process::Command) -> Self {
         let project = Project::new().file("game.rules", GAME).file("hero.rules", HERO);
         let project = project.file("house.rules", "use \"game.rules\"\nfeat Parry\n");
-        let mut command = command(&project);
+        let (process, host) = Self::spawn(command(&project));
+        Self { project, process, host }
+    }
+
+    /// Kills the server, and starts another in the same folder.
+    fn restart(&mut self, arguments: &[&str]) {
+        self.process.kill().unwrap();
+        self.process.wait().unwrap();
+        (self.process, self.host) = Self::spawn(self.project.command(&[&["serve", "--port", "0"], arguments].concat()));
+    }
+
+    fn spawn(mut command: std::process::Command) -> (Child, String) {
         let (mut process, mut line) = (command.stdout(Stdio::piped()).spawn().unwrap(), String::new());
         BufReader::new(process.stdout.take().unwrap()).read_line(&mut line).unwrap();
         let host = line.split("http://").nth(1).unwrap().trim().trim_end_matches('/').to_owned();
-        Self { project, process, host }
+        (process, host)
     }
 
     /// The status and the body of the answer to a request with these first lines.
     fn ask(&self, head: &str, body: &str) -> (u16, String) {
+        let answer = self.whole_answer(head, body);
+        (answer[9..12].parse().unwrap(), answer.split_once("\r\n\r\n").unwrap().1.into())
+    }
+
+    fn whole_answer(&self, head: &str, body: &str) -> String {
         let mut stream = TcpStream::connect(&self.host).unwrap();
         stream.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
         stream.write_all(format!("{head}\r\nConnection: close\r\n\r\n{body}").as_bytes()).unwrap();
         let mut answer = String::new();
         stream.read_to_string(&mut answer).unwrap();
-        (answer[9..12].parse().unwrap(), answer.split_once("\r\n\r\n").unwrap().1.into())
+        answer
     }
 
     fn post(&self, headers: &str, body: &str) -> (u16, String) {
@@ -368,4 +387,21 @@ fn past_the_limit_of_work_no_candidate_gets_a_verdict() {
     let listed = server.project.run(&["options", "hero.rules", "slow"]);
     assert!(listed.stderr.contains("past the limit of 200 million steps"), "{listed:?}");
     assert_eq!((listed.status, listed.stdout.as_str()), (1, ""));
+}
+
+#[test]
+fn head_is_answered_as_get_is_and_a_wrong_method_is_told_the_right_ones() {
+    let server = Server::start(&["hero.rules"]);
+    let answer = |line: &str| server.whole_answer(&format!("{line} HTTP/1.1\r\nHost: {}", server.host), "");
+    let undated = |head: &str| head.lines().filter(|line| !line.starts_with("date:")).collect::<Vec<_>>().join("\n");
+    for path in ["/", "/revision", "/assets/live.js", "/nothing"] {
+        let [got, headed] = ["GET", "HEAD"].map(|method| answer(&format!("{method} {path}")));
+        let [got, headed] = [&got, &headed].map(|answer| answer.split_once("\r\n\r\n").unwrap());
+        assert_eq!((undated(headed.0), headed.1), (undated(got.0), ""));
+        assert!(headed.0.contains(&format!("content-length: {}\r", got.1.len())), "{}", headed.0);
+    }
+    for (line, allowed) in [("GET /sheet", "POST"), ("HEAD /explain", "POST"), ("PUT /", "GET, HEAD")] {
+        let answer = answer(line);
+        assert!(answer.starts_with("HTTP/1.1 405") && answer.contains(&format!("allow: {allowed}\r")), "{answer}");
+    }
 }

@@ -7,8 +7,8 @@ use rules::{Character, Loader, MemoryFiles, Rulebook};
 /// A formula that gives 1,500. It counts as 7.5 million steps of work, and takes far fewer.
 pub const SLOW: &str = "(let many = 0..9999 then count([i for i in 1..1500 if 0 in many]))";
 
-/// A temporary folder with files.
-pub struct Project(tempfile::TempDir);
+/// A temporary folder with files, and another that stands for the user's state folder.
+pub struct Project(tempfile::TempDir, tempfile::TempDir);
 
 /// What a command printed, and how it ended.
 #[derive(Debug)]
@@ -20,7 +20,7 @@ pub struct Output {
 
 impl Project {
     pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self(tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap())
     }
 
     pub fn file(self, path: &str, contents: impl AsRef<[u8]>) -> Self {
@@ -38,6 +38,7 @@ impl Project {
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_rules"));
         command.args(arguments).current_dir(self.path()).env_remove("CLICOLOR_FORCE");
+        command.env("XDG_STATE_HOME", self.1.path());
         command
     }
 
@@ -46,6 +47,7 @@ impl Project {
     pub fn command_with_room(&self, blocks: usize, arguments: &str) -> Command {
         let (mut command, line) = (Command::new("sh"), format!("ulimit -f {blocks}; exec \"$0\" {arguments}"));
         command.args(["-c", &line, env!("CARGO_BIN_EXE_rules")]).current_dir(self.path());
+        command.env("XDG_STATE_HOME", self.1.path());
         command
     }
 

@@ -9,6 +9,7 @@ mod draft;
 mod editors;
 mod facts;
 mod filters;
+mod in_play;
 mod owners;
 mod places;
 
@@ -20,6 +21,7 @@ pub(crate) use draft::{Draft, DraftForm};
 pub(crate) use editors::{Editor, MenuItem, OptionControl, PickEditor};
 pub(crate) use facts::EntryFacts;
 pub(crate) use filters::Filter;
+pub(super) use in_play::{CellsOfPlay, InPlay};
 pub(crate) use owners::OwnerControls;
 pub(crate) use places::{Control, ControlPlace};
 use rustc_hash::FxHashSet;

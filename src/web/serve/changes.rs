@@ -3,14 +3,20 @@
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use super::{Refused, page::View, session::Session};
-use crate::builder::{Builder, Deed, Edit, form::ControlPlace};
+use super::{
+    Refused,
+    page::{Tray, View},
+    playing::{self, PlayChange},
+    session::Session,
+};
+use crate::builder::{Builder, Deed, Edit, EditError, form::ControlPlace, play::Report};
 
 /// A change to the character or to its file. One to the character is made at the level that the view shows.
 pub(super) enum Change {
     Character(Edit),
     File(FileChange),
     Guide(GuideChange),
+    Play(PlayChange),
 }
 
 /// A move through the list of what is left to do.
@@ -44,6 +50,16 @@ pub(super) enum FileChange {
     },
     /// Drops the unsaved changes for what is on the disk.
     Revert,
+    /// Takes up the changes that an earlier server has left unsaved.
+    Restore,
+    /// Deletes those.
+    Discard,
+    /// Writes the character into its file, which no longer has it.
+    PutBack,
+    /// Turns to another character of that file.
+    Open {
+        character: String,
+    },
 }
 
 impl<'de> Deserialize<'de> for Change {
@@ -52,7 +68,8 @@ impl<'de> Deserialize<'de> for Change {
         let sent = Json::deserialize(deserializer)?;
         let change = FileChange::deserialize(&sent)
             .map(Self::File)
-            .or_else(|_| GuideChange::deserialize(&sent).map(Self::Guide));
+            .or_else(|_| GuideChange::deserialize(&sent).map(Self::Guide))
+            .or_else(|_| PlayChange::deserialize(&sent).map(Self::Play));
         change.or_else(|_| Edit::deserialize(&sent).map(Self::Character)).map_err(serde::de::Error::custom)
     }
 }
@@ -61,6 +78,8 @@ impl Change {
     /// Makes the change, and moves the view to where it shows.
     pub fn make(&self, session: &mut Session, view: &mut View) -> Result<Afterwards, Refused> {
         match self {
+            Self::Play(change) => change.make(session, view)?,
+            Self::Character(edit) if view.playing => playing::edit(edit, session, view)?,
             Self::Character(edit) => {
                 let before = session.builder.level();
                 session.apply(edit, session.builder.step_of(view.level))?;
@@ -72,11 +91,15 @@ impl Change {
                     return Ok(Afterwards { notice: Some(notice), focus: None });
                 }
             }
-            Self::File(FileChange::Undo) => return Ok(told("Undid", Builder::undo, session, view)),
-            Self::File(FileChange::Redo) => return Ok(told("Redid", Builder::redo, session, view)),
+            Self::File(FileChange::Undo) => return told("Undid", Builder::undo, session, view),
+            Self::File(FileChange::Redo) => return told("Redid", Builder::redo, session, view),
             Self::File(FileChange::Save { name: None }) => session.save()?,
             Self::File(FileChange::Save { name: Some(name) }) => session.save_as(name)?,
             Self::File(FileChange::Revert) => session.revert()?,
+            Self::File(FileChange::Restore) => session.restore()?,
+            Self::File(FileChange::Discard) => session.discard()?,
+            Self::File(FileChange::PutBack) => session.put_back()?,
+            Self::File(FileChange::Open { character }) => session.open_other(character)?,
             Self::Guide(change) => {
                 if let GuideChange::Leave { task } = change {
                     session.builder.leave(task);
@@ -91,20 +114,26 @@ impl Change {
     }
 }
 
-/// Undoes or redoes a change, says what it was, and shows its place.
-fn told(
-    verb: &str,
-    step: fn(&mut Builder, &dyn crate::Files) -> Option<Deed>,
-    session: &mut Session,
-    view: &mut View,
-) -> Afterwards {
-    let (mut deed, before) = (None, session.builder.level());
-    session.reload_by(|builder, files| deed = step(builder, files));
-    let Some(Deed { words, place }) = deed else { return Afterwards::default() };
+/// An undo or a redo.
+type Travel = fn(&mut Builder, &dyn crate::Files) -> Result<Option<Deed>, EditError>;
+
+/// Undoes or redoes a change, says what it was, and shows its place. For a part of play, that is logged and saved.
+fn told(verb: &str, step: Travel, session: &mut Session, view: &mut View) -> Result<Afterwards, Refused> {
+    let (before, was_saved) = (session.builder.level(), session.is_saved());
+    let Some(Deed { words, place, is_play }) = session.reload_by(step)? else { return Ok(Afterwards::default()) };
+    if is_play {
+        session.save_play_if(was_saved);
+    }
+    if is_play || view.playing {
+        view.tray = Some(Tray::Report { time: session.add_to_log(Report::titled(&format!("{verb} {words}"))) });
+    }
+    if view.playing {
+        return Ok(Afterwards::default());
+    }
     if session.builder.level() != before {
         *view = View::at(session.builder.level());
     }
-    Afterwards { focus: place.map(|place| lead_to(&place, view)), notice: Some(format!("{verb} {words}.")) }
+    Ok(Afterwards { focus: place.map(|place| lead_to(&place, view)), notice: Some(format!("{verb} {words}.")) })
 }
 
 /// Moves the view to a control, and gives the id of what gets the focus there.

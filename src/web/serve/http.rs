@@ -130,13 +130,18 @@ async fn read(body: Incoming) -> Result<Bytes, Refused> {
 }
 
 fn response(answer: Result<Reply, Refused>) -> Response<Full<Bytes>> {
+    let allow = answer.as_ref().err().and_then(|refused| refused.allow);
     let (status, Reply { media_type, body }) = match answer {
         Ok(reply) => (StatusCode::OK, reply),
-        Err(Refused { status, message }) => (status, Reply { media_type: "text/plain; charset=utf-8", body: message }),
+        Err(Refused { status, message, .. }) => {
+            (status, Reply { media_type: "text/plain; charset=utf-8", body: message })
+        }
     };
     let mut response = Response::new(Full::from(body));
     *response.status_mut() = status;
-    for (name, value) in HEADERS.into_iter().chain([("content-type", media_type)]) {
+    for (name, value) in
+        HEADERS.into_iter().chain([("content-type", media_type)]).chain(allow.map(|methods| ("allow", methods)))
+    {
         response.headers_mut().insert(HeaderName::from_static(name), HeaderValue::from_static(value));
     }
     response

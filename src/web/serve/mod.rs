@@ -2,7 +2,9 @@
 
 mod changes;
 mod http;
+mod keeping;
 mod page;
+mod playing;
 pub(crate) mod routes;
 mod session;
 
@@ -17,11 +19,13 @@ use crate::builder::EditError;
 struct Refused {
     status: StatusCode,
     message: String,
+    /// For a method that an address does not take, those that it does.
+    allow: Option<&'static str>,
 }
 
 impl Refused {
     fn new(status: StatusCode, message: impl Into<String>) -> Self {
-        Self { status, message: message.into() }
+        Self { status, message: message.into(), allow: None }
     }
 
     /// The request makes no sense for this character.

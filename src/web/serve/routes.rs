@@ -1,5 +1,7 @@
 //! What the server answers to.
 
+use std::hash::{BuildHasher, RandomState};
+
 use hyper::StatusCode;
 use serde::Deserialize;
 use serde_json::json;
@@ -25,9 +27,11 @@ const SCRIPT: &str = "text/javascript; charset=utf-8";
 const HTML: &str = "text/html; charset=utf-8";
 
 /// The name, the media type and the parts of each asset.
-const ASSETS: [(&str, &str, &[&str]); 7] = [
+const ASSETS: [(&str, &str, &[&str]); 9] = [
     ("live.css", "text/css; charset=utf-8", &[web::BASE_STYLE, web::sheet::STYLE, include_str!("assets/live.css")]),
     ("live.js", SCRIPT, &[include_str!("assets/live.js")]),
+    ("play.css", "text/css; charset=utf-8", &[include_str!("assets/play.css")]),
+    ("play.js", SCRIPT, &[include_str!("assets/play.js")]),
     ("editors.js", SCRIPT, &[include_str!("assets/editors.js")]),
     ("list.js", SCRIPT, &[include_str!("assets/list.js")]),
     ("morph.js", SCRIPT, &[include_str!("assets/morph.js")]),
@@ -67,6 +71,11 @@ struct SheetRequest {
 struct ExplainRequest {
     level: Option<u16>,
     cell: String,
+    /// The same seed rolls the same dice. Without one they are random.
+    seed: Option<u64>,
+    /// Whether dice are left unrolled.
+    #[serde(default)]
+    unrolled: bool,
 }
 
 impl Route {
@@ -77,9 +86,10 @@ impl Route {
             (_, rest) => rest.is_empty().then_some((method, route)),
         });
         match found {
-            Some((own, route)) if own == method => Ok(route),
+            Some((own, route)) if own == method || (own, method) == ("GET", "HEAD") => Ok(route),
             Some((own, _)) => {
-                Err(Refused::new(StatusCode::METHOD_NOT_ALLOWED, format!("This address takes only {own}.")))
+                let refused = Refused::new(StatusCode::METHOD_NOT_ALLOWED, format!("This address takes only {own}."));
+                Err(Refused { allow: Some(if own == "GET" { "GET, HEAD" } else { own }), ..refused })
             }
             None => Err(Refused::new(StatusCode::NOT_FOUND, "There is nothing at this address. The sheet is at /.")),
         }
@@ -88,6 +98,12 @@ impl Route {
     /// Carries a request out.
     pub fn answer(self, session: &mut Session, body: &[u8]) -> Result<Reply, Refused> {
         session.follow_the_disk();
+        let reply = self.reply(session, body);
+        session.keep_unsaved_changes();
+        reply
+    }
+
+    fn reply(self, session: &mut Session, body: &[u8]) -> Result<Reply, Refused> {
         let (media_type, body) = match self {
             Self::Page => (HTML, page::shell(session).into_string()),
             Self::Asset(position) => (ASSETS[position].1, ASSETS[position].2.concat()),
@@ -97,10 +113,11 @@ impl Route {
                 let mut view = view.unwrap_or_else(|| View::at(session.first_level));
                 let made = change.as_ref().map(|change| change.make(session, &mut view)).transpose()?;
                 let Afterwards { focus, notice } = made.unwrap_or_default();
+                session.keep_unsaved_changes();
                 let html = match page::contents(session, &mut view) {
                     // A change that is made is not reported as refused.
                     Err(_) if change.is_some() => {
-                        view = View::at(view.level);
+                        view = view.with_nothing_open();
                         page::contents(session, &mut view)
                     }
                     drawn => drawn,
@@ -114,8 +131,9 @@ impl Route {
                 ("application/json", drawn.to_string())
             }
             Self::Explain => {
-                let ExplainRequest { level, cell } = parsed(body)?;
-                (HTML, page::explanation(session, level, &cell)?.into_string())
+                let ExplainRequest { level, cell, seed, unrolled } = parsed(body)?;
+                let seed = (!unrolled).then(|| seed.unwrap_or_else(|| RandomState::new().hash_one(&cell)));
+                (HTML, page::explanation(session, level, &cell, seed)?.into_string())
             }
         };
         Ok(Reply { media_type, body })

@@ -1,16 +1,22 @@
 //! The character that is being served, kept in step with its file and its books on the disk.
 
+mod following;
+mod remembering;
+
 use std::{io, path::Path, time::SystemTime};
 
-use super::Refused;
+use super::{
+    Refused,
+    keeping::{Keeping, Unsaved},
+};
 use crate::{
     Character, DiskFiles, Error, Files,
-    builder::{Builder, Edit, StartOptions, Step},
+    builder::{Builder, Edit, StartOptions, Step, play::PlayLog},
     disk::{atomic, watch::WatchedFiles},
     limit::Limit,
 };
 
-/// One character that is being built, and its file on the disk.
+/// One character that is being built and played, and its file on the disk.
 pub(crate) struct Session {
     pub(super) builder: Builder,
     /// The disk, which remembers what the builder has read of it.
@@ -19,10 +25,20 @@ pub(crate) struct Session {
     saved: Option<String>,
     /// Whether the disk no longer has what `saved` says.
     pub(super) is_outdated: bool,
+    /// If the file on the disk no longer has the character: the names of those that it has.
+    pub(super) others_in_the_file: Option<Vec<String>>,
     /// Rises whenever the page changes. It starts from the time, so that a page notices a new server.
     pub(super) revision: u64,
     /// The level that a page starts at; nothing for *now*.
     pub(super) first_level: Option<u16>,
+    pub(super) log: PlayLog,
+    keeping: Keeping,
+    /// The unsaved changes as they were last kept.
+    kept: Option<Unsaved>,
+    /// What earlier servers have left unsaved, each with the time of its start, the latest last.
+    pub(super) offered: Vec<(u64, Unsaved)>,
+    /// Why play could not be saved, or the log or the unsaved changes could not be kept.
+    pub(super) unwritten: Option<String>,
 }
 
 impl Session {
@@ -30,10 +46,26 @@ impl Session {
     pub(crate) fn new(character: &Character, options: &StartOptions, level: Option<u16>) -> Result<Self, Error> {
         let files = WatchedFiles::default();
         let (builder, saved) = Builder::start(&files, character, options)?;
-        let revision = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_millis() as u64);
-        let first_level = level.or(character.name().is_none().then_some(1));
-        let session = Self { builder, files, saved, is_outdated: false, revision, first_level };
+        let (revision, first_level) = (now(), level.or(character.name().is_none().then_some(1)));
+        let books = if saved.is_some() { String::new() } else { options.target.display().to_string() };
+        let keeping = Keeping::new(builder.path(), builder.name(), &books, revision);
+        let (log, offered) = (keeping.log(), keeping.left_unsaved());
+        let mut session = Self {
+            builder,
+            files,
+            saved,
+            is_outdated: false,
+            others_in_the_file: None,
+            revision,
+            first_level,
+            log,
+            keeping,
+            kept: None,
+            offered,
+            unwritten: None,
+        };
         session.watch_own_file();
+        session.drop_needless_offers();
         Ok(session)
     }
 
@@ -42,9 +74,14 @@ impl Session {
         DiskFiles::new().name(self.builder.path())
     }
 
-    /// Whether the player's work would be lost if the server ended now.
+    /// Whether the character is not as its file has it.
     pub(super) fn has_unsaved_changes(&self) -> bool {
         self.saved.as_ref().map_or(self.builder.can_undo(), |saved| saved != self.builder.text())
+    }
+
+    /// Whether a page opens on the play screen: the character is finished, or has been played.
+    pub(super) fn opens_in_play(&mut self) -> bool {
+        self.first_level.is_none() && (!self.log.entries().is_empty() || self.builder.is_finished())
     }
 
     /// Makes an edit of the character at a step.
@@ -54,47 +91,16 @@ impl Session {
         Ok(())
     }
 
-    /// Makes a change of the builder that loads all files again, and watches those from then on.
-    pub(super) fn reload_by(&mut self, change: impl FnOnce(&mut Builder, &dyn Files)) {
-        (self.files, self.revision) = (WatchedFiles::default(), self.revision + 1);
-        self.watch_own_file();
-        change(&mut self.builder, &self.files);
-        self.watch_own_file();
-        self.follow_own_file();
+    /// Whether the character's file on the disk has it as it is.
+    pub(super) fn is_saved(&self) -> bool {
+        self.saved.is_some() && !self.has_unsaved_changes() && !self.is_outdated
     }
 
-    /// Loads everything again if a file has changed.
-    pub(super) fn follow_the_disk(&mut self) {
-        if self.files.has_changed() {
-            self.reload_by(Builder::reload);
+    /// Saves a part of play if all before it `was_saved`. Otherwise that would also save what the player has not asked to.
+    pub(super) fn save_play_if(&mut self, was_saved: bool) {
+        if was_saved && self.has_unsaved_changes() {
+            self.unwritten = self.save().err().map(|refused| refused.message);
         }
-    }
-
-    /// The builder has its own text for the character's file, and so never reads that.
-    fn watch_own_file(&self) {
-        drop(self.files.read(self.builder.path(), 0));
-    }
-
-    /// Takes up what another program has written, unless that would lose the player's changes.
-    fn follow_own_file(&mut self) {
-        let Some(saved) = &self.saved else { return };
-        let on_disk = self.on_disk().ok();
-        self.is_outdated = on_disk.as_ref() != Some(saved);
-        let loses_nothing = |text: &String| !self.has_unsaved_changes() || text == self.builder.text();
-        if let Some(text) = on_disk.filter(|text| self.is_outdated && loses_nothing(text)) {
-            (self.saved, self.is_outdated) = (Some(text.clone()), false);
-            // An earlier state lacks what the other program wrote, and saving it would drop that unnoticed.
-            self.builder.restart_from(&self.files, text);
-        }
-    }
-
-    /// Drops the player's changes for what is on the disk, in a way that can be undone.
-    pub(super) fn revert(&mut self) -> Result<(), Refused> {
-        let unread = |error| Refused::conflict(format!("{} cannot be read: {error}.", self.file_name()));
-        let text = self.on_disk().map_err(unread)?;
-        self.saved = Some(text.clone());
-        self.reload_by(|builder, files| builder.replace_text(files, text));
-        Ok(())
     }
 
     /// Writes the character's file, unless another program has changed it.
@@ -105,11 +111,15 @@ impl Session {
             return Err(Refused::conflict(message));
         }
         if self.has_unsaved_changes() {
-            let (path, text) = (self.builder.path(), self.builder.text());
+            let (path, text) = (self.builder.path(), self.builder.shown_text()?);
             atomic::replace(path, saved, text).map_err(|error| unwritten(path, &error))?;
             self.saved = Some(text.into());
         }
-        self.reload_by(Builder::reload);
+        // The books are as they were, so nothing has to be loaded again.
+        self.files.forget(self.builder.path());
+        self.watch_own_file();
+        self.follow_own_file();
+        (self.revision, self.unwritten) = (self.revision + 1, None);
         Ok(())
     }
 
@@ -130,13 +140,13 @@ impl Session {
             return Err(Refused::invalid("book.rules would turn the whole folder into a book. Choose another name."));
         }
         let path = self.builder.path().with_file_name(format!("{stem}.rules"));
-        atomic::create(&path, self.builder.text()).map_err(|error| match error.kind() {
+        atomic::create(&path, self.builder.shown_text()?).map_err(|error| match error.kind() {
             io::ErrorKind::AlreadyExists => {
                 Refused::conflict(format!("There is a {stem}.rules already. Choose another name."))
             }
             _ => unwritten(&path, &error),
         })?;
-        self.saved = Some(self.builder.text().into());
+        (self.saved, self.unwritten) = (Some(self.builder.text().into()), None);
         self.reload_by(|builder, files| builder.move_to(files, path));
         Ok(())
     }
@@ -145,6 +155,11 @@ impl Session {
         let bytes = DiskFiles::new().read(self.builder.path(), Limit::FileBytes.maximum() + 1)?;
         String::from_utf8(bytes).map_err(|_| io::Error::other("it is not saved as UTF-8"))
     }
+}
+
+/// The milliseconds since 1970.
+fn now() -> u64 {
+    SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_millis() as u64)
 }
 
 fn unwritten(path: &Path, error: &io::Error) -> Refused {

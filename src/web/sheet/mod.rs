@@ -5,12 +5,12 @@ mod explanation;
 mod odds;
 mod sections;
 
-pub(crate) use cells::cells;
+pub(crate) use cells::{cells, meter, text_of};
 pub(crate) use explanation::explanation;
 use maud::{Markup, PreEscaped, html};
 pub(crate) use odds::odds;
 use rustc_hash::FxHashSet;
-pub(crate) use sections::sections;
+pub(crate) use sections::{SheetControls, sections, sections_with};
 
 use crate::{
     Cell, Character, Depth, Explanation, Part, Sheet,

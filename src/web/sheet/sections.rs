@@ -3,8 +3,8 @@
 use maud::{Markup, html};
 use unicode_width::UnicodeWidthStr;
 
-use super::cells::{cells, control};
-use crate::{Cell, Part, Row, Sheet, Value};
+use super::cells::control;
+use crate::{Action, Cell, Part, Row, Sheet, Value, builder::cell_ids::cells_of};
 
 /// The widest text that is set large, as a figure.
 const WIDEST_FIGURE: usize = 7;
@@ -13,20 +13,60 @@ const WIDEST_PHRASE: usize = 16;
 /// The widest table, in characters, that fits a phone as a table.
 const WIDEST_NARROW_TABLE: usize = 48;
 
+/// How a page draws what a player can choose in the sections.
+pub(crate) trait SheetControls {
+    /// The control of the cell with this id, which has this label where it stands alone.
+    fn cell(&self, id: &str, label: &str, cell: &Cell) -> Markup;
+
+    /// The buttons for some actions, if there are to be any. No two places have the same name.
+    fn buttons(&self, place: &str, actions: &[Action]) -> Option<Markup>;
+
+    /// Whether the page shows all of the section with this name elsewhere too.
+    fn repeats(&self, _section: &str) -> bool {
+        false
+    }
+}
+
+/// The controls of a sheet on which each value opens its explanation.
+struct ForReading;
+
+impl SheetControls for ForReading {
+    fn cell(&self, id: &str, _: &str, cell: &Cell) -> Markup {
+        control(id, cell)
+    }
+
+    fn buttons(&self, _: &str, _: &[Action]) -> Option<Markup> {
+        None
+    }
+}
+
 /// Every section that shows something, as a card.
 pub(crate) fn sections(sheet: &Sheet) -> Markup {
-    let mut controls = cells(sheet).into_iter().map(|(id, cell)| control(&id, cell));
-    let mut next_control = || controls.next().unwrap_or_default();
+    sections_with(sheet, &ForReading)
+}
+
+/// The same with these controls.
+pub(crate) fn sections_with(sheet: &Sheet, controls: &dyn SheetControls) -> Markup {
+    let mut cells = cells_of(sheet).into_iter().map(|it| controls.cell(&it.id, &it.label(), it.cell));
+    let mut next_control = || cells.next().unwrap_or_default();
     html! {
         div.sections {
-            @for section in sheet.printed_sections() {
-                section.card {
-                    h2 { (section.label) }
-                    @for part in &section.parts {
-                        @match part {
-                            Part::Values { values } => (tiles(values, &mut next_control)),
-                            Part::Table { label, columns, rows } => (table(label, columns, rows, &mut next_control)),
+            @for section in &sheet.sections {
+                @let buttons = controls.buttons(&section.name, &section.actions);
+                @if buttons.is_some() || !section.parts.is_empty() {
+                    section.card.repeated[controls.repeats(&section.name)] id={ "section-" (section.name) } {
+                        h2 { (section.label) }
+                        @for part in &section.parts {
+                            @match part {
+                                Part::Values { values } => (tiles(values, &mut next_control)),
+                                Part::Table { label, columns, rows } => {
+                                    @let place = format!("{}-{label}", section.name);
+                                    @let buttons: Vec<_> = rows.iter().map(|row| controls.buttons(&place, &row.actions)).collect();
+                                    (table(label, columns, rows, &buttons, &mut next_control))
+                                }
+                            }
                         }
+                        @if let Some(buttons) = buttons { p.buttons { (buttons) } }
                     }
                 }
             }
@@ -50,7 +90,13 @@ fn tiles(values: &[Cell], next_control: &mut impl FnMut() -> Markup) -> Markup {
     }
 }
 
-fn table(label: &str, columns: &[String], rows: &[Row], next_control: &mut impl FnMut() -> Markup) -> Markup {
+fn table(
+    label: &str,
+    columns: &[String],
+    rows: &[Row],
+    buttons: &[Option<Markup>],
+    next_control: &mut impl FnMut() -> Markup,
+) -> Markup {
     let column = |position: usize| rows.iter().map(move |row| &row.cells[position]);
     let widths: Vec<_> =
         (0..columns.len()).map(|position| column(position).map(|cell| cell.text.width()).max().unwrap_or(0)).collect();
@@ -68,25 +114,29 @@ fn table(label: &str, columns: &[String], rows: &[Row], next_control: &mut impl 
             .map(|(heading, width)| longest_word(heading).max(*width.min(&22)) + 2)
             .sum::<usize>();
     // A handful of short rows of figures, such as a game's abilities, stands in boxes.
-    let is_boxes = (3..=9).contains(&rows.len())
+    let has_buttons = buttons.iter().any(Option::is_some);
+    let is_boxes = !has_buttons
+        && (3..=9).contains(&rows.len())
         && (2..=3).contains(&columns.len())
         && rows.iter().all(|row| row.label.width() <= 13 && !row.label.contains(' '))
         && (0..columns.len()).all(|position| class_of(position) == "figure");
     let classes: Vec<_> = (0..columns.len()).map(class_of).collect();
     html! {
-        div.rows.boxes[is_boxes].wide[!is_boxes && width > WIDEST_NARROW_TABLE] {
+        div.rows.boxes[is_boxes].wide[!is_boxes && (has_buttons || width > WIDEST_NARROW_TABLE)] {
             table {
                 thead { tr {
                     th scope="col" { (label) }
                     @for (heading, class) in columns.iter().zip(&classes) { th class=(class) scope="col" { (heading) } }
+                    @if has_buttons { th scope="col" { span.unseen { "Actions" } } }
                 } }
                 tbody {
-                    @for row in rows {
+                    @for (row, buttons) in rows.iter().zip(buttons) {
                         tr {
                             th scope="row" { (row_label(row)) }
                             @for (cell, class) in row.cells.iter().zip(&classes) {
                                 td.(class).blank[is_blank(cell)] data-label=(cell.label) { (next_control()) }
                             }
+                            @if has_buttons { td.does { @if let Some(buttons) = buttons { (buttons) } } }
                         }
                     }
                 }

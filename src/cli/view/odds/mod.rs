@@ -22,7 +22,7 @@ const LONGEST_FRACTION: usize = 15;
 /// The odds for a terminal of this width.
 pub fn text(formula: &str, chances: &Chances, width: usize) -> String {
     let (heading, lines) = match chances {
-        Chances::Probability { chance } => return format!("{chance} ({})", short_percent(chance)),
+        Chances::Probability { chance } => return format!("{chance} ({})", Number::to_percent(chance)),
         Chances::Dice { roll, odds } => ((title(formula, roll), summary(odds)), dice_lines(odds, width)),
         Chances::Table(table) => ((table.label.clone(), table.roll.to_string()), table_lines(table, width)),
     };
@@ -173,17 +173,8 @@ fn bars(chances: &[&Number], room: usize) -> impl Iterator<Item = String> {
 
 /// A percentage with two decimals. It is 0 or 100 only where that is exact.
 fn percent(chance: &Number) -> String {
-    match chance.to_percent().trim_end_matches('%') {
-        "0" if *chance != 0.into() => "<0.01%".into(),
-        "100" if *chance != 1.into() => ">99.99%".into(),
-        rounded => {
-            let (whole, part) = rounded.split_once('.').unwrap_or((rounded, ""));
-            format!("{whole}.{part:0<2}%")
-        }
-    }
-}
-
-/// The same without trailing zeros.
-fn short_percent(chance: &Number) -> String {
-    Some(percent(chance)).filter(|percent| percent.starts_with(['<', '>'])).unwrap_or_else(|| chance.to_percent())
+    let written = chance.to_percent();
+    let rounded = written.trim_end_matches('%');
+    let (whole, part) = rounded.split_once('.').unwrap_or((rounded, ""));
+    format!("{whole}.{part:0<2}%")
 }

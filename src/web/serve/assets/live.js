@@ -4,6 +4,7 @@ import { valueOf } from "./editors.js";
 import { moveInList, narrowList } from "./list.js";
 import { morphChildren } from "./morph.js";
 import { element, notify, showPane } from "./page.js";
+import { showScreen } from "./play.js";
 import { explanationOf, followTheServer, send, shown } from "./session.js";
 
 /** How many milliseconds lie between two questions whether a file has changed. */
@@ -16,17 +17,21 @@ const fileName = /** @type {HTMLInputElement} */ (element("file-name"));
 /** The controls whose change the server has not answered yet. @type {Set<HTMLElement>} */
 const pending = new Set();
 
+/** The value whose explanation was last opened. @type {{ cell: string, seed: number, revision?: number } | undefined} */
+let explained;
+
 document.addEventListener("click", ({ target, detail }) => {
   // The explanation is filled by its contents, so a click on nothing in it is one on its backdrop.
   if (target === why) why.close();
   const button = target instanceof Element ? target.closest("button") : null;
   if (!button || button.ariaDisabled === "true") return;
   // The second click of a double click is no wish, whatever has come to lie under it. Nor is one on a slow button.
-  if ((detail > 1 || pending.has(button)) && !button.matches("#undo, #redo, #roll-again")) return;
-  const { pane, saveAs, cell, clear } = button.dataset;
+  if ((detail > 1 || pending.has(button)) && !button.matches("#undo, #redo, #roll-again, #roll-anew")) return;
+  const { pane, screen, saveAs, cell, clear } = button.dataset;
+  if (screen) void showScreen(screen);
   if (pane) showPane(pane);
   if (saveAs !== undefined) askForName(saveAs);
-  if (cell || button.matches(".value")) void explain(cell ?? button.id);
+  if (cell || button.matches(".value:not(.rolls)")) void explain(cell ?? button.id);
   if (clear !== undefined) {
     button.parentElement?.setAttribute("data-cleared", "");
     edit(button);
@@ -101,8 +106,8 @@ element("save-as").addEventListener("submit", async (event) => {
   if (!refusal) saving.close();
 });
 
-window.addEventListener("beforeunload", (event) => {
-  if (shown?.unsaved) event.preventDefault();
+document.addEventListener("shown", () => {
+  if (why.open && explained && explained.revision !== shown?.revision) void explain(explained.cell, explained.seed);
 });
 
 /**
@@ -144,19 +149,25 @@ function drafted() {
   return { pick: valueOf(element("draft")), ...(isCount ? { copies: copies.valueAsNumber } : {}) };
 }
 
-/** @param {string} cell */
-async function explain(cell) {
+/**
+ * Opens a value's explanation, or with the seed of its roll brings the open one up to date.
+ * @param {string} cell
+ * @param {number} [seed]
+ */
+async function explain(cell, seed) {
+  const [template, isOpening] = [document.createElement("template"), seed === undefined];
+  explained = { cell, seed: seed ?? Math.floor(Math.random() * 2 ** 53), revision: shown?.revision };
   try {
-    const template = document.createElement("template");
-    template.innerHTML = await explanationOf(cell);
-    if (!why.open) element("explained").replaceChildren();
-    morphChildren(element("explained"), template.content);
-    if (why.open) return;
-    why.showModal();
-    document.getElementById("roll-again")?.focus();
+    template.innerHTML = await explanationOf(cell, explained.seed);
   } catch (error) {
-    notify(error instanceof Error ? error.message : String(error), "refusal");
+    why.close();
+    return notify(error instanceof Error ? error.message : String(error), "refusal");
   }
+  if (!why.open) element("explained").replaceChildren();
+  morphChildren(element("explained"), template.content);
+  if (why.open || !isOpening) return;
+  why.showModal();
+  document.getElementById("roll-again")?.focus();
 }
 
 /** @param {string} suggested */
@@ -169,8 +180,7 @@ function askForName(suggested) {
   });
 }
 
-await send({});
-showPane(shown?.view.level === null && document.getElementById("steps") ? "sheet" : "build");
+await showScreen(/^#(play|build)$/.exec(location.hash)?.[1] ?? element("live").dataset.opens ?? "build");
 for (;;) {
   await new Promise((resume) => setTimeout(resume, PAUSE));
   if (!document.hidden) await followTheServer();

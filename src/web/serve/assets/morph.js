@@ -50,7 +50,7 @@ function morph(old, fresh) {
     if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
     return;
   }
-  if (old.hasAttribute("data-local")) return;
+  if (old.matches("[data-local], label.view") || (old.classList.contains("card") && old.isEqualNode(fresh))) return;
   const value = "value" in fresh && fresh.matches("input, select, textarea") ? fresh.value : undefined;
   for (const { name } of [...old.attributes]) {
     if (name !== "open" && !fresh.hasAttribute(name)) old.removeAttribute(name);

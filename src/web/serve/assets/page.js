@@ -51,12 +51,12 @@ export function show(html, character, focus) {
   const [live, template] = [element("live"), document.createElement("template")];
   template.innerHTML = html;
   const [before, focused, overlay] = [valuesOfSheet(), document.activeElement, live.querySelector(".overlay")];
-  const [surroundings, isFirst] = [ancestorsOf(focused), !live.hasChildNodes()];
+  const [surroundings, isFirst] = [ancestorsOf(focused), !live.querySelector("#troubles")];
   const turn = [...(focused?.closest(".picks")?.children ?? [])].findIndex((pick) => pick.contains(focused));
   const wasOpen = live.querySelector("#guide:not(.complete)") !== null;
   keepOrder(overlay, template.content);
   morphChildren(live, template.content);
-  if (isFirst) element("troubles").toggleAttribute("open", !matchMedia("(max-width: 56rem)").matches);
+  if (isFirst) live.querySelector("#troubles")?.toggleAttribute("open", !matchMedia("(max-width: 56rem)").matches);
   // A character that has just become complete is shown what else it might have.
   if (wasOpen && live.querySelector("#guide.complete .optional")) element("troubles").setAttribute("open", "");
   if (character === "moved" || focus) notify("", "done");
@@ -68,7 +68,17 @@ export function show(html, character, focus) {
   if (focus && document.getElementById(focus)) leadTo(element(focus));
   else if (opened && opened !== overlay) moveFocus(opened.querySelector(firstOfOverlay()));
   else if (!opened && overlay instanceof HTMLElement) moveFocus(document.getElementById(overlay.dataset.opener ?? ""));
-  else if (focused !== document.activeElement && surroundings.includes(live)) regainFocus(focused, surroundings, turn);
+  else if (focused !== document.activeElement && surroundings.includes(live) && !surroundings.some(findsItsOwnFocus)) {
+    regainFocus(focused, surroundings, turn);
+  }
+}
+
+/**
+ * Whether the play screen says where the focus goes from this part of it.
+ * @param {Element} part
+ */
+function findsItsOwnFocus(part) {
+  return part.id === "tray" || (part.matches(".drawer, #play") && !part.isConnected);
 }
 
 /** What gets the focus in a list or a pick's options. On a phone, a search would raise the keyboard over the list. */

@@ -4,7 +4,9 @@ import { element, notify, show, showPane } from "./page.js";
 
 /**
  * @typedef {{ pick: unknown, replaces?: unknown, from_list?: boolean }} Draft
- * @typedef {{ level?: number | null, choice?: string | null, draft?: Draft | null, led_to?: unknown }} View
+ * @typedef {{ level?: number | null, choice?: string | null, draft?: Draft | null, led_to?: unknown }} Place
+ * @typedef {{ playing?: boolean, own_dice?: boolean, tray?: unknown, drawer?: unknown, target?: number | null }} InPlay
+ * @typedef {Place & InPlay} View
  * @typedef {{ do: string, [detail: string]: unknown }} Change
  * @typedef {{ focus: string | null, notice: string | null }} Afterwards
  * @typedef {{ revision: number, view: View, title: string, unsaved: boolean, html: string } & Afterwards} Drawn
@@ -32,13 +34,13 @@ export function send({ view, change, focus }) {
   const done = queue.then(async () => {
     let refusal;
     try {
-      latest = await draw({ view: latest && { ...latest.view, ...view }, change });
+      latest = await draw({ view: latest ? { ...latest.view, ...view } : view, change });
     } catch (error) {
       refusal = error instanceof Error ? error.message : String(error);
       // The controls go back to what the character has.
       const unchanged = (/** @type {View | undefined} */ view) => draw({ view });
       latest = await unchanged(latest?.view)
-        .catch(() => unchanged({ level: latest?.view.level }))
+        .catch(() => unchanged({ level: latest?.view.level, playing: latest?.view.playing }))
         .catch(() => latest);
     }
     waiting -= 1;
@@ -55,10 +57,11 @@ export function send({ view, change, focus }) {
 /**
  * The markup that explains a value of the sheet.
  * @param {string} cell
+ * @param {number} seed the same one rolls the same dice
  */
-export async function explanationOf(cell) {
+export async function explanationOf(cell, seed) {
   await queue;
-  return (await ask("/explain", { level: latest?.view.level, cell })).text();
+  return (await ask("/explain", { level: latest?.view.level, cell, seed, unrolled: latest?.view.playing })).text();
 }
 
 /** Draws the page again if a file, or another page, has changed the character. */
@@ -80,6 +83,8 @@ function showLatest(drawn, focus) {
   if (drawn.focus) showPane("build");
   document.title = `${drawn.unsaved ? "• " : ""}${drawn.title}`;
   show(drawn.html, isChanged ? "changed" : isMoved ? "moved" : "same", focus);
+  document.dispatchEvent(new Event("shown"));
+  if (drawn.view.playing) return;
   if (isMoved && !focus) element("builder").scrollTop = 0;
   if (isMoved) {
     // Now stays in view by itself, and has the highest levels beside it.

@@ -49,7 +49,7 @@ pub(super) fn controls(form: &StepForm) -> Markup {
 }
 
 /// Groups of controls. `part` tells them from the same input's controls elsewhere on the page.
-fn groups(groups: &[ControlGroup], form: &StepForm, part: &str) -> Markup {
+pub(super) fn groups(groups: &[ControlGroup], form: &StepForm, part: &str) -> Markup {
     html! {
         @for one in groups {
             @match one {

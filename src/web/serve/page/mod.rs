@@ -1,41 +1,43 @@
 //! Draws the live sheet. A control says in its `data-change` and `data-view` what the page's script is to send.
 
+mod alerts;
 mod checklist;
 mod choice;
 mod controls;
 mod draft;
 mod editor;
 mod picker;
+mod play;
 mod roll;
 mod steps;
 mod view;
 
+use alerts::alerts;
 use maud::{Markup, html};
 use serde_json::json;
-pub(super) use view::View;
+pub(super) use view::{Tray, View};
 
 use super::{Refused, session::Session};
 use crate::{
-    Depth, Value,
-    builder::{NOW, form::StepForm},
+    Depth,
+    builder::{NOW, form::StepForm, play::dice_of},
     web::{self, sheet},
 };
 
-/// How many errors of broken files are drawn.
-const MOST_ERRORS: usize = 5;
-
 /// The page before its script has asked for its contents.
-pub(super) fn shell(session: &Session) -> Markup {
-    let path = session.builder.path();
+pub(super) fn shell(session: &mut Session) -> Markup {
+    let (screen, path) = (if session.opens_in_play() { "play" } else { "build" }, session.builder.path());
     let head = html! {
         link rel="stylesheet" href="/assets/live.css";
+        link rel="stylesheet" href="/assets/play.css";
         script type="module" src="/assets/live.js" {}
     };
     let body = html! {
-        div #live {}
+        div #live data-opens=(screen) {}
         noscript { "The live sheet needs JavaScript. `rules sheet --format html` writes one that does not." }
         p #offline role="alert" hidden { "The server does not answer. Is " code { "rules serve" } " still running?" }
         p #notice role="status" {}
+        p #spoken.unseen role="status" {}
         dialog.why #why aria-label="Explanation" {
             form method="dialog" { button.close { "Close" } }
             div #explained {}
@@ -56,6 +58,9 @@ pub(super) fn shell(session: &Session) -> Markup {
 
 /// All that changes on the page. A view of something that is gone falls back to what is there.
 pub(super) fn contents(session: &mut Session, view: &mut View) -> Result<Markup, Refused> {
+    if view.playing {
+        return play::contents(session, view);
+    }
     let step = session.builder.step_of(view.level);
     view.level = session.builder.level().and((step != NOW).then_some(step));
     if let Some(choice) = &view.choice {
@@ -98,8 +103,13 @@ fn overlay(session: &mut Session, view: &View, at: &StepForm) -> Result<Option<M
     })
 }
 
-/// Where a value of the sheet comes from; for dice, after a roll and its odds.
-pub(super) fn explanation(session: &mut Session, level: Option<u16>, id: &str) -> Result<Markup, Refused> {
+/// Where a value of the sheet comes from; for dice, if there is a seed, after a roll and its odds.
+pub(super) fn explanation(
+    session: &mut Session,
+    level: Option<u16>,
+    id: &str,
+    seed: Option<u64>,
+) -> Result<Markup, Refused> {
     let gone = || Refused::invalid("That value is no longer on the sheet.");
     let step = session.builder.step_of(level);
     let (_, cell) =
@@ -107,10 +117,8 @@ pub(super) fn explanation(session: &mut Session, level: Option<u16>, id: &str) -
     let cell = cell.clone();
     let explanation = session.builder.explain(step, &cell, Depth::Levels(4)).ok_or_else(gone)?;
     let of_maximum = cell.maximum.as_ref().and_then(|maximum| session.builder.explain(step, maximum, Depth::Levels(4)));
-    let own_dice = if let Some(Value::Dice(dice)) = &cell.value { Some(dice) } else { None };
-    let dice = cell.rolls.as_ref().or(own_dice).filter(|dice| dice.as_constant().is_none());
     Ok(html! {
-        @if let Some(dice) = dice { (roll::roll(dice, id)) }
+        @if let Some((dice, seed)) = dice_of(&cell).zip(seed) { (roll::roll(dice, id, seed)) }
         @for explanation in [explanation].iter().chain(&of_maximum) { (sheet::explanation(explanation)) }
     })
 }
@@ -124,7 +132,7 @@ fn finish(session: &Session) -> Markup {
         } @else if session.has_unsaved_changes() {
             button #next.primary data-change=(json!({ "do": "save" })) { "Save the character" }
         } @else {
-            button #next.to-sheet data-pane="sheet" data-view=(json!(View::at(None))) { "See the sheet" }
+            button #next.to-sheet data-screen="play" { "Play" }
         }
     }
 }
@@ -145,45 +153,13 @@ fn toolbar(session: &Session) -> Markup {
                 @else if is_unsaved { "Unsaved changes to " (session.file_name()) }
                 @else { "Saved in " (session.file_name()) }
             }
+            button #to-play data-screen="play" { "Play" }
             button #undo data-change=(json!({ "do": "undo" })) aria-disabled=(!builder.can_undo()) { "Undo" }
             button #redo data-change=(json!({ "do": "redo" })) aria-disabled=(!builder.can_redo()) { "Redo" }
             @if is_new {
                 button #save data-save-as=(suggested) { "Save…" }
             } @else {
                 button #save.unsaved[is_unsaved] data-change=(json!({ "do": "save" })) { "Save" }
-            }
-        }
-    }
-}
-
-fn alerts(session: &Session) -> Markup {
-    let errors = session.builder.file_errors();
-    let stem = session.builder.path().file_stem().unwrap_or_default().to_string_lossy();
-    html! {
-        div #alerts role="alert" {
-            @if session.is_outdated {
-                div #outdated {
-                    p {
-                        b { (session.file_name()) " has changed on disk." }
-                            " It will not be overwritten, and your changes are still here."
-                    }
-                    p.buttons {
-                        button #save-copy data-save-as={ (stem) "_copy" } { "Save mine under a new name…" }
-                        button #revert data-change=(json!({ "do": "revert" })) { "Load the file from disk" }
-                    }
-                }
-            }
-            @if let Some(first) = errors.first() {
-                div #broken tabindex="0" {
-                    p {
-                        b { (first.place.file()) " has an error." }
-                            " The sheet stays as it was until the file is mended."
-                    }
-                    @for error in errors.iter().take(MOST_ERRORS) { pre { (error.draw(false)) } }
-                    @if errors.len() > MOST_ERRORS {
-                        p { "… and " (errors.len() - MOST_ERRORS) " more." }
-                    }
-                }
             }
         }
     }

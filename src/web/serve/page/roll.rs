@@ -1,14 +1,12 @@
 //! A roll of dice, with its odds.
 
-use std::hash::{BuildHasher, RandomState};
-
 use maud::{Markup, html};
 
 use crate::{Dice, Roller, text::shorten, web::sheet::odds};
 
 /// Rolls the dice of the cell with this id.
-pub(super) fn roll(dice: &Dice, id: &str) -> Markup {
-    let rolled = Roller::new(RandomState::new().hash_one(id)).roll(dice);
+pub(super) fn roll(dice: &Dice, id: &str, seed: u64) -> Markup {
+    let rolled = Roller::new(seed).roll(dice);
     html! {
         section.roll aria-label="Roll" {
             p aria-live="polite" {

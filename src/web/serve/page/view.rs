@@ -6,6 +6,7 @@ use serde_json::{Value as Json, json};
 use crate::builder::{
     FormValue, NOW, Step,
     form::{Control, ControlPlace, Draft},
+    play::{Arguments, OwnThrow},
 };
 
 /// The step that a page shows, and what is open there.
@@ -20,6 +21,39 @@ pub(in crate::web::serve) struct View {
     pub(super) draft: Option<DraftView>,
     /// The step and the key of the control that the page was last led to.
     pub(super) led_to: Option<(Step, String)>,
+    /// Whether it shows the play screen, to which the rest belongs.
+    pub playing: bool,
+    /// Whether the player throws her own dice.
+    pub own_dice: bool,
+    pub tray: Option<Tray>,
+    pub drawer: Option<Drawer>,
+    /// Whether the tray shows the odds of its roll.
+    pub(super) odds: bool,
+    /// The number that those are against.
+    pub(super) target: Option<i64>,
+}
+
+/// What the tray of the play screen shows or asks for.
+#[derive(Deserialize, Serialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub(in crate::web::serve) enum Tray {
+    /// The log's entry of this time.
+    Report { time: u64 },
+    /// The arguments of an action.
+    Action { name: String },
+    /// The next throw of an action, after those that the player's own dice have `shown`.
+    Throw { action: String, arguments: Arguments, shown: Vec<i64>, asked: OwnThrow },
+    /// What the player's own dice show for a cell.
+    OwnRoll { cell: String },
+}
+
+/// What lies over the play screen.
+#[derive(Clone, Copy, Deserialize, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(in crate::web::serve) enum Drawer {
+    Log,
+    /// Every input, choice and action of play.
+    More,
 }
 
 /// A pick that is not taken yet, as the page sent it and gets it back.
@@ -46,6 +80,11 @@ impl View {
     /// A level, or *now*, with nothing open.
     pub fn at(level: Option<u16>) -> Self {
         Self { level, ..Self::default() }
+    }
+
+    /// The same screen and level, with nothing open.
+    pub fn with_nothing_open(&self) -> Self {
+        Self { playing: self.playing, own_dice: self.own_dice, ..Self::at(self.level) }
     }
 
     /// The view that shows a control, and the id of what gets the focus there.
