@@ -9,6 +9,8 @@ use crate::source::Span;
 #[derive(Debug)]
 pub(crate) struct Section {
     pub about: About,
+    /// Whether it starts a new page on paper.
+    pub is_apart: bool,
     /// The `when` of its declaration.
     pub when: Option<Generator>,
     /// Its `show` lines.

@@ -1,12 +1,13 @@
 //! The actions that a character can do, as plain data.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::LineScope;
 use crate::{
     eval::{Evaluator, Frame, Outcome},
-    program::{ActionId, Button, Datum, Owner, PickId, Term, TermKind, Type},
+    program::{ActionId, ActionLineKind, Button, Datum, Owner, PickId, Program, Term, TermKind, Type},
     syntax::quoted,
     value::{Pick, Value},
 };
@@ -25,6 +26,20 @@ pub struct Action {
     pub pick: Option<Pick>,
     /// What it asks for.
     pub parameters: Vec<ActionParameter>,
+    /// What it is to a player. Only a list of all actions works this out.
+    #[serde(skip)]
+    pub(crate) standing: Standing,
+}
+
+/// What an [`Action`] is to a player.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Standing {
+    #[default]
+    Offered,
+    /// Other actions do it, and it has neither a label nor a button, though the book has buttons.
+    Step,
+    /// A `require` that it starts with refuses it now, whatever its arguments.
+    Refused,
 }
 
 /// Something that an [`Action`] asks for.
@@ -85,13 +100,45 @@ pub(crate) fn actions(evaluator: &mut Evaluator) -> Vec<Action> {
         picks.extend(held.iter().flat_map(|held| held.iter().map(|holding| (holding.entry, holding.pick))));
     }
     let picks = picks.into_iter().unique().sorted_by_key(|(entry, _)| *entry).map(|(_, pick)| Some(pick));
-    let mut all = Vec::new();
+    let (mut all, steps) = (Vec::new(), steps(program));
     for pick in [None].into_iter().chain(picks) {
         for action in program.actions_of(evaluator.holder_of(pick), program.top()) {
-            all.extend(action_of(evaluator, action, pick));
+            let standing = match steps.contains(&action) {
+                _ if is_refused_at_once(evaluator, action, pick) => Standing::Refused,
+                true => Standing::Step,
+                false => Standing::Offered,
+            };
+            all.extend(action_of(evaluator, action, pick).map(|action| Action { standing, ..action }));
         }
     }
     all
+}
+
+/// The actions that are only steps of others.
+fn steps(program: &Program) -> FxHashSet<ActionId> {
+    let buttons = program.sections.iter().flat_map(|section| &section.buttons);
+    let with_buttons: FxHashSet<_> = buttons.flat_map(|(_, button)| &button.actions).collect();
+    let bodies = program.actions.iter().flat_map(|action| &action.versions).filter_map(|version| version.body.get());
+    let done = bodies.flat_map(|body| body.calls()).filter(|call| !call.is_previous).map(|call| call.action);
+    let has_label = |id: ActionId| program[id].versions.iter().any(|version| version.about.label.is_some());
+    done.filter(|id| !(with_buttons.is_empty() || with_buttons.contains(id) || has_label(*id))).collect()
+}
+
+fn is_refused_at_once(evaluator: &mut Evaluator, id: ActionId, pick: Option<PickId>) -> bool {
+    let (program, frame) = (evaluator.program, Frame { this: pick, ..Frame::of_sheet(evaluator.now()) });
+    let version =
+        program.versions_for(id, evaluator.holder_of(pick)).first().map(|first| &program[id].versions[*first]);
+    let body = version.and_then(|version| version.body.get()).filter(|body| !body.broken);
+    let conditions = body.iter().flat_map(|body| &body.lines).map_while(|line| match &line.kind {
+        ActionLineKind::Require { condition, .. } => Some(Some(condition).filter(|_| line.when.is_none())),
+        _ => None,
+    });
+    let arguments = vec![None; program[id].parameters.len()];
+    let locals = vec![Datum::None; arguments.len()];
+    conditions.flatten().filter(|condition| !reads_unknown(condition, &arguments)).any(|condition| {
+        evaluator.ask(frame.world, condition.span, |this| this.run(condition, frame, &locals)).0
+            == Ok(Datum::Bool(false))
+    })
 }
 
 /// The action that a `do` item is a button for, if its pick is there and has it.
@@ -127,6 +174,7 @@ pub(crate) fn action_of(evaluator: &mut Evaluator, id: ActionId, pick: Option<Pi
         description: description.map(ToString::to_string),
         pick: exported.and_then(|pick| if let Value::Pick(pick) = pick { Some(pick) } else { None }),
         parameters,
+        standing: Standing::default(),
     })
 }
 

@@ -38,6 +38,9 @@ pub struct Section {
     pub parts: Vec<Part>,
     /// The actions that its `do` items outside tables are buttons for. A section may have only these.
     pub actions: Vec<Action>,
+    /// Whether it starts a new page on paper.
+    #[serde(skip)]
+    pub(crate) is_apart: bool,
 }
 
 /// What a section shows.

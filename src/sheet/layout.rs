@@ -55,7 +55,13 @@ impl Layout<'_, '_> {
                 (_, part) => joined.extend(part),
             }
         }
-        Section { name: section.about.name.to_string(), label: section.about.label(), parts: joined, actions }
+        Section {
+            name: section.about.name.to_string(),
+            label: section.about.label(),
+            parts: joined,
+            actions,
+            is_apart: section.is_apart,
+        }
     }
 
     fn table(&mut self, list: &Shown, columns: &[Shown], line: &PlacedLine) -> Option<Part> {

@@ -8,6 +8,8 @@ mod lines;
 #[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) mod wording;
 
+#[cfg(feature = "cli")]
+pub(crate) use actions::Standing;
 pub use actions::{Action, ActionParameter};
 pub(crate) use actions::{action_of, actions};
 pub use data::{Cell, Part, Row, Section, Sheet};
@@ -61,7 +63,13 @@ pub(crate) fn contents(evaluator: &mut Evaluator) -> Contents {
     let mut sections = visible_sections(program).map(|id| layout.section(id)).collect_vec();
     if sections.is_empty() {
         let parts = vec![Part::Values { values: cells.into_iter().map(|(_, cell)| cell).collect() }];
-        sections.push(Section { name: "Values".into(), label: "Values".into(), parts, actions: Vec::new() });
+        sections.push(Section {
+            name: "Values".into(),
+            label: "Values".into(),
+            parts,
+            actions: Vec::new(),
+            is_apart: false,
+        });
     }
     sections.retain(|section| !(section.parts.is_empty() && section.actions.is_empty()));
     Contents { values, sections, faults: layout.faults }

@@ -284,11 +284,12 @@ pub(crate) struct ChoiceDecl {
     pub body: Vec<Member>,
 }
 
-/// `section Name "Label" when condition { show … }`
+/// `section Name "Label" apart when condition { show … }`
 #[derive(Clone, Debug)]
 pub(crate) struct SectionDecl {
     pub name: Name,
     pub label: Option<Text>,
+    pub is_apart: bool,
     pub when: Option<Expr>,
     pub body: Vec<Statement<Show>>,
 }

@@ -94,3 +94,10 @@ fn the_rows_of_a_long_table_do_not_repeat_what_they_share() {
     let long = page(65);
     assert!(long.matches("Attack").count() >= 65 && !long.contains("Luck"));
 }
+
+#[test]
+fn a_section_can_stand_apart() {
+    let game = "apart = true\nsection apart { show apart }\nsection Magic \"Spells\" apart when apart { show 1 }";
+    let page = Project::new().file("game.rules", game).run(&["sheet", "game.rules", "--format", "html"]).fine();
+    assert_eq!(attributes(&page, "<section class=\""), ["card", "card apart"]);
+}

@@ -114,7 +114,7 @@ export const statements = {
   warn: ($) => seq("warn", field("message", $._expression), optional($.when)),
   remove_part: ($) => seq("remove", choice("require", seq("effect", field("target", $._operand)))),
 
-  section: ($) => seq("section", labelledName($), optional($.when), optional($.section_body)),
+  section: ($) => seq("section", labelledName($), optional("apart"), optional($.when), optional($.section_body)),
   section_body: ($) => seq("{", lines($, choice($.show, alias($.section_for, $.for))), "}"),
   section_for: ($) => seq($._clauses, $.section_body),
   show: ($) =>

@@ -57,6 +57,7 @@ execute 'syntax match rulesKeyword /^\%(book\|use\)' . s:not_a_name . '/ nextgro
 execute 'syntax match rulesKeyword /\<\%(amend\s\+\)\=action\ze\s\+' . s:name . '\s*(/'
 execute 'syntax match rulesKeyword /\%#=1\<\%(throws\>\)\@=\%()\s*\)\@12<=throws\>\|\<expect\s\+\%(said\|refused\)\ze\s*["“]/'
 syntax match rulesBook "\k\+\%(\.\k\+\)*" contained
+syntax match rulesKeyword "\%(^\%(amend\s\+\)\=section\s\+\k\+\s\+\%(\"[^\"]*\"\s*\)\=\)\@200<=\<apart\>"
 syntax match rulesKeyword "\<each\s\+\%(level\|pick\)\>\|\<remove\s\+\%(require\|effect\)\>\|\<expect\s\+\%(il\)\=legal\>"
 syntax match rulesKeyword "\<from\ze\s\+[\"“]\|\%(\<raise\s.*\s\)\@120<=to\>\|\%(\<cap\s.*\s\)\@120<=at\>"
 execute 'syntax match rulesKeyword /\%#=1\<\%(now\>\)\@=\%(' . s:after_operand . '\|\%([^?]?\s\+\)\@12<=\)\<now\ze\s*\%($\|[=;{}#]\|in\>\)/'

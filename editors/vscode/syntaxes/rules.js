@@ -115,6 +115,7 @@ const statements = {
 
   clause: {
     patterns: [
+      token(raw`(?<=[\w"”]\s)(?<!\b(?:section|when|and|or|not|in|if|else)\s)(apart)(?=\s*(?:\{|when\b))`, KEYWORD),
       token(raw`\b(each\s+(?:level|pick))\b`, KEYWORD),
       token(raw`(?:${AFTER_OPERAND}|(?<=[^?]\?)\s+)(now)\b(?=\s*(?:$|[=;{}#]|in\b))`, KEYWORD),
       { include: "#reading" },

@@ -33,6 +33,26 @@ pub struct ActionChange {
     pub new_text: String,
 }
 
+impl ActionChange {
+    /// "+1 Rope, -1 Ether", if it is a change of a list of picks that is too long to read twice.
+    #[cfg(feature = "cli")]
+    pub(crate) fn difference_of_lists(&self) -> Option<String> {
+        const MOST_READ_TWICE: usize = 3;
+        let (Some(Value::List(old)), Some(Value::List(new))) = (&self.old, &self.new) else { return None };
+        let mut counts = IndexMap::<_, i64>::new();
+        for (item, count) in old.iter().map(|item| (item, -1)).chain(new.iter().map(|item| (item, 1))) {
+            let Value::Pick(pick) = item else { return None };
+            *counts.entry(pick).or_default() += count;
+        }
+        let is_long = counts.len() > MOST_READ_TWICE;
+        let mut changed = counts
+            .into_iter()
+            .filter(|(_, count)| *count != 0)
+            .map(|(pick, count)| format!("{count:+} {}", pick.label));
+        Some(changed.join(", ")).filter(|changed| is_long && !changed.is_empty())
+    }
+}
+
 /// What an action has set to another value, and then the cells that differ between the sheet before and after it.
 pub(super) fn of(evaluator: &mut Evaluator, set: &Touched, sheets: [&Contents; 2]) -> Vec<ActionChange> {
     let mut changes = Vec::new();

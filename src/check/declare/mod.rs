@@ -102,6 +102,7 @@ impl<'a> Declarer<'a> {
                     resolver.require(&program.names.sections, &section.name, Symbol::Section, Sought::AmendedSection)
                 {
                     relabel(&mut self.program[id].about, section.label.as_ref(), &None);
+                    self.program[id].is_apart |= section.is_apart;
                     self.pending.sections.push(PendingSection {
                         section: id,
                         book: self.book,
@@ -121,6 +122,7 @@ impl<'a> Declarer<'a> {
             let about = self.about(name, section.label.as_ref(), &item.doc);
             let id = self.program.add(Section {
                 about,
+                is_apart: section.is_apart,
                 when: None,
                 parts: Vec::new(),
                 layout: Vec::new(),

@@ -1,10 +1,12 @@
 //! Actions for the terminal: those that can be done, and what came of those that were.
 
+use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::{style, table};
 use crate::{
     Action, ActionChange, ActionOutcome, ActionParameter, Rolled, Value,
+    sheet::Standing,
     suggest::enumeration,
     text::{printable, shorten},
 };
@@ -12,7 +14,10 @@ use crate::{
 /// The most changes of one action that are listed. JSON has them all.
 const MOST_CHANGES: usize = 30;
 
-/// A line for each action: how it is written, and what it is.
+/// How many picks with the same action get a line each.
+const MOST_ALIKE: usize = 3;
+
+/// The actions that are offered, each as it is written and with what it is; and then the others, by name.
 pub fn listing(actions: &[Action], width: usize) -> String {
     if actions.is_empty() {
         return "There is no action that this character can do.".into();
@@ -32,7 +37,35 @@ pub fn listing(actions: &[Action], width: usize) -> String {
         };
         vec![format!("{}({})", action.name, names.format(", ")), about]
     };
-    table::lay_out(None, &actions.iter().map(row).collect_vec(), width).join("\n")
+    let in_prose =
+        |text: String| textwrap::fill(&printable(&text), textwrap::Options::new(width).subsequent_indent("  "));
+    let mut alike = IndexMap::<_, Vec<_>>::new();
+    for action in actions.iter().filter(|action| action.standing == Standing::Offered) {
+        alike.entry((own_name(action), &action.label, &action.description)).or_default().push(action);
+    }
+    let (common, single): (Vec<_>, Vec<_>) = alike.into_values().partition(|group| group.len() > MOST_ALIKE);
+    let mut blocks = vec![table::lay_out(None, &single.into_iter().flatten().map(row).collect_vec(), width).join("\n")];
+    for group in common {
+        let others = group[1..].iter().map(|action| &action.name).join(", ");
+        let first = table::lay_out(None, &[row(group[0])], width).join("\n");
+        blocks.push(format!("{first}\n{}", in_prose(format!("  Likewise {others}"))));
+    }
+    for (standing, title) in [(Standing::Refused, "Not possible now"), (Standing::Step, "Steps of other actions")] {
+        let by_name =
+            actions.iter().filter(|action| action.standing == standing).into_group_map_by(|action| own_name(action));
+        let mut names = by_name.into_iter().sorted_by_key(|(name, _)| *name).map(|(name, group)| match group.len() {
+            ..=MOST_ALIKE => group.iter().map(|action| &action.name).join(", "),
+            many => format!("{name} (of {many} picks)"),
+        });
+        let names = names.join(", ");
+        blocks.extend((!names.is_empty()).then(|| style::faint(&in_prose(format!("{title}: {names}")))));
+    }
+    blocks.into_iter().filter(|block| !block.is_empty()).join("\n\n")
+}
+
+/// An action's name without that of its pick.
+fn own_name(action: &Action) -> &str {
+    action.name.rsplit('.').next().unwrap_or_default()
 }
 
 /// What a parameter takes, if it does not take everything.
@@ -67,6 +100,9 @@ fn throw(rolled: &Rolled) -> String {
 }
 
 fn change(change: &ActionChange) -> String {
+    if let Some(difference) = change.difference_of_lists() {
+        return printable(&format!("{}: {}", change.label, shorten(&difference, 200))).into_owned();
+    }
     let [old, new] =
         [&change.old_text, &change.new_text].map(|text| shorten(if text.is_empty() { "—" } else { text }, 200));
     printable(&format!("{}: {old} → {new}", change.label)).into_owned()

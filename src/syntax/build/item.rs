@@ -53,8 +53,12 @@ impl Builder<'_> {
             Rule::choice => ItemKind::Choice(mode, Box::new(self.choice(parts, block))),
             Rule::section => {
                 let (name, label) = (self.name(parts.required()), self.label(parts));
+                let is_apart = parts.optional(Rule::apart).is_some();
                 let when = self.clause_formula(parts, Rule::condition);
-                ItemKind::Section(mode, Box::new(SectionDecl { name, label, when, body: self.body(block, Self::show) }))
+                ItemKind::Section(
+                    mode,
+                    Box::new(SectionDecl { name, label, is_apart, when, body: self.body(block, Self::show) }),
+                )
             }
             Rule::action => ItemKind::Action(mode, self.action(parts, block)),
             Rule::character => {

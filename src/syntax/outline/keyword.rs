@@ -12,10 +12,10 @@ pub(crate) const RESERVED: &[&str] = &[
 /// The words that are keywords only where they start a statement or a clause.
 #[rustfmt::skip]
 pub(crate) const KEYWORDS: &[&str] = &[
-    "action", "amend", "at", "book", "by", "cap", "character", "choice", "columns", "decimal", "do", "each", "effect",
-    "entries", "expect", "fn", "from", "grant", "grid", "illegal", "input", "kind", "legal", "level", "levels", "now",
-    "of", "option", "page", "percent", "pick", "raise", "refused", "remove", "replace", "require", "rolls", "said",
-    "say", "section", "show", "signed", "table", "test", "throws", "to", "use", "warn",
+    "action", "amend", "apart", "at", "book", "by", "cap", "character", "choice", "columns", "decimal", "do", "each",
+    "effect", "entries", "expect", "fn", "from", "grant", "grid", "illegal", "input", "kind", "legal", "level", "levels",
+    "now", "of", "option", "page", "percent", "pick", "raise", "refused", "remove", "replace", "require", "rolls",
+    "said", "say", "section", "show", "signed", "table", "test", "throws", "to", "use", "warn",
 ];
 
 /// The words that may follow an item of a section.
@@ -161,6 +161,7 @@ fn mark_clauses(text: &str, head: &mut [Token], keyword: &str, has_rows: bool) {
                     let follows_type = matches!(previous.kind, TokenKind::Question | TokenKind::QuestionQuestion);
                     previous.kind.ends_operand() || follows(&["level", "pick"]) || follows_type && !in_formula
                 }
+                ("section", "apart") => previous.kind.ends_operand(),
                 (_, "by") => follows_for && previous.kind.ends_operand(),
                 // `table from "Label" { | … | }` is a table with the name `from`.
                 ("entries" | "table" | "grid", "from") => {

@@ -54,7 +54,7 @@ pub(crate) fn sections_with(sheet: &Sheet, controls: &dyn SheetControls) -> Mark
             @for section in &sheet.sections {
                 @let buttons = controls.buttons(&section.name, &section.actions);
                 @if buttons.is_some() || !section.parts.is_empty() {
-                    section.card.repeated[controls.repeats(&section.name)] id={ "section-" (section.name) } {
+                    section.card.apart[section.is_apart].repeated[controls.repeats(&section.name)] id={ "section-" (section.name) } {
                         h2 { (section.label) }
                         @for part in &section.parts {
                             @match part {

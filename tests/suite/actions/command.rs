@@ -150,3 +150,24 @@ fn an_action_is_formatted() {
     let formatted = "action hurt(amount: Int in 0.. = 1, by: [k]?) \"Ouch\" {\n  let x = throw(d6)\n  for i in by { do i.a() when x > 1 }\n  say (\"a\")\n}\ntest \"t\" { do hurt(1) throws [7]; expect said \"a\" }\n";
     assert_eq!(rules::format("game.rules", written).unwrap(), formatted);
 }
+
+#[test]
+fn the_list_sets_steps_and_refused_actions_aside() {
+    let game = r#"input mp: Int now = 1
+action pay(cost: Int) { mp -= cost }
+action fly() { require mp > 5; mp = 0 }
+kind spell { action cast() { do pay(1); known -= [this] } }
+spell Arc; spell Bolt; spell Cure; spell Daze
+choice known: [spell]
+section Magic { show known: do cast }
+character Ada { known = all(spell) }"#;
+    let project = Project::new().file("ada.rules", game);
+    let listed = project.run(&["do", "ada.rules"]).fine();
+    let lines: Vec<_> = listed.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    assert!(lines[0].starts_with("Arc.cast()"), "{listed}");
+    assert_eq!(
+        lines[1..],
+        ["Likewise Bolt.cast, Cure.cast, Daze.cast", "Not possible now: fly", "Steps of other actions: pay"]
+    );
+    assert!(project.run(&["do", "ada.rules", "Bolt.cast()"]).fine().contains("Known: -1 Bolt\n"));
+}

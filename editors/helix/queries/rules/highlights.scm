@@ -44,7 +44,7 @@
 
 [
   "levels" "kind" "entries" "table" "grid" "from" "rule" "input" "option" "choice" "each" "level" "pick" "now" "let"
-  "raise" "to" "cap" "at" "grant" "as" "require" "warn" "section" "show" "character"
+  "raise" "to" "cap" "at" "grant" "as" "require" "warn" "section" "apart" "show" "character"
   "test" "expect" "legal" "illegal" "amend" "replace" "remove" "effect" "say" "do" "throws" "said" "refused"
 ] @keyword
 (shown ["signed" "percent" "decimal" "of" "rolls"] @keyword)
