@@ -232,3 +232,16 @@ fn a_house_rule_that_gives_a_new_choice_says_so() {
     let line = text.lines().find(|line| line.contains("+ A has 1 of 1 left to spend on `feats` for level 1"));
     assert!(line.is_some_and(|line| line.ends_with("house.rules:1")) && !text.contains("No value changes"), "{text}");
 }
+
+#[test]
+fn what_an_owned_choice_may_take_is_compared() {
+    let game = "kind skill = Swim | Ride\nkind class { choice skills: [skill] { budget = 1 } }\nclass Scout\n\
+                choice class: class\ncharacter Ada { class = Scout; Scout.skills = [Swim] }";
+    let house = "use \"game.rules\"\namend class Scout {\n  amend choice skills { require it != Ride }\n}\n\
+                 rule Eager { Scout.skills.budget += 1 }";
+    let project = Project::new().file("game.rules", game).file("house.rules", house);
+    let diff = project.run(&["diff", "game.rules", "--with", "house.rules", "--format", "json"]).json();
+    let (barred, open) = (&diff["options"][0], &diff["open"][0]);
+    assert_eq!([&barred["choice"], &barred["name"], &barred["change"]], ["Scout.skills", "Ride", "removed"]);
+    assert_eq!([&barred["causes"][0]["line"], &open["causes"][0]["line"]], [3, 5]);
+}

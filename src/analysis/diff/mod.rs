@@ -15,7 +15,12 @@ pub use data::{Cause, Change, Compared, Diff, ErrorChange, OptionChange, RuleCha
 use itertools::Itertools;
 use twins::Twins;
 
-use crate::{api::Character, builder::options::ChoiceOptions, diagnostic::Problem, legality::Messages};
+use crate::{
+    api::Character,
+    builder::options::{ChoiceOptions, open_choices},
+    diagnostic::Problem,
+    legality::Messages,
+};
 
 /// [`BEFORE`] or [`AFTER`]; the other one is `1 - side`.
 type Side = usize;
@@ -88,8 +93,9 @@ fn judge(character: &mut Character) -> Judged {
         books: rulebook.titles(),
         legal: errors.is_empty(),
     };
+    let choices = open_choices(&mut character.evaluator());
     let (options, mut limits): (_, Vec<_>) =
-        rulebook.program().choices().map(|choice| character.options_of(choice)).partition_result();
+        choices.into_iter().map(|choice| character.options_of(choice)).partition_result();
     limits.extend(errors.iter().find(|error| error.is_out_of_work()).cloned().map(Box::new));
     character.evaluator().forget_answers();
     Judged { who, errors, open, options, limit: limits.into_iter().next() }

@@ -111,7 +111,10 @@ impl CharacterAtStep<'_> {
         let mut all = self.evaluator.slots(now);
         all.retain(|slot| {
             let asks_for_nothing = program[slot.choice].in_play || !self.evaluator.has_budget(*slot);
+            let today = self.evaluator.history.now;
+            let balance = crate::legality::balance(&mut self.evaluator, today, *slot);
             asks_for_nothing
+                && balance.is_none_or(|balance| balance.budget > 0.into())
                 && !matches!(program[slot.choice].ty(), Type::Entry(..))
                 && copies_of(&self.evaluator, (*slot).into()).next().is_none()
         });

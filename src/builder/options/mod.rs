@@ -7,6 +7,7 @@ mod search;
 
 pub use data::{Candidate, ChoiceOptions, ChoiceShape, EntryOption};
 use itertools::Itertools;
+pub(crate) use names::open_choices;
 
 use super::keys::InputOrChoice;
 use crate::{
@@ -45,7 +46,7 @@ impl Character {
         let mut copy = self.clone();
         let slots = match choice {
             Some(name) => vec![names::choice_named(&mut copy, name)?],
-            None => names::open_choices(&mut copy.evaluator()),
+            None => open_choices(&mut copy.evaluator()),
         };
         let all = slots.into_iter().map(|slot| copy.options_of(slot)).try_collect();
         all.map_err(|limit: Box<Problem>| Error::new(ErrorKind::Invalid, [limit.locate(self.sources())]))

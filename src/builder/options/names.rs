@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// The choices of the sheet in declared order, each followed by those of the picks that it may have taken.
-pub(in crate::builder) fn open_choices(evaluator: &mut Evaluator) -> Vec<ChoiceSlot> {
+pub(crate) fn open_choices(evaluator: &mut Evaluator) -> Vec<ChoiceSlot> {
     let now = evaluator.now();
     let mut all = evaluator.slots(now);
     all.sort_by_cached_key(|slot| {
