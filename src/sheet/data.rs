@@ -43,6 +43,14 @@ pub struct Section {
     pub(crate) is_apart: bool,
 }
 
+impl Section {
+    /// Its parts without the tables that have only buttons.
+    #[cfg_attr(not(any(feature = "cli", feature = "web")), allow(dead_code))]
+    pub(crate) fn printed_parts(&self) -> impl Iterator<Item = &Part> {
+        self.parts.iter().filter(|part| !matches!(part, Part::Table { columns, .. } if columns.is_empty()))
+    }
+}
+
 /// What a section shows.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
@@ -111,7 +119,7 @@ impl Sheet {
     /// The sections that have more than buttons, as a printed sheet has them.
     #[cfg_attr(not(any(feature = "cli", feature = "web")), allow(dead_code))]
     pub(crate) fn printed_sections(&self) -> impl Iterator<Item = &Section> {
-        self.sections.iter().filter(|section| !section.parts.is_empty())
+        self.sections.iter().filter(|section| section.printed_parts().next().is_some())
     }
 
     /// Whether neither the books nor the character have an error.

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{Cell, Sheet};
 use crate::{
     diagnostic::{Code, Diagnostic},
-    dice::{Dice, Keep},
+    dice::Dice,
 };
 
 /// "Level 8 · The game · A house rule".
@@ -14,11 +14,11 @@ pub(crate) fn subtitle(sheet: &Sheet) -> String {
 }
 
 /// A cell where it cannot be opened: its text, and then the dice that are thrown for it. They are left out where they
-/// say nothing new: if they are the cell's own value, or one plain die plus the bonus that it shows.
+/// say nothing new: if they are the cell's own value, or one die plus the bonus that it shows.
 pub(crate) fn with_its_dice(cell: &Cell) -> String {
     let is_plain_check = |dice: &&Dice| {
-        let one_die = Dice::pool(1, dice.sides(), Keep::All, false);
-        cell.text == format!("{:+}", dice.flat()) && one_die.is_ok() && dice.without_flat().ok() == one_die.ok()
+        let is_one_die = dice.count() == 1 && dice.max().checked_sub(dice.flat()) == Some(dice.sides());
+        is_one_die && cell.text == format!("{:+}", dice.flat())
     };
     let dice = cell.rolls.as_ref().filter(|dice| !is_plain_check(dice)).map(|dice| dice.in_brief(false));
     let dice = dice.filter(|dice| *dice != cell.text);

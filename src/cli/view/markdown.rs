@@ -15,7 +15,7 @@ pub fn sheet(sheet: &Sheet) -> String {
     );
     for section in sheet.printed_sections() {
         blocks.push(format!("## {}", escaped(&section.label)));
-        blocks.extend(section.parts.iter().map(|part| match part {
+        blocks.extend(section.printed_parts().map(|part| match part {
             Part::Values { values } => table(
                 &["Name".into(), "Value".into()],
                 values.iter().map(|cell| vec![cell.label.clone(), with_its_dice(cell)]),

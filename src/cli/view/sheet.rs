@@ -13,7 +13,7 @@ pub fn text(sheet: &Sheet, width: usize) -> String {
     let mut blocks =
         vec![format!("{}\n{}", style::title(&printable(&sheet.title)), style::faint(&subtitle)).trim_end().to_owned()];
     for section in sheet.printed_sections() {
-        let parts = section.parts.iter().map(|part| match part {
+        let parts = section.printed_parts().map(|part| match part {
             Part::Values { values } => values_in_columns(values, width).join("\n"),
             Part::Table { label, columns, rows } => {
                 let header = [label].into_iter().chain(columns).cloned().collect_vec();
