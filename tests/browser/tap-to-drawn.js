@@ -47,7 +47,7 @@ try {
     await tap("casting a spell", "#sheet .act[data-change][id$='.cast']");
     await tap("undoing that", "#undo");
     await tap("opening the list of effects", "#active .add");
-    await tap("switching one on", "#candidates button.take[data-change]");
+    await tap("switching one on", "#candidates button.take[data-change]:not([aria-disabled=true])");
     await tap("closing the list", "#close-overlay");
     await tap("undoing that", "#undo");
     await tap("closing the tray", "#close-tray");

@@ -7,7 +7,7 @@ use super::{CharacterAtStep, ChoiceControl, causes::causes};
 use crate::{
     builder::{Builder, keys::InputOrChoice},
     eval::Style,
-    program::{Datum, DefinitionId, Owner, Part, Program, Shown, Type},
+    program::{Datum, DefinitionId, KindId, Owner, Part, Program, Shown, Term, TermKind, Type},
     sheet::{Cell, Piece, Position},
 };
 
@@ -41,14 +41,34 @@ impl Builder {
                 _ => {}
             }
         }
-        let choices = program.choices().filter(|id| program[*id].in_play && program[*id].owner == Owner::Sheet);
-        let control = |id| (at_step.choice(InputOrChoice { definition: id, whose: None }), holds_states(program, id));
-        InPlay { switched_on, choices: choices.map(control).collect(), named_picks }
+        let choices =
+            program.choices().filter(|id| program[*id].in_play && program[*id].owner == Owner::Sheet).collect_vec();
+        let states = choices.iter().filter(|id| is_had_or_not(program, **id));
+        let states = states.map(|id| (*id, first_section_with(program, *id))).collect_vec();
+        // What a book lists long after its first states, such as mounts, is not looked for in a fight.
+        let first = states.iter().filter_map(|(_, section)| *section).min().unwrap_or(0);
+        let holds_states =
+            |id| states.iter().any(|(own, section)| *own == id && section.is_none_or(|at| at <= first + 1));
+        let control = |id| (at_step.choice(InputOrChoice { definition: id, whose: None }), holds_states(id));
+        InPlay { switched_on, choices: choices.into_iter().map(control).collect(), named_picks }
     }
 }
 
+/// The position of the first section with a table whose list names a choice, or what is taken of its kind.
+fn first_section_with(program: &Program, choice: DefinitionId) -> Option<usize> {
+    fn names(term: &Term, choice: DefinitionId, kind: Option<KindId>) -> bool {
+        let mut found = matches!(term.kind, TermKind::Read(id) if id == choice)
+            || matches!(term.kind, TermKind::Taken(taken) if Some(taken) == kind);
+        term.for_each_part(|part, _| found = found || crate::stack::deeper(|| names(part, choice, kind)));
+        found
+    }
+    let lists =
+        |part: &Part| matches!(part, Part::Table(list, _) if names(&list.term, choice, program[choice].ty().kind()));
+    program.sections.iter().position(|section| section.parts.iter().any(lists))
+}
+
 /// Whether a choice is of a kind whose entries a character either has or has not, but for a few.
-fn holds_states(program: &Program, choice: DefinitionId) -> bool {
+fn is_had_or_not(program: &Program, choice: DefinitionId) -> bool {
     let entries = program[choice].ty().kind().map_or(&[][..], |kind| &program[kind].entries);
     let limit = |holder| program.formula_for(program.built_in.max_copies, holder).map(|(_, formula)| formula);
     let counted = entries.iter().filter(|id| limit(Owner::Entry(**id)) != program[program.built_in.max_copies].formula);

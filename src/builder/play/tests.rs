@@ -127,3 +127,10 @@ fn a_log_keeps_its_latest_entries_each_under_a_time_of_its_own() {
     (0..502).for_each(|turn| _ = log.add(Report::titled(&turn.to_string()), 7));
     assert_eq!((log.entries().len(), log.entry(9).unwrap().report.title.as_str()), (500, "2"));
 }
+
+#[test]
+fn a_choice_that_is_listed_long_after_the_first_states_holds_none() {
+    let more = "kind mount = Pony\nchoice mounts: [mount] now\nsection Stable { show mounts: copies }\n";
+    let game = GAME.replace("section Guard", "section Status { show taken(state): copies }\nsection Guard");
+    assert_eq!(hero_of(&format!("{game}{more}")).1.glance().state_choices, [("states".into(), "States".into())]);
+}
