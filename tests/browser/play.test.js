@@ -49,6 +49,14 @@ character Ada {
 `;
 
 /**
+ * Taps a control. Firefox is driven without a touch screen, so there it is clicked.
+ * @param {import("playwright-core").Locator} control
+ */
+function touch(control) {
+  return IS_FIREFOX ? control.click() : control.tap();
+}
+
+/**
  * A player whose phone has the play screen.
  * @param {import("./support.js").Test} test
  * @param {string[]} words what follows `rules serve`
@@ -63,7 +71,7 @@ async function atTheTable(test, words = ["ada.rules"], files = {}, options = {})
   const tap = async (/** @type {(string | RegExp)[]} */ ...names) => {
     for (const name of names) {
       const button = page.getByRole("button", { name, exact: true });
-      await button.or(page.getByRole("switch", { name })).first().tap().then(settled);
+      await touch(button.or(page.getByRole("switch", { name })).first()).then(settled);
     }
   };
   const enter = async (/** @type {string} */ text) => {
@@ -94,8 +102,8 @@ test("damage is two taps and a number, is saved, and is undone as one", async (t
   assert.equal(folder.run("eval", "ada.rules", "hp"), "8");
   await tap("Take damage");
   await page.keyboard.type("3");
-  await page.getByLabel("Heat").tap();
-  await page.locator("#tray .primary").tap();
+  await touch(page.getByLabel("Heat"));
+  await touch(page.locator("#tray .primary"));
   await page.getByText("Take damage (3, Heat)").first().waitFor();
   assert.equal(folder.run("eval", "ada.rules", "hp"), "2");
   await tap("Undo", "Undo");
@@ -105,7 +113,7 @@ test("damage is two taps and a number, is saved, and is undone as one", async (t
 
 test("a spell shows its dice and its cost, a refusal says why, and the log has both", async (test) => {
   const { folder, page, tap, read } = await atTheTable(test);
-  await page.getByRole("link", { name: "Magic" }).tap();
+  await touch(page.getByRole("link", { name: "Magic" }));
   await tap("Fire: Cast");
   const dice = (await page.locator("#tray .die").allInnerTexts()).map(Number);
   assert.equal(dice.length, 2);
@@ -121,13 +129,27 @@ test("a spell shows its dice and its cost, a refusal says why, and the log has b
 test("an effect and a switch are turned on and off, and stay in sight", async (test) => {
   const { folder, page, tap, read, settled } = await atTheTable(test);
   await tap("Change Effects", "Take Shield", "Done", "More…");
-  await page.getByLabel("Dodging").tap().then(settled);
+  await touch(page.getByLabel("Dodging")).then(settled);
   await tap("Done");
   assert.deepEqual([await read(".state"), folder.run("eval", "ada.rules", "armor")], ["Shield × Dodging ×", "16"]);
   await tap("End Shield");
   assert.match(await read("#tray"), /Armor 16 → 14/);
-  await tap("End Dodging");
+  // The next one has moved under the finger, where a second tap at once would be half of a double tap.
+  await tap("Close", "End Dodging");
   assert.equal(folder.run("eval", "ada.rules", "armor"), "10");
+});
+
+test("the log leaves the sheet where it was, and out of the keyboard's reach", async (test) => {
+  const { page, tap } = await atTheTable(test);
+  await touch(page.getByRole("link", { name: "Magic" }));
+  const scrolled = () => page.locator("#table").evaluate((table) => table.scrollTop);
+  const before = await scrolled();
+  await tap("Log");
+  await page.keyboard.press("Shift+Tab");
+  assert.equal(await page.locator("#table :focus").count(), 0);
+  await tap("Done");
+  assert.ok(before > 0);
+  assert.equal(await scrolled(), before);
 });
 
 test("a tap rolls, and the odds against a target are those of `rules odds`", async (test) => {

@@ -67,6 +67,7 @@ document.addEventListener("shown", () => {
   const [tray, drawer] = [document.getElementById("tray"), document.querySelector(".drawer")];
   const before = last;
   last = { tray: tray?.dataset.key ?? "", drawer: drawer?.id ?? "" };
+  document.body.classList.toggle("playing", shown?.view.playing);
   if (!shown?.view.playing) return;
   localStorage.setItem(OWN_DICE, String(shown.view.own_dice));
   const isNews = tray !== null && last.tray !== before.tray;

@@ -132,7 +132,7 @@ fn finish(session: &Session) -> Markup {
         } @else if session.has_unsaved_changes() {
             button #next.primary data-change=(json!({ "do": "save" })) { "Save the character" }
         } @else {
-            button #next.to-sheet data-screen="play" { "Play" }
+            button #next.to-sheet data-screen="play" { "Start playing" }
         }
     }
 }

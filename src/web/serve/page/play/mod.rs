@@ -34,7 +34,7 @@ pub(super) fn contents(session: &mut Session, view: &mut View) -> Result<Markup,
     Ok(html! {
         (alerts(session))
         div #play {
-            div #table inert[is_covered] {
+            div #table.covered[is_covered] {
                 div #top {
                     (heading(session))
                     @if errors > 0 {
