@@ -40,6 +40,13 @@ pub(crate) fn did_you_mean(problem: Problem, span: Span, written: &str, meant: &
     problem.help(format!("Did you mean `{meant}`?{remark}")).likely_fix(span, meant)
 }
 
+/// `1..5` for `1-5`, which is a range in a printed book and a subtraction here.
+pub(crate) fn range_for_dash(written: &str) -> Option<String> {
+    let (low, high) = written.split_once(['-', '–', '−'])?;
+    let (low, high) = (low.trim().parse::<u64>().ok()?, high.trim().parse::<u64>().ok()?);
+    (low < high).then(|| format!("{low}..{high}"))
+}
+
 /// A sentence that lists all the names there are.
 pub(crate) fn there_are(names: &[impl AsRef<str>]) -> String {
     match names {

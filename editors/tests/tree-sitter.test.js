@@ -21,6 +21,13 @@ test("every bundled file parses with no error node", () => {
   assert.equal(withParser("parse", "--quiet", ...bundledFiles()), "");
 });
 
+test("a keyword may be followed by a text that is compared", () => {
+  const path = join(scratch, "texts.rules");
+  const lines = ['expect "{x}" == "a"', 'expect "a" == x', 'expect "{join(x, ":")}" != "a"'];
+  writeFileSync(path, `test "texts" {\n${lines.join("\n")}\n}\nrule R { require "a" == x }\nlevels "Levels" = 3\n`);
+  assert.equal(withParser("parse", "--quiet", path), "");
+});
+
 test("a broken file does not parse", () => {
   assert.throws(() => withParser("parse", "--quiet", sample("half-typed.rules")), /\((ERROR|MISSING)/);
 });

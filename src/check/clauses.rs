@@ -170,6 +170,11 @@ impl Lower<'_, '_> {
             self.fail(StatementFinding::BonusTypeOnOtherEffect.at(name.span));
         }
         let mut amount = self.amount(effect, &target.ty);
+        if target.definition == self.program.built_in.name
+            && target.entry.as_ref().is_some_and(|(entry, _)| matches!(entry.kind, TermKind::This))
+        {
+            self.warn_of_own_name(&amount);
+        }
         if self.broken {
             (amount, when) = (self.broken_term(clause.span), None);
             clause.generators.clear();

@@ -2,13 +2,13 @@
 
 use super::{
     Checker,
-    finding::{ConstantPlace, DeclarationFinding, FindingKind},
+    finding::{ConstantPlace, DeclarationFinding, FindingKind, FormulaFinding},
     lower::{Lower, Typed},
     pending::{PendingFormula, Source},
 };
 use crate::{
     limit::Limit,
-    program::{Body, DefinitionId, FormulaId, Id, Role, Term, Type},
+    program::{Body, DefinitionId, FormulaId, Id, Role, Term, TermKind, Type},
 };
 
 impl<'a> Checker<'a> {
@@ -92,6 +92,9 @@ impl<'a> Checker<'a> {
             Some(expected) => lower.coerce(Typed { term, ty: ty.clone() }, expected),
             None => term,
         };
+        if pending.definition == program.built_in.name {
+            lower.warn_of_own_name(&term);
+        }
         let broken = lower.broken
             || (expected.is_none()
                 && *ty.innermost() == Type::Nothing
@@ -103,6 +106,17 @@ impl<'a> Checker<'a> {
 }
 
 impl Lower<'_, '_> {
+    /// Warns wherever the formula of a `name` reads the name of the same pick.
+    pub(super) fn warn_of_own_name(&mut self, term: &Term) {
+        match &term.kind {
+            TermKind::Field(owner, id) if *id == self.program.built_in.name && matches!(owner.kind, TermKind::This) => {
+                self.checker.report.add(FormulaFinding::NameReadsItself.at(term.span));
+            }
+            TermKind::Before(_) | TermKind::Given(..) => {}
+            _ => term.for_each_part(|part, _| crate::stack::deeper(|| self.warn_of_own_name(part))),
+        }
+    }
+
     fn bind_parameters(&mut self, pending: &PendingFormula) {
         let program = self.program;
         match (&program[pending.definition].role, &pending.source) {

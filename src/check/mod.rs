@@ -11,6 +11,7 @@ mod finding;
 mod follow_on;
 mod formulas;
 mod keys;
+mod labels;
 mod loops;
 mod lower;
 mod missing;
@@ -35,7 +36,7 @@ use crate::{
     diagnostic::Problem,
     load::Loaded,
     program::{ActionCall, DefinitionId, EntryId, Owner, Program, Script, Term, Type},
-    source::{FileId, Sources},
+    source::{FileId, Sources, Span},
     syntax,
 };
 
@@ -113,7 +114,10 @@ pub(crate) fn typed_formula(
     let mut lower = checker.lower(program.top(), holder);
     let typed = lower.expression(&expression, hint);
     let term = if lower.broken { lower.broken_term(expression.span) } else { typed.term };
-    checker.into_result((term, typed.ty))
+    checker.into_result((term, typed.ty)).map_err(|problems| match labels::typed_label(program, sources, file) {
+        Some(finding) => vec![Wording { program, sources }.problem(&finding)],
+        None => problems,
+    })
 }
 
 /// The warnings about a typed formula that has no error.
@@ -142,6 +146,12 @@ pub(crate) fn typed_lines(program: &Program, sources: &Sources, files: &[FileId]
 pub(crate) fn typed_call(program: &Program, sources: &Sources, file: FileId) -> Result<ActionCall, Vec<Problem>> {
     let (written, problems) = syntax::parse_expression(file, &sources.file(file).text);
     let mut checker = Checker::new(program, sources);
+    let text = &sources.file(file).text;
+    if !problems.is_empty()
+        && let Some(problem) = syntax::arguments_without_parentheses(text, Span::new(file, 0..text.len()))
+    {
+        return Err(vec![problem]);
+    }
     checker.report.problems = problems;
     let mut lower = checker.lower(program.top(), Owner::Sheet);
     let call = lower.action_call(&written).filter(|_| !lower.broken);

@@ -8,7 +8,12 @@ use std::{
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::{Format, Status, output, rollable::Rollable, target::has_errors, view::style};
+use super::{
+    Format, Status, output,
+    rollable::Rollable,
+    target::has_errors,
+    view::{self, style},
+};
 use crate::{Diagnostic, RollStep, Roller, text::printable};
 
 const EXAMPLES: &str = "Examples:
@@ -58,7 +63,7 @@ impl Roll {
             return status;
         }
         output::draw(&diagnostics);
-        let blocks = rolls.iter().map(in_words).collect_vec();
+        let blocks = rolls.iter().map(|roll| in_words(roll, self.rollable.formula())).collect_vec();
         output::print(&blocks.join(if blocks.iter().any(|block| block.contains('\n')) { "\n\n" } else { "\n" }));
         if self.seed.is_none() && std::io::stderr().is_terminal() {
             output::tell(&style::faint(&format!("--seed {seed} rolls the same again")));
@@ -73,13 +78,13 @@ pub(super) fn fresh_seed() -> u64 {
 }
 
 /// A line for each throw, and then the result unless the one throw says it all.
-fn in_words(roll: &crate::Roll) -> String {
+fn in_words(roll: &crate::Roll, typed: &str) -> String {
     let line = |RollStep { label, depth, rolled, .. }: &RollStep| {
         let label = label.as_ref().map(|label| format!("{}, ", printable(label))).unwrap_or_default();
-        format!("{}{label}{rolled}", "  ".repeat(MOST_INDENTS.min(*depth)))
+        format!("{}{label}{}", "  ".repeat(MOST_INDENTS.min(*depth)), view::rolled::line(rolled, None))
     };
     match (&roll.steps[..], &roll.value) {
-        ([only], crate::Value::Int(_)) if only.table.is_none() => line(only),
+        ([only], crate::Value::Int(_)) if only.table.is_none() => view::rolled::line(&only.rolled, Some(typed)),
         (steps, _) => {
             steps.iter().map(line).chain(roll.text.split('\n').map(|line| style::title(&printable(line)))).join("\n")
         }

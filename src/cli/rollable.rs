@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use super::target::{Target, TargetOptions, with_the_books};
-use crate::{Character, Code, Diagnostic, Error, ErrorKind, Loader, MemoryFiles};
+use crate::{
+    Character, Code, Diagnostic, Error, ErrorKind, Loader, MemoryFiles, load::bundled_book_declaring, text::shorten,
+};
 
 /// `[TARGET] EXPR`
 #[derive(clap::Args)]
@@ -52,9 +54,16 @@ impl Rollable {
     /// Without a target, a name that is not known most likely needs one.
     fn with_advice(&self, mut error: Error) -> Error {
         let is_lost = self.target().is_none() && error.kind == ErrorKind::Invalid;
-        let is_unknown = |found: &Diagnostic| found.code == Code::UnknownName && found.fix.is_none();
-        for unknown in error.diagnostics.iter_mut().filter(|found| is_lost && is_unknown(found)) {
-            unknown.help = Some("Give a book or a character's file, and then the formula: `gamma Fira.damage`.".into());
+        for unknown in error.diagnostics.iter_mut().filter(|found| is_lost && found.code == Code::UnknownName) {
+            let name = unknown.place.text();
+            if let Some(book) = bundled_book_declaring(name).iter().find(|book| book.starts_with("std.")) {
+                let formula = shorten(self.formula(), 60);
+                unknown.help =
+                    Some(format!("`{book}` has `{name}`. Name it before the formula: `{book} '{formula}'`."));
+            } else if unknown.fix.is_none() {
+                unknown.help =
+                    Some("Give a book or a character's file, and then the formula: `gamma Fira.damage`.".into());
+            }
         }
         error
     }

@@ -13,6 +13,8 @@ pub(crate) struct Handful(Dice);
 /// Why a roll is no [`Handful`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum NoHandful {
+    /// It is this number, without any dice.
+    Number(i64),
     /// This number is added to it.
     Flat(i64),
     /// Only some of its dice are kept.
@@ -39,6 +41,7 @@ impl Dice {
             }
             _ if terms.any(|term| term.negative) => Err(NoHandful::Subtracted),
             0 => Ok(Handful(self.clone())),
+            number if self.0.terms.is_empty() => Err(NoHandful::Number(number)),
             flat => Err(NoHandful::Flat(flat)),
         }
     }

@@ -48,7 +48,7 @@ impl Evaluator<'_> {
 
     pub(super) fn chance_where(&mut self, dice: &Dice, test: impl FnMut(i64) -> bool, span: Span) -> Outcome {
         let chance = dice.distribution(&mut self.work).and_then(|odds| odds.chance_where(&mut self.work, test));
-        chance.map(Datum::from).map_err(|error| Fault::math(error, span))
+        chance.map(Datum::from).map_err(|error| Fault::of_odds(error, span))
     }
 
     /// The probability that both conditions hold, or that either does.
@@ -197,7 +197,8 @@ impl Evaluator<'_> {
         let math = |error| Fault::math(error, roll.span);
         crate::limit::Limit::Nesting.check((self.locals.len() - frame.base) / 2).map_err(|limit| math(limit.into()))?;
         let dice = self.term(roll, frame)?.dice().ok_or(MISTYPED).map_err(math)?;
-        let (odds, position) = (dice.distribution(&mut self.work).map_err(math)?, self.locals.len());
+        let (odds, position) =
+            (dice.distribution(&mut self.work).map_err(|error| Fault::of_odds(error, span))?, self.locals.len());
         let turn = |outcome| {
             self.spend(4, roll.span)?;
             self.locals.push(Datum::Int(outcome));

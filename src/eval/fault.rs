@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Step;
 use crate::{
     diagnostic::{Code, Problem},
+    limit::Limit,
     number::MathError,
     program::{Datum, DefinitionId, PickId},
     source::Span,
@@ -61,6 +62,20 @@ impl Fault {
                 arithmetic(&letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>())
             }
         })
+    }
+
+    /// The error of counting the odds of a roll at `span`, with a cheaper way to ask if they are too much work.
+    #[cold]
+    pub fn of_odds(error: impl Into<MathError>, span: Span) -> Self {
+        match error.into() {
+            MathError::Limit(limit @ (Limit::ValueWork | Limit::Outcomes)) => {
+                Self::rising(Problem::past_limit(limit, span).help(
+                    "Ask about fewer dice or fewer sides; `!` and keeping some dice cost the most. The `.mean` of a plain \
+                     sum is instant, and `rules roll` with `--times 100` shows how any roll tends to fall.",
+                ))
+            }
+            error => Self::math(error, span),
+        }
     }
 
     /// The error, if this is one that is still to be reported.

@@ -220,7 +220,7 @@ impl Evaluator<'_> {
             Datum::Dice(dice) => dice.mean(&mut self.work),
             other => other.number().ok_or(MISTYPED),
         }
-        .map_err(|error| Fault::math(error, span))
+        .map_err(|error| Fault::of_odds(error, span))
     }
 
     fn order_by_mean(&mut self, left: &Datum, right: &Datum, span: Span) -> Outcome<Ordering> {

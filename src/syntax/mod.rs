@@ -20,7 +20,7 @@ pub(crate) use action::*;
 use build::{Builder, MOST_ERRORS};
 pub(crate) use expression::*;
 pub(crate) use lexer::{Token, TokenKind, is_space, line_end};
-pub(crate) use mistake::{foreign_dice, misplaced_keyword};
+pub(crate) use mistake::{arguments_without_parentheses, foreign_dice, misplaced_keyword};
 pub(crate) use outline::{Context, ITEM_WORDS, KEYWORDS, Outline, RESERVED, StatementTokens};
 pub(crate) use reading::*;
 use smol_str::SmolStr;

@@ -18,6 +18,7 @@ mod formatting;
 mod frozen;
 #[cfg(target_os = "linux")]
 mod full_disk;
+mod hints;
 #[cfg(feature = "web")]
 mod html_sheet;
 mod in_play;

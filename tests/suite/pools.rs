@@ -120,9 +120,37 @@ fn the_spelling_that_is_offered_for_another_tool_s_dice_has_their_odds() {
         ("1d3>=3f1", "d3 - 2"),
         ("2d3mi2", "dice(2, [2, 2, 3])"),
         ("3d6b2", "3d6dl1"),
+        ("2d3r1r2", "dice(2, [1, 1, 2, 2, 3, 3, 3, 3, 3])"),
+        ("1d3ro1ro3", "dice(1, [1, 1, 2, 2, 2, 2, 2, 3, 3])"),
+        ("2d6rr1rr2", "2d4 + 4"),
+        ("2d6ir2", "2d4 + 4"),
+        ("1d20rr10", "dice(1, [n for n in 1..20 if n != 10])"),
+        ("4d6rr1kh3", "4d5kh3 + 3"),
+        ("3d2dl1dh1", "d2"),
+        ("2d4mi2ma3", "2d2 + 2"),
+        ("1d4t4f2", "dice(1, [-1, -1, 0, 1])"),
+        ("1d4>=4f1f2", "dice(1, [-1, -1, 0, 1])"),
+        ("2d10ie9", "explode(2d10, 9..)"),
+        ("2d10x9x10cs>=8", "successes(2d10, 8.., again = [9, 10])"),
+        ("7d10!>=8", "successes(7d10, 8.., again = [10])"),
     ] {
         let error = character("").get(theirs).unwrap_err();
         let ours = &error.diagnostics[0].fix.as_ref().unwrap().replacement;
         assert_eq!(character("").get(&format!("{ours} == {same}")).unwrap().to_string(), "true", "{theirs} as {ours}");
+    }
+}
+
+#[test]
+fn no_spelling_is_offered_that_would_lose_a_part_of_the_notation() {
+    for theirs in ["3d6k3", "1d20b1", "2d6d2", "5d6!p>5", "5d6mi2cs>=2", "7d10x10cs>=8f1", "7d10t8t10", "2d2rr<=2"] {
+        let error = character("").get(theirs).unwrap_err();
+        assert!(error.diagnostics[0].fix.is_none(), "{error}");
+    }
+    for (theirs, ours) in [("1d100b1", "with_bonus_tens(1)"), ("1d100p2", "with_bonus_tens(-2)")] {
+        let error = character("").get(theirs).unwrap_err();
+        assert!(
+            error.diagnostics[0].help.as_ref().is_some_and(|it| it.contains(ours) && it.contains("std.dice")),
+            "{error}"
+        );
     }
 }

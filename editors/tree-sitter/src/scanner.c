@@ -78,12 +78,12 @@ static bool scan_last_comma(TSLexer *lexer) {
   return lexer->lookahead == ';' || lexer->lookahead == '}';
 }
 
-// Moves past a label, if one starts here.
+// Moves past a label, if one starts here. It stops at a formula's brace, which no label has.
 static void pass_label(TSLexer *lexer) {
   bool curly = is_curly_quote(lexer->lookahead);
   if (!curly && lexer->lookahead != '"') return;
   advance(lexer);
-  while (!at_line_end(lexer)) {
+  while (!at_line_end(lexer) && lexer->lookahead != '{') {
     int32_t c = lexer->lookahead;
     advance(lexer);
     if (c == '"' || (curly && is_curly_quote(c))) return;
@@ -102,9 +102,10 @@ static bool scan_name_follows(TSLexer *lexer) {
   pass_blanks(lexer);
 
   int32_t first = lexer->lookahead;
-  if (first == '=' || first == ':') return true;
+  if (first == ':') return true;
   if (at_line_end(lexer)) return false;
   advance(lexer);
+  if (first == '=') return lexer->lookahead != '=';
   if (first == '.') return lexer->lookahead != '.';
   if (first == '?') return lexer->lookahead == '.';
   return (first == '+' || is_minus(first) || first == '*' || first == 0x00D7) && lexer->lookahead == '=';

@@ -91,7 +91,7 @@ impl Character {
 }
 
 fn odds_of(roll: &Dice, span: Span) -> Outcome<Odds> {
-    roll.odds().map_err(|error| Fault::math(error.0, span))
+    roll.odds().map_err(|error| Fault::of_odds(error.0, span))
 }
 
 fn table_odds(evaluator: &mut Evaluator, id: TableId, span: Span) -> Outcome<TableOdds> {

@@ -106,6 +106,10 @@ impl Axis {
             (_, Some(name)) => (name.trim(), "-="),
             _ => (left.trim(), "="),
         };
+        if let Some(range) = crate::suggest::range_for_dash(list.trim_matches([' ', '[', ']'])) {
+            let help = format!("Write `{name} {operator} {range}`.");
+            return Err(refusal(line, Code::Syntax, "This subtracts, and is no range".into(), &help));
+        }
         let lists = of_any(characters.iter_mut().map(|(_, character)| items_of(character, name, list.trim())))?;
         let mut axis = Self { name: name.into(), operator, items: Vec::new(), effects: Vec::new() };
         let firsts = lists.iter().map(|list| Some(list.as_ref()?.first()?.0.clone())).collect_vec();

@@ -73,9 +73,18 @@ pub(super) fn of(evaluator: &mut Evaluator, set: &Touched, sheets: [&Contents; 2
         let formula = evaluator.written_path(target.pick, &definition.about.name);
         changes.push(ActionChange { label, formula, is_set: true, old, new, old_text, new_text });
     }
-    let [before, after] = sheets.map(cells_by_label);
+    let (set_count, [before, after]) = (changes.len(), sheets.map(cells_by_label));
     for (key, new) in after {
         if let Some(old) = before.get(&key).filter(|old| old.text != new.text) {
+            // A cell that merely shows what was set lends it its words, such as `2 of 3`.
+            let is_shown = |set: &&mut ActionChange| {
+                (&set.old, &set.new) == (&old.value, &new.value)
+                    && (set.formula == new.formula || set.label.to_lowercase() == key.0.to_lowercase())
+            };
+            if let Some(set) = changes[..set_count].iter_mut().find(is_shown) {
+                (set.old_text, set.new_text) = (old.text.clone(), new.text.clone());
+                continue;
+            }
             changes.push(ActionChange {
                 label: key.0,
                 formula: new.formula.clone(),
@@ -87,7 +96,7 @@ pub(super) fn of(evaluator: &mut Evaluator, set: &Touched, sheets: [&Contents; 2
             });
         }
     }
-    // A cell that merely shows what was set is not told a second time.
+    // What the sheet shows twice is told once.
     changes
         .into_iter()
         .unique_by(|it| [&it.label.to_lowercase(), &it.old_text, &it.new_text].map(String::clone))

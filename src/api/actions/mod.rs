@@ -3,6 +3,7 @@
 
 mod changes;
 mod list_state;
+mod not_taken;
 mod run;
 mod saving;
 mod state;
@@ -58,7 +59,8 @@ impl Character {
     }
 
     /// Does an action, such as `hurt(12)` or `Fire.cast()`, whole or not at all. [`Self::text_after_play`] gives the
-    /// file to save.
+    /// file to save. That of a pick which is not taken is refused if another pick of its entry is, and else gets a
+    /// warning if a choice could take it.
     ///
     /// # Errors
     /// The call or the action has an error in its text, or `throws` lacks a result or has an impossible one. The
@@ -69,7 +71,7 @@ impl Character {
             if problems.is_empty() { self.failure(&crate::eval::Fault::Broken, span) } else { self.invalid(problems) }
         })?;
         let (shown_before, problems_before) = self.judged();
-        let Performed { pick, said, refusal, set } = self.perform(&checked, &[], throws)?;
+        let (Performed { pick, said, refusal, set }, not_taken) = self.perform_typed(&checked, throws)?;
         let label = sheet::action_of(&mut self.evaluator(), checked.action, pick)
             .map_or_else(|_| call.to_owned(), |it| it.title());
         let mut outcome = ActionOutcome {
@@ -87,6 +89,7 @@ impl Character {
             problems.retain(|problem| {
                 problem.code != Code::OpenChoice && !known.contains(&(problem.code, &problem.message))
             });
+            problems.extend(not_taken);
             outcome.diagnostics = in_order(problems, &self.sources);
             outcome.changes = changes::of(&mut self.evaluator(), &set, [&shown_before, &shown]);
         }

@@ -21,6 +21,10 @@ pub(in crate::check) enum DiceFinding {
     MeantSuccesses {
         dice: Span,
         faces: (Option<i64>, Option<i64>),
+        /// The face on which the dice explode, if they do.
+        again: Option<i64>,
         is_accepted: bool,
     },
+    /// `successes` is given dice that explode on this face, which it counts once each.
+    CountsExplodedDice(i64),
 }

@@ -32,6 +32,13 @@ pub(in crate::check) enum FormulaFinding {
     OrderOfRolls,
     /// Dice with several outcomes are asked to equal a whole number, outside `chance`.
     RollIsNeverNumber,
+    /// The formula of a pick's `name` reads that name.
+    NameReadsItself,
+    /// `2 * Potion` in a list.
+    CountBeforeEntry {
+        count: Span,
+        entry: Span,
+    },
 }
 
 /// A value that is of another type than its place needs.

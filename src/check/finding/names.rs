@@ -18,6 +18,10 @@ pub(in crate::check) enum NameFinding {
     Hyphenated {
         meant: String,
     },
+    /// As `Hit points`, which is how sheets show the formula `meant`.
+    Label {
+        meant: String,
+    },
     /// As `yes`, where the language says `true`.
     ForeignWord {
         name: SmolStr,
@@ -172,6 +176,8 @@ pub(in crate::check) enum OtherSense {
         kind: KindId,
         has_it: bool,
     },
+    /// An input or a choice of a pick, by its name or by the kind that it takes.
+    Owned(DefinitionId),
     /// `level`, in a game without levels.
     Level,
     Nth,

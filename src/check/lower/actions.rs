@@ -25,7 +25,7 @@ struct NamedAction {
 impl Lower<'_, '_> {
     pub(super) fn throw(&mut self, span: Span, arguments: &[Argument]) -> Typed {
         match arguments {
-            _ if self.action.is_none() => self.fail(ActionFinding::ThrowOutsideAction.at(span)),
+            _ if self.action.is_none() && !self.may_throw => self.fail(ActionFinding::ThrowOutsideAction.at(span)),
             _ if !self.may_throw => self.fail(ActionFinding::ThrowNotOnce.at(span)),
             [Argument { name: None, value }] => {
                 let dice = self.expect(value, &Type::Dice);
@@ -91,12 +91,16 @@ impl Lower<'_, '_> {
         } else if !missing.is_empty() {
             self.fail(ActionFinding::MissingArguments { action, missing }.at(span));
         }
+        // The arguments of a typed call, and of a test's, are computed once, as an action's own lines are.
+        let might_throw = self.may_throw;
+        self.may_throw |= self.action.is_none();
         for (argument, (parameter, ty)) in sorted.into_iter().zip(parameters) {
             if let Some(name) = argument.and_then(|argument| argument.name.as_ref()) {
                 self.checker.report.refer_to_local(name.span, parameter.span, ty);
             }
             call.arguments.push(argument.map(|argument| self.one_or_many(&argument.value, ty)));
         }
+        self.may_throw = might_throw;
         Some(call)
     }
 

@@ -5,12 +5,12 @@ use itertools::Itertools;
 use super::{Lower, names::Meaning};
 use crate::{
     check::{
-        finding::{Finding, LikelyCause, NameFinding, Sought, Suggestion},
+        finding::{Finding, LikelyCause, NameFinding, OtherSense, Sought, Suggestion},
         resolve::unknown_name,
     },
     program::{DefinitionId, KindId, Owner, Role},
     source::Span,
-    syntax::{self, Name, TokenKind},
+    syntax::{self, Expr, ExprKind, Name, TokenKind},
 };
 
 /// How many bytes of a formula are searched.
@@ -67,13 +67,42 @@ impl Lower<'_, '_> {
         let is_given = |id: &DefinitionId| matches!(program[*id].role, Role::Input | Role::Choice(_));
         let given = program.sheet_values().filter(is_given).map(|id| &program[id].about);
         let names = given.filter(|about| program.sees(self.book, about.book)).map(|about| &*about.name).collect_vec();
-        let sought = Sought::Settable {
-            settable: names.iter().copied().map_into().collect(),
-            sense: self.other_sense(&name.text),
+        let sense = match self.other_sense(&name.text) {
+            field @ Some(OtherSense::Field { .. }) => field,
+            other => self.owned_namesake(&name.text).map(OtherSense::Owned).or(other),
         };
-        self.resolver().unknown(name, sought, names);
+        let rivals = if matches!(sense, Some(OtherSense::Owned(_))) { Vec::new() } else { names.clone() };
+        let sought = Sought::Settable { settable: names.into_iter().map_into().collect(), sense };
+        self.resolver().unknown(name, sought, rivals);
         self.broken = true;
         true
+    }
+
+    /// An input or a choice of a pick that has this name; or its choice of the kind with this name, if the sheet has none.
+    fn owned_namesake(&self, name: &str) -> Option<DefinitionId> {
+        let program = self.program;
+        let fits = |id: &DefinitionId| {
+            let it = &program[*id];
+            let taken = it.choice().and(it.ty().innermost().kind());
+            matches!(it.owner, Owner::Kind(_) | Owner::Entry(_))
+                && matches!(it.role, Role::Input | Role::Choice(_))
+                && program.sees(self.book, it.about.book)
+                && (it.about.name == name
+                    || taken
+                        .is_some_and(|kind| program[kind].about.name == name && self.choices_taking(kind).is_empty()))
+        };
+        self.checker.report.worth_suggesting().then(|| program.ids().find(fits))?
+    }
+
+    /// Whether this is an entry's name, with or without arguments.
+    pub(super) fn names_a_pick(&self, written: &Expr) -> bool {
+        let (written, is_call) =
+            if let ExprKind::Call { callee, .. } = &written.kind { (&**callee, true) } else { (written, false) };
+        let ExprKind::Name(name) = &written.kind else { return false };
+        let is_function =
+            super::built_in::is_built_in_function(name) || !self.program.names.functions.get(name).is_empty();
+        !(self.is_local(name) || is_call && is_function)
+            && matches!(self.meanings(name, None, None).first(), Some((_, Meaning::Entry(_))))
     }
 
     /// The choices that take entries of this kind.

@@ -23,10 +23,20 @@ impl Lower<'_, '_> {
         }
     }
 
+    /// Warns of `successes(7d10!, 8..)`, in which no explosion changes the count.
+    pub(super) fn doubt_exploded_successes(&mut self, dice: &Expr, faces: &Expr) {
+        if let ExprKind::Dice { sides, explodes: true, keep: Keep::All, .. } = dice.ungrouped().kind
+            && let ExprKind::Range(Some(low), None) = &faces.ungrouped().kind
+            && matches!(low.kind, ExprKind::Int(low) if low <= sides)
+        {
+            self.checker.report.add(DiceFinding::CountsExplodedDice(sides).at(dice.ungrouped().span));
+        }
+    }
+
     /// The finding for `7d10 >= 8`, if that was probably to count the dice that show 8 or more. Inside `chance`, where
     /// it asks about their sum, the sum must leave next to no doubt about the answer.
     pub(super) fn meant_successes(&self, left: &Expr, link: &Link) -> Option<DiceFinding> {
-        let ExprKind::Dice { count: Some(count), sides, keep: Keep::All, .. } = &left.kind else { return None };
+        let ExprKind::Dice { count: Some(count), sides, keep: Keep::All, explodes } = &left.kind else { return None };
         let ExprKind::Int(target) = link.operand.kind else { return None };
         let faces = match link.operator {
             Infix::AtLeast => (Some(target), None),
@@ -44,6 +54,7 @@ impl Lower<'_, '_> {
             (ExprKind::Int(count), _) => target < *count,
             _ => false,
         };
-        is_likely.then_some(DiceFinding::MeantSuccesses { dice: left.span, faces, is_accepted: self.in_chance })
+        let again = explodes.then_some(*sides);
+        is_likely.then_some(DiceFinding::MeantSuccesses { dice: left.span, faces, again, is_accepted: self.in_chance })
     }
 }

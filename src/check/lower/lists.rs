@@ -48,6 +48,14 @@ impl Lower<'_, '_> {
             return self.expression(item, hint);
         }
         let first = self.expression(first, hint);
+        if let [link] = &links[..]
+            && first.ty == Type::Int
+            && hint.is_none_or(|hint| hint.innermost().kind().is_some())
+            && self.names_a_pick(&link.operand)
+        {
+            let finding = FormulaFinding::CountBeforeEntry { count: first.term.span, entry: link.operand.span };
+            return self.fail(finding.at(item.span));
+        }
         if !matches!(first.ty, Type::Entry(..)) {
             return self.arithmetic(item.span, first, links, hint);
         }

@@ -35,6 +35,7 @@ impl Lower<'_, '_> {
                 (function, vec![self.expect(&dice.value, &Type::Dice), self.faces(&faces.value)], Type::Dice)
             }
             ("successes", [dice, faces @ ..]) if matches!(faces.len(), 1 | 2) => {
+                self.doubt_exploded_successes(&dice.value, &faces[0].value);
                 let mut terms = vec![self.handful(&dice.value)];
                 terms.extend(faces.iter().map(|faces| self.faces(&faces.value)));
                 (Builtin::Successes, terms, Type::Dice)

@@ -24,6 +24,10 @@ impl Wording<'_> {
             DiceFinding::Foreign => crate::syntax::foreign_dice(&self.sources.file(span.file).text, span)
                 .expect("the checker has found them"),
             DiceFinding::NoPool(reason) => no_pool_problem(span, *reason),
+            DiceFinding::LoneFace if let Some(range) = crate::suggest::range_for_dash(&text) => {
+                type_error(span, "Faces are a list or a range, and this subtracts", format!("Write `{range}`."))
+                    .likely_fix(span, range)
+            }
             DiceFinding::LoneFace => type_error(
                 span,
                 "Faces are a list or a range, and this is one number",
@@ -52,9 +56,18 @@ impl Wording<'_> {
                     ))
                     .likely_fix(span, meant)
             }
-            DiceFinding::MeantSuccesses { dice, faces, is_accepted } => {
+            DiceFinding::CountsExplodedDice(sides) => Problem::warning(
+                Code::DiceSum,
+                span,
+                "An exploded die is one die, so this `!` adds no success",
+            )
+            .help(format!(
+                "For a further die on each {sides}, leave out the `!` and add `again = [{sides}]` after the faces."
+            )),
+            DiceFinding::MeantSuccesses { dice, faces, again, is_accepted } => {
                 let [low, high] = [faces.0, faces.1].map(|end| end.map(|end| end.to_string()).unwrap_or_default());
-                let counting = |dice: &str| format!("successes({dice}, {low}..{high})");
+                let again = again.map(|face| format!(", again = [{face}]")).unwrap_or_default();
+                let counting = |dice: &str| format!("successes({}, {low}..{high}{again})", dice.replace('!', ""));
                 let (shown, meant) = (counting(&self.quote(*dice)), counting(self.source(*dice)));
                 let exploding = match self.quote(*dice).strip_suffix('!') {
                     Some(plain) => {
@@ -84,6 +97,15 @@ impl Wording<'_> {
 /// The error for a roll at `span` that `pool` or `successes` cannot take.
 pub(crate) fn no_pool_problem(span: Span, reason: NoHandful) -> Problem {
     let (message, help) = match reason {
+        NoHandful::Number(number) => {
+            let count = if number > 0 { number } else { 8 };
+            return Problem::error(
+                Code::Arithmetic,
+                span,
+                format!("A pool is dice, and this is the flat number {number}"),
+            )
+            .help(format!("Say which dice they are, as in `{count}d6` or `{count}d10`."));
+        }
         NoHandful::Flat(flat) => (
             format!("A pool is dice alone, and this has the flat number {flat}"),
             "Add the number to the result, or leave it out with `.dice`. For more dice, write `(3 + 2)d6`.",

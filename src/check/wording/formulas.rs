@@ -14,6 +14,16 @@ use crate::{
 impl Wording<'_> {
     pub(super) fn formula(&self, span: Span, finding: &FormulaFinding) -> Problem {
         match finding {
+            FormulaFinding::NameReadsItself => {
+                Problem::warning(Code::Loop, span, "This `name` reads itself, so it has no value")
+                    .note("sheets show the label instead")
+                    .help("For the name so far, write `previous`, as in `name = \"{previous} of fire\"`.")
+            }
+            FormulaFinding::CountBeforeEntry { count, entry } => {
+                Problem::error(Code::TypeMismatch, span, "The number of copies comes after the entry")
+                    .help(format!("Write `{} * {}`.", self.quote(*entry), self.quote(*count)))
+                    .likely_fix(span, format!("{} * {}", self.source(*entry), self.source(*count)))
+            }
             FormulaFinding::OrderOfRolls => {
                 not_allowed(span, "`by` puts a list in order, and this makes no list", "Leave out `by` and its key.")
             }

@@ -27,6 +27,9 @@ impl Wording<'_> {
             NameFinding::Hyphenated { meant } => unknown(format!("Nothing is called `{}`", self.source(span)))
                 .help(format!("Did you mean `{meant}`? A `-` subtracts, and cannot be part of a name."))
                 .likely_fix(span, meant),
+            NameFinding::Label { meant } => unknown(format!("`{}` is a label, and no name", self.quote(span)))
+                .help(format!("Did you mean `{meant}`?"))
+                .likely_fix(span, meant),
             NameFinding::ForeignWord { name, keyword, confidence } => {
                 let problem = unknown(format!("Nothing is called `{name}`")).help(format!("Write `{keyword}`."));
                 with_edit(problem, keyword, *confidence)
@@ -154,7 +157,9 @@ impl Wording<'_> {
             Sought::SheetValue => "`sheet.` reads a value of the sheet.".into(),
             Sought::Settable { settable, sense } => match sense {
                 _ if name == "level" => ADD_LEVELS.into(),
-                Some(sense @ (OtherSense::Field { .. } | OtherSense::Copies)) => self.other_sense(name, sense),
+                Some(sense @ (OtherSense::Field { .. } | OtherSense::Owned(_) | OtherSense::Copies)) => {
+                    self.other_sense(name, sense)
+                }
                 _ if settable.is_empty() => format!("To let characters give it, declare it: `input {name}: Int`."),
                 _ => format!("A character can set {}.", listing(settable, "and")),
             },
@@ -232,6 +237,18 @@ impl Wording<'_> {
                 let entry = kind.entries.first().map_or("SomeEntry", |entry| &self.program[*entry].about.name);
                 let whose = if *has_it { "it" } else { entry };
                 format!("`{name}` is a field of each `{}`. Say whose: `{whose}.{name}`.", kind.about.name)
+            }
+            OtherSense::Owned(id) => {
+                let (program, field) = (self.program, &self.program[*id]);
+                let entry = match field.owner {
+                    Owner::Entry(entry) => Some(entry),
+                    Owner::Kind(kind) => program[kind].entries.first().copied(),
+                    Owner::Sheet | Owner::EveryKind => None,
+                };
+                let whose = entry.map_or("SomeEntry", |entry| program[entry].about.name.as_str());
+                let has_options = field.each_pick && entry.is_some_and(|entry| !program[entry].options.is_empty());
+                let options = if has_options { "(…)" } else { "" };
+                format!("That belongs to a pick. Say whose, as in `{whose}{options}.{} = …`.", field.about.name)
             }
             OtherSense::Level => ADD_LEVELS.into(),
             OtherSense::Nth => "`nth` stands only in a choice's `cost`.".into(),

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::{style, table};
 use crate::{
-    Action, ActionChange, ActionOutcome, ActionParameter, Rolled, Value,
+    Action, ActionChange, ActionOutcome, ActionParameter, Value,
     sheet::Standing,
     suggest::enumeration,
     text::{printable, shorten},
@@ -83,7 +83,7 @@ fn limits(parameter: &ActionParameter) -> Option<String> {
 /// What each action threw, said and changed, or why it was refused.
 pub fn outcomes(outcomes: &[ActionOutcome]) -> String {
     let block = |outcome: &ActionOutcome| {
-        let throws = outcome.throws.iter().map(throw);
+        let throws = outcome.throws.iter().map(|rolled| super::rolled::line(rolled, None));
         let said = outcome.said.iter().flat_map(|said| said.lines()).map(|line| style::title(&printable(line)));
         let refusal = outcome.refusal.iter().map(|reason| style::bad(&printable(&format!("Refused: {reason}"))));
         let changes = outcome.changes.iter().take(MOST_CHANGES).map(change);
@@ -93,10 +93,6 @@ pub fn outcomes(outcomes: &[ActionOutcome]) -> String {
         format!("{}\n  {}", style::heading(&printable(&outcome.label)), lines.join("\n  "))
     };
     outcomes.iter().map(block).join("\n\n")
-}
-
-fn throw(rolled: &Rolled) -> String {
-    if rolled.dice.is_empty() { format!("{}: {}", rolled.roll, rolled.total) } else { rolled.to_string() }
 }
 
 fn change(change: &ActionChange) -> String {

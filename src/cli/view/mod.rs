@@ -10,6 +10,7 @@ pub(super) mod markdown;
 pub(super) mod odds;
 pub(super) mod options;
 pub(super) mod prose;
+pub(super) mod rolled;
 pub(super) mod sheet;
 pub(super) mod style;
 pub(super) mod sweep;

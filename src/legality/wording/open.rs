@@ -14,10 +14,15 @@ impl Wording<'_, '_> {
     pub(super) fn unspent(&mut self, slot: ChoiceSlot, balance: &Balance, place: Span) -> Problem {
         let (name, left) = (self.evaluator.slot_name(slot), balance.left());
         let (left, budget) = (left.as_ref().unwrap_or(&balance.spent), &balance.budget);
-        let message = format!("{} has {left} of {budget} left to spend on `{name}`", self.subject.name);
-        let line = match self.evaluator.program[slot.choice].each_level {
-            true => format!("level {} {{ {name} = […] }}", self.evaluator.history.level),
-            false => format!("{name} = […]"),
+        let message = match self.is_empty_single(slot, balance) {
+            true => format!("{} has not chosen `{name}`", self.subject.name),
+            false => format!("{} has {left} of {budget} left to spend on `{name}`", self.subject.name),
+        };
+        let (line, level) = (self.line_for(slot), self.evaluator.history.level);
+        // The budget of a single choice says when it opens, which may be after the first level.
+        let line = match self.evaluator.program[slot.choice].each_level || (self.is_single(slot) && level > 1) {
+            true => format!("level {level} {{ {line} }}"),
+            false => line,
         };
         Problem::warning(Code::OpenChoice, place, message)
             .help(format!("Write `{line}`. `rules options` lists what can be chosen."))
@@ -29,11 +34,30 @@ impl Wording<'_, '_> {
             [(_, balance)] if let Some(left) = balance.left() => format!("{left} of {}", balance.budget),
             _ => "something".into(),
         };
+        let state = match levels.iter().all(|(_, balance)| self.is_empty_single(slot, balance)) {
+            true => "not chosen".to_owned(),
+            false => format!("{amount} left to spend on"),
+        };
         let levels = MissingLevels::Levels(levels.iter().map(|(level, _)| *level).collect());
-        let message = format!("{} has {amount} left to spend on `{name}`{}", self.subject.name, levels.in_words());
+        let message = format!("{} has {state} `{name}`{}", self.subject.name, levels.in_words());
         let first = levels.first().unwrap_or(1);
         Problem::warning(Code::OpenChoice, place, message)
-            .help(format!("Each level has a budget of its own. Write `level {first} {{ {name} = […] }}`."))
+            .help(format!("Each level has a budget of its own. Write `level {first} {{ {} }}`.", self.line_for(slot)))
+    }
+
+    /// Whether a choice holds one pick, and no list.
+    fn is_single(&self, slot: ChoiceSlot) -> bool {
+        self.evaluator.program[slot.choice].ty().required().item().is_none()
+    }
+
+    fn is_empty_single(&self, slot: ChoiceSlot, balance: &Balance) -> bool {
+        self.is_single(slot) && balance.spent == crate::number::Number::from(0)
+    }
+
+    /// The form of a line that makes a choice.
+    fn line_for(&mut self, slot: ChoiceSlot) -> String {
+        let value = if self.is_single(slot) { "…" } else { "[…]" };
+        format!("{} = {value}", self.evaluator.slot_name(slot))
     }
 
     pub(super) fn not_given(

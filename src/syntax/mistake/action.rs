@@ -4,7 +4,7 @@ use super::{Mistake, error, excerpt};
 use crate::{
     diagnostic::Problem,
     source::Span,
-    syntax::{Context, grammar::Rule, lexer::TokenKind},
+    syntax::{Context, grammar::Rule, is_name, lexer::TokenKind, parse_expression},
 };
 
 /// An action in the wrong place, without its parentheses or its block, or with a parameter that has no type.
@@ -115,4 +115,29 @@ pub fn wrong_use(it: &Mistake<'_>) -> Option<Problem> {
         }
         _ => return None,
     })
+}
+
+/// `do hurt 5`
+pub fn bare_arguments(it: &Mistake<'_>) -> Option<Problem> {
+    (it.keyword() == "do").then(|| arguments_without_parentheses(it.text, it.spans(1, usize::MAX)))?
+}
+
+/// The error for the call at this span, if it is written as `hurt 5`.
+pub(crate) fn arguments_without_parentheses(text: &str, span: Span) -> Option<Problem> {
+    let written = text.get(span.range()).filter(|written| written.len() <= 200)?.trim();
+    let reads = |call: &String| parse_expression(span.file, call).1.is_empty();
+    let (action, arguments) = written.match_indices(' ').map(|(at, _)| written.split_at(at)).find(|(action, _)| {
+        let name = action.rsplit('.').next().unwrap_or_default();
+        is_name(name) && name.starts_with(char::is_lowercase)
+    })?;
+    let words = arguments.split_whitespace().collect::<Vec<_>>();
+    if words.iter().any(|word| ["throws", "when", "if"].contains(word)) {
+        return None;
+    }
+    let meant = [" ", ", "].map(|between| format!("{action}({})", words.join(between))).into_iter().find(reads)?;
+    Some(
+        error(span, "An action's arguments stand in parentheses")
+            .help(format!("Write `{meant}`."))
+            .likely_fix(span, meant),
+    )
 }

@@ -168,6 +168,12 @@ pub fn clause(it: &Mistake<'_>) -> Option<Problem> {
             };
             Some(error(span, "Only an effect or a `grant` can end with `when`").help(help))
         }
+        _ if it.word(at) == "each" && it.word(at + 1) == "pick" && it.keyword() == "input" && it.follows_operand() => {
+            Some(
+                error(it.spans(at, at + 1), "`each pick` comes right after the type")
+                    .help("The order is `input charges: Int each pick in 0..3 = 3`."),
+            )
+        }
         TokenKind::Keyword if it.word(at) == "each" && it.follows_operand() && it.keyword() != "require" => Some(
             error(it.spans(at, at + 1), "`each level` comes right after the type")
                 .help("The order is `input name: Int each level in 1..8 = 4`."),

@@ -18,6 +18,7 @@ mod plain;
 mod reading;
 mod row;
 
+pub(crate) use action::arguments_without_parentheses;
 pub(super) use fixed::*;
 pub(crate) use foreign_dice::foreign_dice;
 pub(crate) use place::misplaced_keyword;
@@ -67,6 +68,9 @@ const GUESSES: &[fn(&Mistake<'_>) -> Option<Problem>] = &[
     foreign_dice::of_other_tools,
     number::dice,
     number::letters_after_digits,
+    number::open_range,
+    number::count_before_entry,
+    action::bare_arguments,
     habit::single_quotes,
     declaration::missing_kind,
     habit::operator,

@@ -3,7 +3,11 @@
 use super::{Mistake, error, excerpt};
 use crate::{
     diagnostic::Problem,
-    syntax::lexer::{TokenKind, lex},
+    syntax::{
+        Context,
+        grammar::Rule,
+        lexer::{TokenKind, lex},
+    },
 };
 
 /// `1,000`, `1 000`, `1,5`, `.5`
@@ -116,6 +120,43 @@ pub fn letters_after_digits(it: &Mistake<'_>) -> Option<Problem> {
         None => problem
             .help(format!("To multiply, write `{digits} * {letters}`."))
             .likely_fix(span, format!("{digits} * {letters}")),
+    })
+}
+
+/// `8+` where a range is meant.
+pub fn open_range(it: &Mistake<'_>) -> Option<Problem> {
+    let (plus, number) = (it.before(), it.at().checked_sub(2)?);
+    let follows = |words: &[&str]| (0..number).any(|index| words.contains(&it.word(index)));
+    let is_range = match it.kind(number.wrapping_sub(1)) {
+        TokenKind::In => true,
+        TokenKind::Comma | TokenKind::Equal => follows(&["successes", "reroll", "explode"]),
+        _ => false,
+    };
+    (is_range && it.kind(plus) == TokenKind::Plus && it.kind(number) == TokenKind::Integer && it.touches_next(number))
+        .then(|| {
+            error(it.spans(number, plus), "A range without an end is written with two dots")
+                .help(format!("Write `{0}..` for {0} or more.", it.shown(number)))
+                .likely_fix(it.span(plus), "..")
+        })
+}
+
+/// `[2 Potion]`
+pub fn count_before_entry(it: &Mistake<'_>) -> Option<Problem> {
+    let (at, before) = (it.at(), it.before());
+    let is_item = it.expects(Rule::close_bracket)
+        || it.keyword() == "grant"
+        || (it.context() == Some(Context::Lines) && it.kind(before.wrapping_sub(1)).is_assignment());
+    let is_entry = it.kind(at) == TokenKind::Name && it.word(at).starts_with(char::is_uppercase);
+    if !is_item || !is_entry || it.kind(before) != TokenKind::Integer || it.kind(at + 1) == TokenKind::Dot {
+        return None;
+    }
+    let (span, count, entry) = (it.spans(before, at), it.shown(before), it.shown(at));
+    let problem = error(span, "The number of copies comes after the entry");
+    Some(match it.kind(at + 1) {
+        TokenKind::OpenParenthesis => problem.help(format!("Write `{entry}(…) * {count}`.")),
+        _ => problem
+            .help(format!("Write `{entry} * {count}`."))
+            .likely_fix(span, format!("{} * {}", it.word(at), it.word(before))),
     })
 }
 

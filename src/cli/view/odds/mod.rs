@@ -91,6 +91,9 @@ pub fn svg(formula: &str, chances: &Chances) -> String {
 
 /// The roll, after the formula if that says something else.
 fn title(formula: &str, roll: &Dice) -> String {
+    if super::rolled::is_unwieldy(roll) {
+        return one_line(formula);
+    }
     let (formula, roll) = (one_line(formula), roll.to_string());
     let is_plain = !formula.contains(|letter: char| letter.is_alphabetic() && !"dkhl".contains(letter));
     if is_plain || formula == roll { formula } else { format!("{formula} = {}", shorten(&roll, 100)) }
