@@ -29,6 +29,8 @@ pub(crate) enum Limit {
     WorkbookCells,
     Reasons,
     ActionLines,
+    Characters,
+    NamedUnits,
 }
 
 impl Limit {
@@ -51,6 +53,8 @@ impl Limit {
             Self::Picks => 100_000,
             Self::Rounds => 256,
             Self::Givens => 8,
+            Self::Characters => 200,
+            Self::NamedUnits => 1_000,
             Self::Times | Self::Points | Self::Reasons | Self::ActionLines => 100_000,
             Self::ThrownDice => 1_000_000,
             Self::TableRolls => 1_000,
@@ -84,6 +88,8 @@ impl fmt::Display for Limit {
             Self::Sides => "1 million sides on a die",
             Self::Outcomes => "1 million outcomes of a roll",
             Self::Levels => "1,000 levels",
+            Self::Characters => "200 characters that are reached from one",
+            Self::NamedUnits => "1,000 files and books that name each other",
             Self::Picks => "100,000 picks",
             Self::Rounds => "256 rounds of grants",
             Self::Givens => "8 `given` inside each other",

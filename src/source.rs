@@ -112,6 +112,11 @@ impl Sources {
         &self.0[id.0 as usize]
     }
 
+    /// Whether a file is among these. A typed one is not among those of a program.
+    pub fn has(&self, id: FileId) -> bool {
+        (id.0 as usize) < self.0.len()
+    }
+
     /// Every file with its number.
     pub fn iter(&self) -> impl Iterator<Item = (FileId, &Arc<SourceFile>)> {
         (0..).map(FileId).zip(&self.0)

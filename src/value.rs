@@ -32,7 +32,7 @@ pub enum Value {
     Text(String),
     /// A roll not yet made.
     Dice(Dice),
-    /// An entry, with its arguments.
+    /// An entry, with its arguments, or another character.
     Pick(Pick),
     /// A list.
     List(Vec<Value>),
@@ -171,7 +171,7 @@ impl Evaluator<'_> {
             (Datum::Number(number), _) => Value::Number(number.clone()),
             (Datum::Text(text), _) => Value::Text(text.to_string()),
             (Datum::Dice(dice), _) => Value::Dice(dice.clone()),
-            (Datum::Pick(_), _) => {
+            (Datum::Pick(_) | Datum::Character(_), _) => {
                 Value::Pick(Pick { name: self.show(datum, Style::Code), label: self.show(datum, Style::Words) })
             }
             (Datum::List(list), ty) => {

@@ -11,7 +11,7 @@ use super::{Error, ErrorKind, Rulebook, rulebook::in_order};
 use crate::{
     check,
     diagnostic::{Code, Diagnostic, Problem},
-    eval::{Awaited, Evaluator, Fault, Frame, Graph, History, LineMistake, Outcome, ScriptLayer},
+    eval::{Awaited, Company, Evaluator, Fault, Frame, Graph, History, LineMistake, Outcome, ScriptLayer},
     explain::{self, Depth, Depths, Explanation},
     legality::{self, Finding, Messages, Subject, Wording},
     program::{CharacterId, Owner, Script, ScriptLine, Term, TermKind, Type},
@@ -53,6 +53,7 @@ impl Character {
         let (sources, (at_level, play, history, graph, formulas)) = (program.sources.clone(), Default::default());
         let mut character =
             Self { rulebook, declared, subject, layers, at_level, play, sources, history, graph, formulas };
+        character.history.company = Company::of(character.rulebook.program(), declared);
         character.rebuild_history();
         character
     }
@@ -304,7 +305,10 @@ impl Character {
     /// Works the history out again, after its lines have changed.
     pub(super) fn rebuild_history(&mut self) {
         let mut evaluator = Evaluator::new(self.rulebook.program(), &self.sources, &self.history, &mut self.graph);
-        let history = evaluator.history_of(&self.layers, self.at_level);
+        let mut history = evaluator.history_of(&self.layers, self.at_level);
+        if history.take_company_of(&mut self.history, self.rulebook.program(), &self.layers) {
+            self.graph.invalidate_from(0);
+        }
         self.graph.change_history(self.rulebook.program(), [&self.history, &history]);
         self.history = history;
     }
@@ -358,6 +362,7 @@ impl Character {
                     format!("Give that in the character, or try a value: `--set '{example} = …'`.")
                 }
                 Awaited::Owner(_) => "A pick's choices sleep while it is not taken. Ask `has(…)` first.".into(),
+                Awaited::Elsewhere(_) => "Give that in the other character's file.".into(),
                 Awaited::EarlierLevel => "Start the formula that reads `before(…)` with `if level <= 1 then …`.".into(),
             };
             let problem = Problem::error(Code::OpenChoice, span, format!("`{text}` is unknown: it waits for {names}"));

@@ -23,6 +23,8 @@ pub struct Loader<'a> {
     files: &'a dyn Files,
     house_rules: Vec<PathBuf>,
     character: Option<String>,
+    /// Lines and formulas that will be typed, and may name other characters.
+    typed: Vec<String>,
     /// Whether the program lists where each name is used, as editors need.
     pub(crate) references: bool,
     cache: LoadCache,
@@ -35,7 +37,8 @@ pub(crate) struct LoadCache(Arc<Mutex<(ParseCache, BookCache)>>);
 impl<'a> Loader<'a> {
     /// A loader that reads from these files, and from the bundled books.
     pub fn new(files: &'a dyn Files) -> Self {
-        Self { files, house_rules: Vec::new(), character: None, references: false, cache: LoadCache::default() }
+        let (house_rules, typed, cache) = Default::default();
+        Self { files, house_rules, character: None, typed, references: false, cache }
     }
 
     /// Shares what other loaders have parsed and checked.
@@ -54,6 +57,13 @@ impl<'a> Loader<'a> {
     #[must_use]
     pub fn example(mut self, character: &str) -> Self {
         self.character = Some(character.to_owned());
+        self
+    }
+
+    /// Also loads the characters that these lines or formulas name with `from`.
+    #[cfg(feature = "cli")]
+    pub(crate) fn for_typed(mut self, texts: &[String]) -> Self {
+        self.typed.extend_from_slice(texts);
         self
     }
 
@@ -118,15 +128,11 @@ impl<'a> Loader<'a> {
             None if is_loaded => Vec::new(),
             None => examples.iter().flat_map(|file| characters_in(BookFiles(self.files), file)).collect(),
         };
-        for house_rules in &self.house_rules {
-            let (_, first) =
-                loading.target(house_rules).map_err(|missing| Error::new(ErrorKind::NotFound, [*missing]))?;
-            loading.on_top(&first);
-        }
         let is_whole_book = book_folder(first).is_some_and(|folder| folder == named);
-        let loaded;
-        (loaded, *parsed) = loading.finish();
-        Ok(Rulebook::new(check(&loaded, self.references, checked), root, named, is_whole_book, others))
+        let loads;
+        (loads, *parsed) = (loading.finish_with_named(root, &self.house_rules, &self.typed))
+            .map_err(|missing| Error::new(ErrorKind::NotFound, [*missing]))?;
+        Ok(Rulebook::new(check(&loads, self.references, checked), root, named, is_whole_book, others))
     }
 }
 

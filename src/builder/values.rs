@@ -65,6 +65,11 @@ pub(super) fn read(character: &mut Character, sent: &FormValue, ty: &Type) -> Re
     Ok(Some(match (sent, ty.required()) {
         (FormValue::Empty, _) => return Ok(ty.is_optional().then_some(Datum::None)),
         (FormValue::Typed(text), Type::Text) => Datum::text(text),
+        (FormValue::Typed(text), Type::Character(books)) => {
+            let mut evaluator = character.evaluator();
+            let mut known = evaluator.characters_using(books).into_iter();
+            known.find(|other| evaluator.show(other, Style::Code) == *text).ok_or_else(wrong)?
+        }
         (FormValue::Truth(truth), Type::Bool) => Datum::Bool(*truth),
         (FormValue::Typed(text), Type::Bool) => Datum::Bool(text.parse().map_err(|_| wrong())?),
         (FormValue::Typed(text), Type::Int) => Datum::Int(text.trim().parse().map_err(|_| wrong())?),
@@ -109,6 +114,7 @@ pub(super) fn form_value(evaluator: &mut Evaluator, value: &Datum) -> FormValue 
                 .collect();
             FormValue::Pick { entry: entry_key(program, evaluator.entry_of(*pick)), options }
         }
+        Datum::Character(_) => FormValue::Typed(evaluator.show(value, Style::Code)),
         plain => FormValue::Typed(evaluator.show(plain, Style::Words)),
     }
 }

@@ -16,7 +16,7 @@ const MOST_KEPT: usize = 8;
 
 /// The books of recent loads, the latest last.
 #[derive(Default)]
-pub(crate) struct BookCache(Vec<(BookInputs, CheckedBooks)>);
+pub(crate) struct BookCache(Vec<(BookInputs, Arc<CheckedBooks>)>);
 
 /// All that checking books reads. Of a file with only characters and tests, that is its place and what it uses.
 struct BookInputs {
@@ -24,6 +24,10 @@ struct BookInputs {
     sources: Vec<Option<Arc<SourceFile>>>,
     spreadsheets: FxHashMap<Span, FileId>,
     pages: FxHashMap<FileId, Page>,
+    /// A fingerprint of the books that they name and do not use.
+    named: u64,
+    /// The characters that their formulas can name.
+    characters: Vec<(Origin, smol_str::SmolStr)>,
 }
 
 /// Which files are loaded, in which roles.
@@ -43,32 +47,29 @@ struct BookLayout {
 }
 
 impl BookCache {
-    /// The checked books of a load. `check` is called unless they are those of a recent one.
-    pub(super) fn books_of(
-        &mut self,
-        loaded: &Loaded,
-        references: bool,
-        check: impl FnOnce() -> CheckedBooks,
-    ) -> &CheckedBooks {
-        let inputs = BookInputs::of(loaded, references);
+    /// The checked books of a load, if they are those of a recent one. `named` stands for the books that they name.
+    pub(super) fn known(&mut self, loaded: &Loaded, references: bool, named: u64) -> Option<Arc<CheckedBooks>> {
+        let inputs = BookInputs::of(loaded, references, named);
+        let earlier = self.0.remove(self.0.iter().position(|(known, _)| known.layout == inputs.layout)?);
         // Books with the same layout and another text are outdated.
-        let earlier = self.0.iter().position(|(known, _)| known.layout == inputs.layout).map(|at| self.0.remove(at));
-        let books = match earlier {
-            Some(earlier) if earlier.0.has_the_texts_of(&inputs) => earlier,
-            outdated => {
-                outdated.into_iter().for_each(crate::memory::drop_aside);
-                (inputs, check())
-            }
-        };
+        if !earlier.0.has_the_texts_of(&inputs) {
+            crate::memory::drop_aside(earlier);
+            return None;
+        }
+        Some(self.0.push_mut(earlier).1.clone())
+    }
+
+    /// Remembers the checked books of a load.
+    pub(super) fn keep(&mut self, loaded: &Loaded, references: bool, named: u64, books: Arc<CheckedBooks>) {
         if self.0.len() == MOST_KEPT {
             self.0.remove(0);
         }
-        &self.0.push_mut(books).1
+        self.0.push((BookInputs::of(loaded, references, named), books));
     }
 }
 
 impl BookInputs {
-    fn of(loaded: &Loaded, references: bool) -> Self {
+    fn of(loaded: &Loaded, references: bool, named: u64) -> Self {
         let mut sources: Vec<_> = loaded.sources.iter().map(|(_, source)| Some(source.clone())).collect();
         let mut books = Vec::new();
         for (position, book) in loaded.books.iter().enumerate() {
@@ -79,13 +80,20 @@ impl BookInputs {
             books.push(BookLayout { origin, files, uses, incomplete: book.incomplete, on_top: book.on_top });
         }
         let (spreadsheets, pages) = (loaded.spreadsheets.clone(), loaded.pages.clone());
-        Self { layout: Layout { references, books }, sources, spreadsheets, pages }
+        let seen = loaded.books.iter().zip(loaded.seen_by_rules()).filter(|(_, is_seen)| *is_seen);
+        let characters =
+            seen.flat_map(|(book, _)| book.characters().map(|name| (book.origin.clone(), name.text.clone())));
+        let characters = characters.collect();
+        Self { layout: Layout { references, books }, sources, spreadsheets, pages, named, characters }
     }
 
     fn has_the_texts_of(&self, other: &Self) -> bool {
         fn texts(inputs: &BookInputs) -> impl Iterator<Item = Option<(&Origin, &str, &str)>> {
             inputs.sources.iter().map(|source| source.as_ref().map(|one| (&one.origin, &*one.name, &*one.text)))
         }
-        self.spreadsheets == other.spreadsheets && self.pages == other.pages && texts(self).eq(texts(other))
+        (self.named, &self.characters) == (other.named, &other.characters)
+            && self.spreadsheets == other.spreadsheets
+            && self.pages == other.pages
+            && texts(self).eq(texts(other))
     }
 }

@@ -145,6 +145,8 @@ impl Lower<'_, '_> {
         let typed = self.item(pick, None);
         if !matches!(typed.ty.innermost(), Type::Entry(..) | Type::Invalid | Type::Nothing) || typed.ty.depth() > 1 {
             self.fail(TypeFinding::GrantsNoEntry(typed.ty.clone()).at(pick.span));
+        } else if self.is_another_characters_pick(&typed) {
+            self.fail(super::finding::CharacterFinding::Taken.at(pick.span));
         }
         let repeats = matches!(typed.term.kind, TermKind::Repeat(..));
         (if repeats { Term::new(pick.span, TermKind::List(vec![typed.term])) } else { typed.term }, typed.ty)

@@ -2,7 +2,8 @@
 
 use super::Report;
 use crate::{
-    program::{CURSOR, CursorContext, LocalUse, Symbol, Type},
+    load::CharacterName,
+    program::{CURSOR, CursorContext, LocalUse, Program, Symbol, Type},
     source::Span,
     syntax::Name,
 };
@@ -12,6 +13,15 @@ impl Report {
     pub(super) fn refer(&mut self, span: Span, symbol: Symbol) {
         if self.takes_notes {
             self.editing.references.push((span, symbol));
+        }
+    }
+
+    /// Notes that the name at `span` means a character, if that is one of this program.
+    pub(super) fn refer_to_character(&mut self, program: &Program, span: Span, character: &CharacterName) {
+        for (_, id) in program.character_names.get(&character.name) {
+            if program.character_name(*id) == *character {
+                self.refer(span, Symbol::Character(*id));
+            }
         }
     }
 

@@ -10,8 +10,10 @@ mod editing;
 mod finding;
 mod follow_on;
 mod formulas;
+mod import;
 mod keys;
 mod labels;
+mod loads;
 mod loops;
 mod lower;
 mod missing;
@@ -26,11 +28,13 @@ mod wording;
 
 pub(crate) use cache::BookCache;
 use finding::Finding;
+use import::Import;
+pub(crate) use loads::check;
 #[cfg(feature = "lsp")]
 pub(crate) use lower::{BUILT_IN_FUNCTIONS, THROW};
 use pending::{Pending, PendingFormula};
 use wording::Wording;
-pub(crate) use wording::{loop_problem, no_pool_problem};
+pub(crate) use wording::{foreign_pick_problem, loop_problem, no_pool_problem};
 
 use crate::{
     diagnostic::Problem,
@@ -46,16 +50,11 @@ struct CheckedBooks {
     problems: Vec<Problem>,
 }
 
-/// Checks a load, and its books only if the cache does not have them. With `references`, the program has the notes that
-/// editors need.
-pub(crate) fn check(loaded: &Loaded, references: bool, cache: &mut BookCache) -> (Program, Vec<Problem>) {
-    let books = cache.books_of(loaded, references, || check_books(loaded, references));
-    let (program, of_scripts) = check_characters_and_tests(loaded, &books.program, references);
-    (program, loaded.problems.iter().chain(&books.problems).cloned().chain(of_scripts).collect())
-}
-
-fn check_books(loaded: &Loaded, takes_notes: bool) -> CheckedBooks {
-    let (mut program, mut pending, report) = declare::declare(loaded, Report { takes_notes, ..Report::default() });
+/// Checks the books of a load. `import` has the books that they name and do not use.
+fn check_books(loaded: &Loaded, mut import: Import, takes_notes: bool) -> CheckedBooks {
+    let (mut program, mut pending, report) =
+        declare::declare(loaded, &mut import, Report { takes_notes, ..Report::default() });
+    import.add_declarations(&mut program);
 
     let formulas = std::mem::take(&mut pending.formulas);
     let mut checker = Checker { formulas, tables: &pending.tables, report, ..Checker::new(&program, &program.sources) };
@@ -83,13 +82,27 @@ fn check_books(loaded: &Loaded, takes_notes: bool) -> CheckedBooks {
     let mut problems = report.take_problems(&program, &program.sources);
     saved::add_problems(&mut problems, &mut report, &Wording { program: &program, sources: &program.sources }, loaded);
     program.editing.push(report.editing.into());
+    (program.characters, program.character_names) = Default::default();
+    program.reads_others = !report.characters.is_empty()
+        || program.definitions.iter().any(|definition| matches!(definition.ty().innermost(), Type::Character(_)));
+    program.named_in_rules = report.characters.into();
     CheckedBooks { program, problems }
 }
 
 /// Adds the characters and tests of all loaded files to checked books.
-fn check_characters_and_tests(loaded: &Loaded, books: &Program, takes_notes: bool) -> (Program, Vec<Problem>) {
-    let (mut program, pending, report) =
+fn check_characters_and_tests(
+    loaded: &Loaded,
+    books: &Program,
+    mut import: Import,
+    takes_notes: bool,
+) -> (Program, Vec<Problem>) {
+    let (mut program, pending, mut report) =
         declare::declare_characters_and_tests(loaded, books, Report { takes_notes, ..Report::default() });
+    import.add_books(&mut program);
+    import.add_declarations(&mut program);
+    for (span, character) in program.named_in_rules.iter() {
+        report.refer_to_character(&program, *span, &character.name);
+    }
     let mut checker = Checker { report, ..Checker::new(&program, &program.sources) };
     let (scripts, tests) = checker.check_scripts(&pending);
     let Checker { mut report, .. } = checker;
@@ -172,6 +185,8 @@ struct Report {
     /// How many names have been compared with misspelt ones.
     searched: usize,
     editing: crate::program::EditingNotes,
+    /// The characters that formulas name.
+    characters: Vec<(crate::source::Span, std::sync::Arc<crate::program::NamedCharacter>)>,
 }
 
 impl Report {

@@ -46,11 +46,18 @@ impl Resolver<'_, '_> {
         let name = match &annotation.kind {
             TypeKind::List(item) => return self.annotation(item).list(),
             TypeKind::Optional(inner) => return self.annotation(inner).optional(),
+            TypeKind::Character(book) => {
+                let named = self.program.imported.named.get(&book.span);
+                return named.map_or(Type::Invalid, |(books, _)| Type::Character(books.clone()));
+            }
             TypeKind::Named(text) => Name { text: text.clone(), span: annotation.span },
         };
         let kinds = &self.program.names.kinds;
         if let Some(kind) = self.find(kinds, &name, Symbol::Kind) {
             return Type::Entry(kind, None);
+        }
+        if name.text == "character" {
+            return Type::Character(self.program.books_seen_by(self.book));
         }
         if let Some((_, plain)) = PLAIN_TYPES.iter().find(|(plain, _)| *plain == name.text) {
             return plain.clone();
@@ -58,7 +65,8 @@ impl Resolver<'_, '_> {
         match FOREIGN_TYPES.iter().find(|(foreign, _)| name.text.eq_ignore_ascii_case(foreign)) {
             Some((_, meant)) => self.report.add(unknown_name(&name, Sought::Type, Suggestion::likely(*meant))),
             None => {
-                let known = self.visible(kinds).into_iter().chain(PLAIN_TYPES.map(|(name, _)| name));
+                let known =
+                    self.visible(kinds).into_iter().chain(PLAIN_TYPES.map(|(name, _)| name)).chain(["character"]);
                 self.unknown(&name, Sought::Type, known);
             }
         }

@@ -27,7 +27,7 @@ pub(super) struct Eval {
 
 impl Eval {
     pub fn run(self) -> Status {
-        let computed = self.target.character().and_then(|mut character| {
+        let computed = self.target.character_for(std::slice::from_ref(&self.formula)).and_then(|mut character| {
             let value = character.get(&self.formula).map_err(|error| with_the_books(character.rulebook(), error))?;
             let diagnostics = character.diagnostics_with_those_of(&self.formula);
             std::mem::forget(character);

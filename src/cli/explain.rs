@@ -53,7 +53,7 @@ impl Explain {
         let wants_formulas = self.formulas || self.format == Format::Json;
         let formulas = if wants_formulas { depth } else { Depth::Levels(0) };
         let depths = Depths { formulas, reasons: (!self.formulas).then_some(depth) };
-        let explained = self.target.character().and_then(|mut character| {
+        let explained = self.target.character_for(std::slice::from_ref(&self.formula)).and_then(|mut character| {
             let rulebook = character.rulebook().clone();
             let mut explanation =
                 character.explain_to(&self.formula, depths).map_err(|error| with_the_books(&rulebook, error))?;

@@ -71,7 +71,7 @@ struct Document {
 
 impl Do {
     pub fn run(self) -> Status {
-        let done = self.target.character().and_then(|mut character| match self.actions.is_empty() {
+        let done = self.target.character_for(&self.actions).and_then(|mut character| match self.actions.is_empty() {
             true => self.list(&mut character),
             false => self.play(&mut character),
         });

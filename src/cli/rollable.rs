@@ -46,7 +46,7 @@ impl Rollable {
         let mut options = self.options.clone();
         // Without a target, the first house rule is the book.
         match self.target().or_else(|| (!options.with.is_empty()).then(|| options.with.remove(0))) {
-            Some(target) => Target { target, options }.character(),
+            Some(target) => Target { target, options }.character_for(&[self.formula().to_owned()]),
             None => options.character_of(&Loader::new(&MemoryFiles::new().with("dice.rules", "")).load("dice.rules")?),
         }
     }

@@ -98,7 +98,8 @@ impl Sweep {
         let house_rules = &self.target.options.with[..];
         let under = |with: &[PathBuf]| {
             let options = TargetOptions { with: with.to_vec(), ..self.target.options.clone() };
-            Target { target: self.target.target.clone(), options }.character()
+            Target { target: self.target.target.clone(), options }
+                .character_for(&[self.formulas.as_slice(), &self.over].concat())
         };
         let together = under(house_rules);
         if house_rules.is_empty() {

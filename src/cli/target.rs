@@ -35,8 +35,14 @@ pub(super) struct TargetOptions {
 impl Target {
     /// The character that the options describe. An error has the books' own diagnostics too.
     pub fn character(&self) -> Result<Character, Error> {
+        self.character_for(&[])
+    }
+
+    /// The same, with the other characters that these formulas name.
+    pub fn character_for(&self, formulas: &[String]) -> Result<Character, Error> {
         let files = DiskFiles::new();
         let loader = self.options.with.iter().fold(Loader::new(&files), Loader::with);
+        let loader = loader.for_typed(&self.options.set).for_typed(formulas);
         let rulebook =
             self.options.character.iter().fold(loader, |loader, name| loader.example(name)).load(&self.target)?;
         // The process ends soon after, which frees a large book far more quickly than dropping it piece by piece.

@@ -120,6 +120,7 @@ fn is_constant(term: &Term) -> bool {
     let mut so_far = matches!(
         term.kind,
         Constant(_)
+            | TermKind::Character(_)
             | List(_)
             | Repeat(..)
             | Range(..)

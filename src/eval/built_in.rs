@@ -37,6 +37,11 @@ impl Evaluator<'_> {
     fn apply_built_in(&mut self, function: Builtin, values: &[Datum], frame: Frame, span: Span) -> Outcome {
         let math = |error| Fault::math(error, span);
         match (function, values) {
+            (Builtin::Has | Builtin::PicksOf, [Datum::Pick(pick)]) if pick.is_foreign() => {
+                self.across_with(frame.world, *pick, span, |this, world, pick, span| {
+                    this.apply_built_in(function, &[Datum::Pick(pick)], Frame::of_sheet(world), span)
+                })
+            }
             (Builtin::Has, [Datum::Pick(pick)]) => {
                 self.provenance(|| Provenance::Has { world: frame.world, pick: *pick });
                 Ok(Datum::Bool(self.copies(frame.world, *pick, span)? > 0))

@@ -50,6 +50,9 @@ impl Evaluator<'_> {
     /// Whether two values are equal: dice by their odds, and a bare entry as its pick with default arguments.
     pub fn equal(&mut self, left: &Datum, right: &Datum, span: Span) -> Outcome<bool> {
         match (left, right) {
+            (Datum::Pick(left), Datum::Pick(right)) if left.is_foreign() || right.is_foreign() => {
+                self.are_equal_across(*left, *right, span)
+            }
             (Datum::Pick(left), Datum::Pick(right)) => Ok(left == right
                 || (self.entry_of(*left) == self.entry_of(*right)
                     && self.canonical(*left)? == self.canonical(*right)?)),
@@ -78,7 +81,7 @@ impl Evaluator<'_> {
     pub(super) fn order(&mut self, left: &Datum, right: &Datum, span: Span) -> Outcome<Ordering> {
         match (left, right) {
             (Datum::Int(left), Datum::Int(right)) => Ok(left.cmp(right)),
-            (Datum::Pick(left), Datum::Pick(right)) => Ok(self.entry_of(*left).cmp(&self.entry_of(*right))),
+            (Datum::Pick(left), Datum::Pick(right)) => Ok(self.rank_of(*left).cmp(&self.rank_of(*right))),
             _ => self
                 .spend((weight(left) + weight(right)) / 4, span)
                 .and_then(|()| order(left, right).ok_or_else(|| Fault::math(MISTYPED, span))),

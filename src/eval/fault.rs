@@ -36,6 +36,8 @@ pub(crate) enum Awaited {
     Owner(PickId),
     /// What `before` would read at level 0.
     EarlierLevel,
+    /// Something that another character has not given, by the evaluator's number for it.
+    Elsewhere(u32),
 }
 
 impl Fault {

@@ -207,7 +207,10 @@ impl Evaluator<'_> {
 
     /// A value as tables hold it: an entry without its arguments.
     pub(super) fn as_key(&self, key: Datum) -> Datum {
-        key.pick().map_or_else(|| key.without_rolls(), |pick| self.entry_of(pick).into())
+        match key.pick().map(|pick| self.entry_of(pick)) {
+            Some(entry) if self.program.is_loaded(entry) => entry.into(),
+            _ => key.without_rolls(),
+        }
     }
 
     #[cold]
@@ -282,6 +285,7 @@ impl Evaluator<'_> {
         let mut givens = self.situation(frame.world).givens.clone();
         for setting in settings {
             let entry = setting.entry.as_ref().map(|entry| self.term(entry, frame)).transpose()?;
+            entry.iter().try_for_each(|entry| self.demand_own(entry, span))?;
             let whose = entry.and_then(|entry| entry.pick()).map(|pick| self.keeper_of(setting.input, pick));
             let target = (setting.input, whose.transpose()?);
             let value = self.term(&setting.value, frame)?;

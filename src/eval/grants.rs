@@ -178,7 +178,9 @@ impl Evaluator<'_> {
         self.generate(&grant.clause.generators, frame, None, &mut |this| {
             if grant.when.as_ref().map_or(Ok(true), |when| this.truth(when, frame))? {
                 for term in &grant.picks {
-                    for pick in this.term(term, frame)?.items().iter().filter_map(Datum::pick) {
+                    let picks = this.term(term, frame)?;
+                    this.demand_own(&picks, term.span)?;
+                    for pick in picks.items().iter().filter_map(Datum::pick) {
                         Limit::Picks.check(granted_copies.len() + 1).map_err(|limit| Fault::math(limit, span))?;
                         this.spend(2, span)?;
                         if this.program[this.entry_of(pick)].removed.is_none() {

@@ -46,7 +46,9 @@ pub(crate) struct Graph {
     /// Whether some answer holds only until the next change, as the error of a loop or of a limit does.
     pub(super) has_passing_answers: bool,
     pub(super) worlds: Worlds,
+    /// The picks of the sheet that the evaluator is on.
     pub(super) picks: Picks,
+    pub(super) sheets: super::sheets::Sheets,
     pub(super) environments: IndexSet<Environment, FxBuildHasher>,
 }
 

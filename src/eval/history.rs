@@ -51,6 +51,7 @@ pub(crate) struct History {
     pub has_lost_lines: bool,
     /// The lines that cannot be carried out.
     pub mistakes: Vec<LineMistake>,
+    pub company: super::sheets::Company,
 }
 
 /// An input's value from a step on.

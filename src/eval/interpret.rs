@@ -93,6 +93,13 @@ impl Evaluator<'_> {
             TermKind::Previous(arguments) => {
                 self.terms(arguments, frame).and_then(|arguments| self.previous(frame, arguments, span))
             }
+            TermKind::Character(character) => {
+                self.sheet_named(&character.name).map(Datum::Character).ok_or(Fault::Broken)
+            }
+            TermKind::OfCharacter(character, member) => match self.term(character, frame)? {
+                Datum::Character(sheet) => self.of_character(sheet, member, frame, span),
+                _ => Ok(Datum::None),
+            },
             TermKind::KindDefault(formula) => self.run_formula(*formula, frame, &[]),
             TermKind::Call(id, arguments) => {
                 let arguments = self.terms(arguments, frame)?;
@@ -121,9 +128,7 @@ impl Evaluator<'_> {
             }
             TermKind::IsKind(value, kind) => {
                 let pick = self.term(value, frame)?.pick();
-                Ok(Datum::Bool(
-                    pick.is_some_and(|pick| self.program.descends(self.program[self.entry_of(pick)].kind, *kind)),
-                ))
+                Ok(Datum::Bool(pick.is_some_and(|pick| self.is_of_kind(pick, *kind))))
             }
             TermKind::RollOn(table) => {
                 Ok(Datum::Text(Text::roll_on(*table, self.program[*table].about.label()).into()))

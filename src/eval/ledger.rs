@@ -88,6 +88,9 @@ impl Evaluator<'_> {
             self.provenance(|| Provenance::Value { world, definition: id, pick, base: false });
             return self.read_datum(Key(world, Question::Value(id, None)), span);
         };
+        if pick.is_foreign() || !self.program.is_loaded(id) {
+            return self.field_elsewhere(world, id, pick, false, span);
+        }
         let role = &self.program[id].role;
         let pick = if matches!(role, Role::Copies) { pick } else { self.concrete(pick)? };
         self.provenance(|| Provenance::Value { world, definition: id, pick: Some(pick), base: false });
@@ -109,6 +112,9 @@ impl Evaluator<'_> {
 
     /// `base(…)` of a value.
     pub fn base_value(&mut self, world: WorldId, id: DefinitionId, pick: Option<PickId>, span: Span) -> Outcome {
+        if let Some(pick) = pick.filter(|pick| pick.is_foreign()) {
+            return self.field_elsewhere(world, id, pick, true, span);
+        }
         if self.program[id].effects().is_empty() || self.is_printed(world) {
             return self.value(world, id, pick, span);
         }
@@ -333,6 +339,7 @@ impl Evaluator<'_> {
         let effect = &self.program[id];
         let holds = |this: &mut Self| effect.when.as_ref().map_or(Ok(true), |when| this.truth(when, frame));
         if let Some(((target, _), pick)) = effect.target.as_ref().zip(pick) {
+            let place = target.span;
             let target = match self.term(target, frame) {
                 // A `when` may guard the way to the target, as in `table[worn.weight].row.x += 1 when worn != none`.
                 Err(Fault::Rising(_) | Fault::Broken) if holds(self) == Ok(false) => return Ok(()),
@@ -340,6 +347,9 @@ impl Evaluator<'_> {
             };
             if !target.pick().map_or(Ok(false), |target| self.covers(target, pick))? {
                 return Ok(());
+            }
+            if let Err(fault) = self.demand_own(&target, place) {
+                return if holds(self) == Ok(false) { Ok(()) } else { Err(fault) };
             }
         }
         self.spend(3, effect.clause.span)?;

@@ -6,8 +6,10 @@ mod chance;
 mod changes;
 mod choices;
 mod compare;
+mod crossing;
 mod dice_functions;
 mod fault;
+mod foreign_picks;
 mod formulas;
 mod grants;
 mod graph;
@@ -24,6 +26,7 @@ mod picks;
 mod pool_survey;
 mod pools;
 mod refresh;
+mod sheets;
 mod show;
 mod stacking;
 mod throws;
@@ -42,10 +45,11 @@ pub(crate) use history::{ChoiceSlot, Chosen, History, NOW, Step};
 pub(crate) use ledger::{Ledger, LedgerLine, Start, Status};
 pub(crate) use line_mistake::LineMistake;
 pub(crate) use pick_set::PickSet;
+pub(crate) use sheets::Company;
 pub(crate) use show::{Style, signed};
 pub use throws::Throws;
 pub(crate) use timeline::{ScriptLayer, at_step};
-pub(crate) use trace::{Provenance, Trace};
+pub(crate) use trace::{Elsewhere, Provenance, Trace};
 #[cfg(feature = "web")]
 pub(crate) use work::Limited;
 pub(crate) use world::{ChosenCopies, Situation, Trial, World, WorldId};
@@ -53,7 +57,7 @@ pub(crate) use world::{ChosenCopies, Situation, Trial, World, WorldId};
 use crate::{
     diagnostic::Problem,
     limit::Work,
-    program::{Datum, Program},
+    program::{Datum, Program, SheetId},
     source::Sources,
 };
 
@@ -63,6 +67,10 @@ pub(crate) struct Evaluator<'a> {
     /// The program's files, and then the formulas that were typed.
     pub sources: &'a Sources,
     pub history: &'a History,
+    /// Whose program, sources and history those are. It is another character while one is being read.
+    sheet: SheetId,
+    /// Those of the character who is being computed.
+    own: (&'a Program, &'a Sources, &'a History),
     graph: &'a mut Graph,
     /// The locals of all formulas that are running.
     locals: Vec<Datum>,
@@ -87,6 +95,8 @@ impl<'a> Evaluator<'a> {
             program,
             sources,
             history,
+            sheet: SheetId::default(),
+            own: (program, sources, history),
             graph,
             locals,
             work: Work::new(),

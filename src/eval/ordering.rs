@@ -35,7 +35,7 @@ impl Evaluator<'_> {
     /// The order of two keys: entries as declared, `false` first, and lists item by item.
     pub(super) fn order_of_keys(&self, left: &Datum, right: &Datum) -> Ordering {
         match (left, right) {
-            (Datum::Pick(left), Datum::Pick(right)) => self.entry_of(*left).cmp(&self.entry_of(*right)),
+            (Datum::Pick(left), Datum::Pick(right)) => self.rank_of(*left).cmp(&self.rank_of(*right)),
             (Datum::Bool(left), Datum::Bool(right)) => left.cmp(right),
             (Datum::List(left), Datum::List(right)) => {
                 let mut places =

@@ -1,13 +1,13 @@
 //! Entries with their arguments.
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Evaluator, Fault, Frame, Outcome};
 use crate::{
     limit::Limit,
-    program::{Datum, EntryId, PickId},
+    program::{Datum, EntryId, PickId, SheetId, UNKNOWN_ENTRY},
     source::Span,
 };
 
@@ -21,6 +21,26 @@ pub(super) struct Picks {
     defaults: FxHashMap<EntryId, PickId>,
     /// The entries whose defaults are being computed. A default that needs its own entry's finds them unknown.
     defaulting: Vec<EntryId>,
+    /// The picks of other sheets, by their numbers there, each with its entry here.
+    pub foreign: IndexMap<(SheetId, PickId), EntryId, FxBuildHasher>,
+}
+
+impl Picks {
+    /// The entry of a pick that is no bare entry of a program with so many entries.
+    fn entry_after(&self, pick: PickId, entries: usize) -> EntryId {
+        match pick.position_among_foreign() {
+            Some(position) => self.foreign.get_index(position).map_or(UNKNOWN_ENTRY, |(_, entry)| *entry),
+            None => self.all.get_index(pick.0 as usize - entries).map_or(UNKNOWN_ENTRY, |(entry, _)| *entry),
+        }
+    }
+
+    /// The entry and the arguments of a pick of the sheet that has these picks, and so many entries.
+    pub fn parts_of(&self, pick: PickId, entries: usize) -> (EntryId, &[Option<Datum>]) {
+        match (pick.0 as usize).checked_sub(entries).and_then(|position| self.all.get_index(position)) {
+            Some((entry, arguments)) => (*entry, arguments),
+            None => (EntryId(pick.0), &[]),
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -40,7 +60,8 @@ impl Evaluator<'_> {
     /// The entry of a pick.
     #[inline]
     pub fn entry_of(&self, pick: PickId) -> EntryId {
-        self.position_of(pick).map_or(EntryId(pick.0), |position| self.graph.picks.all[position].0)
+        let entries = self.program.entries.len();
+        if (pick.0 as usize) < entries { EntryId(pick.0) } else { self.graph.picks.entry_after(pick, entries) }
     }
 
     /// Whether a pick is a bare entry, which stands for all of its picks.
@@ -50,7 +71,7 @@ impl Evaluator<'_> {
 
     /// The arguments of a pick that is not bare, in the order of its entry's options.
     pub fn arguments_of(&self, pick: PickId) -> &[Option<Datum>] {
-        self.position_of(pick).map_or(&[], |position| &self.graph.picks.all[position].1)
+        self.graph.picks.parts_of(pick, self.program.entries.len()).1
     }
 
     /// The pick itself, or for a bare entry its pick with default arguments.
@@ -77,6 +98,9 @@ impl Evaluator<'_> {
     /// The one form that all equal picks share.
     #[inline]
     pub fn canonical(&mut self, pick: PickId) -> Outcome<PickId> {
+        if pick.is_foreign() {
+            return self.canonical_at_home(pick);
+        }
         let pick = self.concrete(pick)?;
         Ok(self.position_of(pick).map_or(pick, |position| self.graph.picks.details[position].canonical))
     }
@@ -98,6 +122,9 @@ impl Evaluator<'_> {
     pub fn covers(&mut self, general: PickId, pick: PickId) -> Outcome<bool> {
         if self.entry_of(general) != self.entry_of(pick) {
             return Ok(false);
+        }
+        if general.is_foreign() || pick.is_foreign() {
+            return self.covers_across(general, pick);
         }
         Ok(self.is_bare(general) || self.canonical(general)? == self.canonical(pick)?)
     }
@@ -145,8 +172,8 @@ impl Evaluator<'_> {
         if let Some(known) = self.graph.picks.all.get_index_of(&key) {
             return Ok(number(known));
         }
-        let canonical =
-            key.1.iter().map(|argument| argument.as_ref().map(|argument| self.canonical_datum(argument)).transpose());
+        let mut canonical_of = |argument| self.as_own(argument, span).and_then(|own| self.canonical_datum(&own));
+        let canonical = key.1.iter().map(|argument| argument.as_ref().map(&mut canonical_of).transpose());
         let canonical: Vec<_> = canonical.try_collect()?;
         let other = (canonical != key.1).then(|| self.intern_pick(entry, canonical, span)).transpose()?;
         let picks = &mut self.graph.picks;
@@ -161,7 +188,7 @@ impl Evaluator<'_> {
     /// How many values this holds when written out, and how deep its picks lie in each other.
     fn extent(&self, datum: &Datum) -> (usize, usize) {
         match datum {
-            Datum::Pick(pick) if let Some(position) = self.position_of(*pick) => {
+            Datum::Pick(pick) if let Some(position) = self.position_of(*pick).filter(|_| !pick.is_foreign()) => {
                 let details = self.graph.picks.details[position];
                 (details.size, details.depth)
             }

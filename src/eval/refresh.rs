@@ -27,6 +27,9 @@ impl Evaluator<'_> {
     /// What the sheet shows.
     #[inline]
     pub fn now(&mut self) -> WorldId {
+        if !self.graph.worlds.viewpoint.is_plain() {
+            return self.at_step(if self.program.levels.is_some() { super::NOW } else { 1 });
+        }
         self.graph.sheet.0.unwrap_or_else(|| {
             let world = self.at_step(if self.program.levels.is_some() { super::NOW } else { 1 });
             self.graph.sheet = (Some(world), vec![None; self.program.definitions.len()]);
@@ -150,7 +153,8 @@ impl Evaluator<'_> {
             return Err(Fault::math(Limit::Chain, span));
         }
         let node = &graph.nodes[id as usize];
-        let (Summary { step, last_step_seen, .. }, since) = (*graph.worlds.summary(node.key.0), node.verified);
+        let (Summary { step, last_step_seen, viewpoint, .. }, since) =
+            (*graph.worlds.summary(node.key.0), node.verified);
         let is_as_it_was = |(read, _): &Read| {
             let read = &graph.nodes[*read as usize];
             read.verified > graph.revision && read.changed <= since
@@ -174,9 +178,11 @@ impl Evaluator<'_> {
             latest_read: None,
         });
         crate::stack::deeper(|| {
-            if !self.still_holds(id) {
-                self.recompute(id, span);
-            }
+            self.seen_from(viewpoint, |this| {
+                if !this.still_holds(id) {
+                    this.recompute(id, span);
+                }
+            })
         });
         let graph = &mut *self.graph;
         graph.active.pop();
@@ -322,16 +328,22 @@ impl Evaluator<'_> {
     #[cold]
     fn loop_through(&mut self, id: u32) -> Fault {
         let active = &self.graph.active;
-        let circle = &active[active.iter().rposition(|active| active.node == Some(id)).unwrap_or_default()..];
-        let step = |active: &Active| {
-            let key = self.graph.nodes[active.node? as usize].key;
-            Some(LoopStep {
-                definition: self.subject_of(key)?.0,
-                name: self.name_of(key)?,
-                reads_at: active.reading_at,
+        let circle = active[active.iter().rposition(|active| active.node == Some(id)).unwrap_or_default()..].to_vec();
+        let read_at = circle.last().map(|active| active.reading_at).unwrap_or_default();
+        let keys: Vec<_> =
+            circle.iter().filter_map(|it| Some((self.graph.nodes[it.node? as usize].key, it.reading_at))).collect();
+        let sheets: Vec<_> = keys.iter().map(|(key, _)| self.sheet_of(key.0)).collect();
+        let crosses = sheets.iter().any(|sheet| *sheet != self.sheet);
+        let step = |(&(key, reads_at), &sheet): (&(Key, Span), _)| {
+            let whose = if crosses { format!("{}.", self.character_name(sheet)) } else { String::new() };
+            self.on_sheet(sheet, |this| {
+                Some(LoopStep { definition: this.subject_of(key)?.0, name: whose + &this.name_of(key)?, reads_at })
             })
         };
-        let steps: Vec<_> = circle.iter().filter_map(step).collect();
+        let steps: Vec<_> = keys.iter().zip(&sheets).filter_map(step).collect();
+        if sheets.iter().any(|sheet| !std::ptr::eq(self.program_of(*sheet), self.program)) {
+            return super::crossing::loop_between_sheets(steps.into_iter().map(|step| step.name).collect(), read_at);
+        }
         if steps.is_empty() {
             let span = circle.iter().map(|active| active.reading_at).max().unwrap_or_default();
             return Fault::Error(Arc::new(Problem::error(Code::Loop, span, "This depends on itself")));

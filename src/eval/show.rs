@@ -66,6 +66,16 @@ impl Evaluator<'_> {
                     .replace('\n', "\\n");
                 write!(text, "\"{escaped}\"")
             }
+            Datum::Character(sheet) if style == Style::Code => write!(text, "{}", self.character_code(*sheet)),
+            Datum::Character(sheet) => write!(text, "{}", self.character_label(*sheet)),
+            Datum::Pick(pick) if pick.is_foreign() => {
+                let (home, pick) = self.home_of(*pick);
+                return text.push_str(&self.on_sheet(home, |this| {
+                    let mut there = Text::default();
+                    this.write(&Datum::Pick(pick), style, most, &mut there);
+                    String::from(there)
+                }));
+            }
             Datum::Pick(pick)
                 if style == Style::Words
                     && let Some(name) = self.own_name(*pick) =>
@@ -144,7 +154,7 @@ impl Evaluator<'_> {
                     text.push_str(&about.label().to_lowercase());
                     continue;
                 }
-                (Style::Words | Style::InText, Datum::Pick(_) | Datum::Text(_)) => {}
+                (Style::Words | Style::InText, Datum::Pick(_) | Datum::Text(_) | Datum::Character(_)) => {}
                 (Style::Words | Style::InText, _) if !in_order => {
                     text.push_str(&format!("{} ", about.label().to_lowercase()))
                 }
@@ -160,6 +170,11 @@ impl Evaluator<'_> {
         let (id, whose, level) = match awaited {
             Awaited::Value(id, whose, level) => (id, whose, level),
             Awaited::Owner(owner) => return format!("{} to be taken", self.brief(&Datum::Pick(owner), Style::Code)),
+            Awaited::Elsewhere(number) => {
+                let (sheet, awaited) = self.awaited_elsewhere(number);
+                let name = self.on_sheet(sheet, |this| this.awaited_name(awaited));
+                return format!("{}'s {name}", self.character_label(sheet));
+            }
             Awaited::EarlierLevel => return "a level before level 0".into(),
         };
         let whose = whose.map(|pick| if self.program[id].each_pick { pick } else { self.entry_of(pick).into() });

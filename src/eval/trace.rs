@@ -60,6 +60,15 @@ pub(crate) enum Provenance {
         world: WorldId,
         pick: PickId,
     },
+    Elsewhere(Arc<Elsewhere>),
+}
+
+/// A read of another character's sheet.
+#[derive(Debug)]
+pub(crate) struct Elsewhere {
+    pub world: WorldId,
+    /// The read as that sheet would record it. Its spans, picks and definitions mean something only there.
+    pub trace: Trace,
 }
 
 /// What the term being computed has recorded so far.
@@ -111,6 +120,16 @@ impl Evaluator<'_> {
         }
     }
 
+    /// Says that the term being recorded has read another sheet, with this outcome there.
+    pub(super) fn note_as_elsewhere(&mut self, world: WorldId, span: Span, outcome: &Outcome) {
+        if let Some(recorder) = &mut self.recorder
+            && let provenance @ Some(_) = recorder.provenance.take()
+        {
+            let trace = Trace { span, outcome: outcome.clone(), provenance, parts: Vec::new(), is_cut_short: false };
+            recorder.provenance = Some(Provenance::Elsewhere(Arc::new(Elsewhere { world, trace })));
+        }
+    }
+
     #[cold]
     pub(super) fn recorded(&mut self, term: &Term, frame: Frame) -> Outcome {
         use TermKind as Kind;
@@ -121,6 +140,7 @@ impl Evaluator<'_> {
             term.kind,
             Kind::Constant(_)
                 | Kind::This
+                | Kind::Character(_)
                 | Kind::Chain(..)
                 | Kind::If(..)
                 | Kind::Let(..)

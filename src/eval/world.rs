@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::{ChoiceSlot, Evaluator, NOW, PickSet, Step};
+use super::{ChoiceSlot, Evaluator, NOW, PickSet, Step, sheets::ViewpointId};
 use crate::program::{Datum, DefinitionId, EffectId, EntryId, Owner, PickId, Role};
 
 /// A world, by its number.
@@ -66,10 +66,12 @@ pub(crate) enum ChosenCopies {
 /// All worlds met so far.
 #[derive(Clone, Default)]
 pub(super) struct Worlds {
-    all: IndexSet<World, FxBuildHasher>,
+    all: IndexSet<(ViewpointId, World), FxBuildHasher>,
+    /// That of the worlds which are asked for now.
+    pub viewpoint: ViewpointId,
     summaries: Vec<Summary>,
     /// The world that was last asked for by its step alone.
-    latest: Option<(Step, WorldId)>,
+    pub latest: Option<(Step, WorldId)>,
 }
 
 /// What nearly every read needs to know of a world, worked out once.
@@ -84,6 +86,7 @@ pub(super) struct Summary {
     /// In a round of grants after the first: the round before.
     pub previous_round: Option<WorldId>,
     pub lender: Lender,
+    pub viewpoint: ViewpointId,
 }
 
 /// The world whose answers a trial's world takes, where the trial cannot change them.
@@ -123,7 +126,7 @@ pub(crate) fn mark(entry: EntryId) -> u64 {
 impl Evaluator<'_> {
     /// What a world is.
     pub fn world(&self, id: WorldId) -> &World {
-        &self.graph.worlds.all[id.0 as usize]
+        &self.graph.worlds.all[id.0 as usize].1
     }
 
     /// The situation of a world's character. Without a character it is step 0, with nothing supposed.
@@ -146,10 +149,11 @@ impl Evaluator<'_> {
 
     /// The number of a world.
     pub fn intern_world(&mut self, world: World) -> WorldId {
+        let (viewpoint, world) = (self.graph.worlds.viewpoint, (self.graph.worlds.viewpoint, world));
         if let Some(known) = self.graph.worlds.all.get_index_of(&world) {
             return WorldId(known as u32);
         }
-        let (step, last_step_seen, same_chosen, previous_round, lender) = match &world {
+        let (step, last_step_seen, same_chosen, previous_round, lender) = match &world.1 {
             World::Character(situation) => {
                 let Situation { step, round, ref trial, .. } = *situation;
                 let simplest = Situation { step, trial: Trial::of(trial.chosen.clone()), ..Situation::default() };
@@ -167,7 +171,9 @@ impl Evaluator<'_> {
         let worlds = &mut self.graph.worlds;
         let id = WorldId(worlds.all.insert_full(world).0 as u32);
         let same_chosen = same_chosen.unwrap_or(id);
-        worlds.summaries.push(Summary { step, last_step_seen, same_chosen, previous_round, lender });
+        // Any step of another sheet may read this character's *now*.
+        let last_step_seen = if viewpoint.is_plain() { last_step_seen } else { NOW };
+        worlds.summaries.push(Summary { step, last_step_seen, same_chosen, previous_round, lender, viewpoint });
         id
     }
 

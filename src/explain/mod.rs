@@ -1,6 +1,7 @@
 //! Why a value is what it is. An explanation runs the evaluator's own formulas and ledgers again, with a recorder.
 
 mod effects;
+mod elsewhere;
 mod house_rules;
 mod levels;
 mod origins;
@@ -9,6 +10,7 @@ pub(crate) mod outline;
 pub(crate) mod reasons;
 mod tree;
 
+pub(crate) use elsewhere::places_behind;
 use itertools::Itertools;
 pub use reasons::{Reason, ReasonOperation};
 use rustc_hash::FxHashSet;
@@ -102,6 +104,7 @@ impl Subject {
             Some(Provenance::Formula { formula, frame, arguments, .. }) => {
                 Self::Formula(*formula, *frame, arguments.clone())
             }
+            Some(Provenance::Elsewhere(elsewhere)) => Self::of(&elsewhere.trace),
             _ => Self::Other(trace.span, trace.outcome.clone().ok()),
         }
     }
@@ -174,6 +177,9 @@ impl Explainer<'_, '_> {
 
     /// The node for where a trace leads, as read from the world `reader`.
     fn follow(&mut self, trace: &Trace, reader: WorldId, depth: usize) -> Option<Explanation> {
+        if let Some(Provenance::Elsewhere(elsewhere)) = &trace.provenance {
+            return self.follow_elsewhere(elsewhere, depth);
+        }
         let (program, subject) = (self.evaluator.program, Subject::of(trace));
         let repeated = self.expanded.contains(&subject);
         let depth = if repeated || self.expanded.len() >= MOST_EXPANDED { 0 } else { depth };
@@ -208,7 +214,7 @@ impl Explainer<'_, '_> {
                 self.add_how_taken(&mut node, *world, *pick);
                 node
             }
-            Provenance::Row { .. } => return None,
+            Provenance::Row { .. } | Provenance::Elsewhere(_) => return None,
         };
         if repeated {
             (node.repeated, node.has_more, node.numbers, node.effects) = (true, false, None, Vec::new());
@@ -360,7 +366,7 @@ impl Explainer<'_, '_> {
 fn leading(traces: &[Trace]) -> Vec<&Trace> {
     fn collect<'t>(traces: &'t [Trace], found: &mut Vec<&'t Trace>) {
         for trace in traces {
-            if !matches!(trace.provenance, Some(Provenance::Value { .. })) {
+            if !matches!(Subject::of(trace), Subject::Value(..)) {
                 collect(&trace.parts, found);
             }
             found.extend(

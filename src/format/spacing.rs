@@ -80,6 +80,7 @@ impl<'a> Spacer<'a> {
         match self.kind(index) {
             CloseParenthesis | CloseBracket | TextMiddle | TextEnd | Comma | Colon | Question => true,
             Dot | QuestionDot | ColonColon | Caret => true,
+            OpenParenthesis if self.kind(index - 1) == Keyword => self.tokens[index - 1].text(self.text) == "character",
             OpenParenthesis | OpenBracket | Dice | DotDot => self.follows_operand(index),
             QuestionQuestion => self.in_type,
             Plus | Minus => self.is_range(index),

@@ -38,7 +38,13 @@ impl Analysis {
 
     /// Whether every file that it needs could be read.
     pub fn is_complete(&self) -> bool {
-        self.program().books.iter().all(|book| !book.incomplete)
+        self.program().books.iter().all(|book| !book.incomplete) && !self.program().others.is_incomplete
+    }
+
+    /// Whether a file is loaded, or belongs to a character or a book that is named.
+    pub fn depends_on(&self, origin: &Origin) -> bool {
+        let mut programs = self.program().others.programs.iter().chain([self.program()]);
+        programs.any(|program| program.sources.iter().any(|(_, file)| file.origin == *origin))
     }
 
     /// The number of a file, if it is loaded.

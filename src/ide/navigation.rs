@@ -17,6 +17,22 @@ use crate::{
     words::entry_name,
 };
 
+/// The character of the `NAME from BOOK` at a place, or the book of the `character(BOOK)`.
+fn named_at(document: &Document, cursor: Span) -> Option<Place> {
+    let program = document.program();
+    let mut namings = crate::syntax::parse_file(document.file, document.text()).0.namings.into_iter();
+    let naming = namings
+        .find(|it| it.character.as_ref().map_or(it.book.span, |name| name.span.to(it.book.span)).contains(cursor))?;
+    let (books, character) = program.imported.named.get(&naming.book.span)?;
+    if let Some(character) = character {
+        let (home, id) = program.other_character(program.others.characters.get_index_of(character)?);
+        return Some(home.sources.place(home[id].about.span));
+    }
+    let book = &program[*books.iter().find(|book| books.iter().all(|other| program.sees(**book, *other)))?];
+    let mut files = program.others.programs.iter().chain([program]).flat_map(|program| program.sources.iter());
+    files.find(|(_, file)| file.origin == book.origin).map(|(_, file)| Place { source: file.clone(), range: 0..0 })
+}
+
 impl Workspace {
     /// Where the name at this byte is declared, or the file that a `use` or a `from` names.
     pub fn definition(&self, file: &Origin, offset: usize) -> Option<Place> {
@@ -26,6 +42,9 @@ impl Workspace {
             return (span.start < span.end).then(|| document.program().sources.place(span));
         }
         let cursor = document.span(offset..offset);
+        if let Some(place) = named_at(&document, cursor) {
+            return Some(place);
+        }
         let item = document.items().into_iter().find(|item| item.span.contains(cursor))?;
         let named = match &item.kind {
             ItemKind::UseBook(name) => Loading::new(&self.files).named_book(file, &name.text, name.span).ok()?,

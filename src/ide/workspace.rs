@@ -44,7 +44,7 @@ impl Workspace {
         let before = self.files.buffers.insert(path.clone(), text.into());
         // The first line says which book a file belongs to.
         if before.is_some_and(|before| unit_header(&before) == unit_header(text)) {
-            self.analyses.get_mut().retain(|_, analysis| analysis.is_complete() && analysis.file(file).is_none());
+            self.analyses.get_mut().retain(|_, analysis| analysis.is_complete() && !analysis.depends_on(file));
         } else {
             self.forget();
         }

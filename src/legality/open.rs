@@ -30,7 +30,7 @@ impl Judge<'_, '_> {
         }
         let awaited = self.awaited.iter().filter_map(|awaited| match *awaited {
             Awaited::Value(id, whose, level) => (!program[id].in_play).then_some(((id, whose), level)),
-            Awaited::Owner(_) | Awaited::EarlierLevel => None,
+            Awaited::Owner(_) | Awaited::EarlierLevel | Awaited::Elsewhere(_) => None,
         });
         for ((id, whose), levels) in awaited.into_group_map().into_iter().sorted() {
             let given_at = levels.iter().flatten().copied().filter(|level| *level > 0).sorted().collect_vec();

@@ -75,7 +75,7 @@ impl Files for MemoryFiles {
 }
 
 /// The path without `.` and `..`.
-pub(super) fn tidy(path: &Path) -> PathBuf {
+pub(crate) fn tidy(path: &Path) -> PathBuf {
     let mut tidied = PathBuf::new();
     for component in path.components() {
         match component {

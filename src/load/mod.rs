@@ -6,7 +6,9 @@ mod cache;
 mod catalogue;
 mod files;
 mod lookup;
+mod named;
 mod read;
+mod units;
 
 use std::{path::Path, sync::Arc};
 
@@ -14,7 +16,9 @@ pub(crate) use book_files::{BOOK_FILE, BookFiles, book_folder};
 pub(crate) use bundled::{Bundled, STD};
 pub(crate) use cache::{ParseCache, Parsed};
 pub(crate) use catalogue::{bundled_book_declaring, characters_in, parse_alone};
+pub(crate) use files::tidy;
 pub use files::{Files, MemoryFiles};
+pub(crate) use named::{CharacterName, Named, book_key};
 #[cfg(feature = "lsp")]
 pub(crate) use read::is_workbook;
 #[cfg(feature = "cli")]
@@ -39,6 +43,10 @@ pub(crate) struct Loaded {
     /// The pages of workbooks, by the texts that stand for them.
     pub pages: FxHashMap<FileId, crate::spreadsheet::Page>,
     pub problems: Vec<Problem>,
+    /// What each `character(BOOK)` and `NAME from BOOK` leads to, by the span of its book; nothing after an error.
+    pub named: std::collections::BTreeMap<Span, Option<Named>>,
+    /// The same for those in typed lines and formulas, by their names and books.
+    pub typed: Vec<(crate::syntax::Naming, Result<Named, Problem>)>,
 }
 
 /// One unit: a file, or a folder with a `book.rules`.
@@ -77,11 +85,6 @@ impl<'a> Loading<'a> {
         Self { book_files: BookFiles(files), loaded, cache: ParseCache::default(), open: Vec::new() }
     }
 
-    /// What has been loaded, and the cache for the next load.
-    pub fn finish(self) -> (Loaded, ParseCache) {
-        (self.loaded, self.cache)
-    }
-
     /// The files in the `examples/` of the books loaded so far.
     pub fn examples(&self) -> Vec<Origin> {
         let folders = self.loaded.books.iter().rev().filter_map(|book| book_folder(&book.origin));
@@ -91,8 +94,7 @@ impl<'a> Loading<'a> {
 
     /// Whether a book loaded so far declares this character.
     pub fn has_character(&self, wanted: &str) -> bool {
-        let mut items = self.loaded.books.iter().flat_map(|book| &book.files).flat_map(|(_, file)| &file.items);
-        items.any(|item| matches!(&item.kind, ItemKind::Character { name, .. } if name.text == wanted))
+        self.loaded.books.iter().flat_map(LoadedBook::characters).any(|name| name.text == wanted)
     }
 
     /// Loads house rules. If they use nothing, they are taken to be written for the books loaded so far.
@@ -186,6 +188,12 @@ impl Loaded {
 }
 
 impl LoadedBook {
+    /// The names of the characters that it declares.
+    pub fn characters(&self) -> impl Iterator<Item = &crate::syntax::Name> {
+        let items = self.files.iter().flat_map(|(_, file)| &file.items);
+        items.filter_map(|item| if let ItemKind::Character { name, .. } = &item.kind { Some(name) } else { None })
+    }
+
     fn new(origin: Origin, files: Vec<(FileId, Arc<Parsed>)>) -> Self {
         let name = files.first().and_then(|(_, file)| match &file.items.first()?.kind {
             ItemKind::Book { name, .. } => Some(name.text.clone()),

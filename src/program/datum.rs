@@ -16,11 +16,16 @@ pub(crate) enum Datum {
     Dice(Dice),
     Pick(PickId),
     List(Arc<List>),
+    Character(SheetId),
 }
 
 /// An entry, bare or with its arguments. A bare entry has its [`EntryId`]'s number; each evaluator numbers the rest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct PickId(pub u32);
+
+/// A character as an evaluator numbers it: 0 is the one who is being computed, and the rest are the [`super::Others`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct SheetId(pub u32);
 
 /// The items of a list.
 #[derive(Debug, PartialEq, Eq, Hash)]
@@ -73,7 +78,7 @@ impl Datum {
             Self::Number(number) => 8 * number.weight(),
             Self::Text(text) => text.len() + 24 * text.roll_count(),
             Self::Dice(dice) => 8 * dice.size(),
-            Self::Pick(_) => 64,
+            Self::Pick(_) | Self::Character(_) => 64,
             Self::List(list) => list.bytes,
         }
     }
@@ -141,5 +146,26 @@ impl From<EntryId> for PickId {
 impl From<EntryId> for Datum {
     fn from(entry: EntryId) -> Self {
         Self::Pick(entry.into())
+    }
+}
+
+impl PickId {
+    /// The number of the first pick that is another character's.
+    const FIRST_FOREIGN: u32 = 1 << 31;
+
+    /// The pick at this position among those of other characters.
+    pub fn foreign(position: usize) -> Self {
+        Self(Self::FIRST_FOREIGN + position as u32)
+    }
+
+    /// Whether it is another character's.
+    #[inline]
+    pub fn is_foreign(self) -> bool {
+        self.0 >= Self::FIRST_FOREIGN
+    }
+
+    /// Its position among the picks of other characters, if it is one.
+    pub fn position_among_foreign(self) -> Option<usize> {
+        self.0.checked_sub(Self::FIRST_FOREIGN).map(|position| position as usize)
     }
 }

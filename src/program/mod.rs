@@ -6,8 +6,10 @@ mod datum;
 mod definition;
 mod editing;
 mod groups;
+mod imported;
 mod names;
 mod operate;
+mod others;
 mod rules;
 mod script;
 mod section;
@@ -25,8 +27,10 @@ pub(crate) use datum::*;
 pub(crate) use definition::*;
 pub(crate) use editing::*;
 pub(crate) use groups::*;
+pub(crate) use imported::*;
 pub(crate) use names::*;
 pub(crate) use operate::*;
+pub(crate) use others::*;
 pub(crate) use rules::*;
 use rustc_hash::FxHashSet;
 pub(crate) use script::*;
@@ -46,7 +50,7 @@ use crate::{
 };
 
 macro_rules! arenas {
-    ($($id:ident in $list:ident: $item:ty,)*) => {$(
+    ($($id:ident in $list:ident $(or $imported:ident)?: $item:ty,)*) => {$(
         #[doc = concat!("A position in [`Program::", stringify!($list), "`].")]
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
         pub(crate) struct $id(pub u32);
@@ -61,6 +65,10 @@ macro_rules! arenas {
             fn list_mut(program: &mut Program) -> &mut Vec<$item> {
                 &mut program.$list
             }
+
+            $(fn imported(program: &Program, position: usize) -> &$item {
+                program.imported.$imported(position)
+            })?
 
             fn at(position: usize) -> Self {
                 Self(position as u32)
@@ -78,15 +86,19 @@ pub(crate) trait Id: Copy + 'static {
     type Item;
     fn list(program: &Program) -> &Vec<Self::Item>;
     fn list_mut(program: &mut Program) -> &mut Vec<Self::Item>;
+    /// The item that lies so far past the end of the list.
+    fn imported(program: &Program, position: usize) -> &Self::Item {
+        &Self::list(program)[Self::list(program).len() + position]
+    }
     fn at(position: usize) -> Self;
     fn position(self) -> usize;
 }
 
 arenas! {
-    BookId in books: Book,
-    KindId in kinds: Kind,
-    EntryId in entries: Entry,
-    DefinitionId in definitions: Definition,
+    BookId in books or book: Book,
+    KindId in kinds or kind: Kind,
+    EntryId in entries or entry: Entry,
+    DefinitionId in definitions or definition: Definition,
     FormulaId in formulas: Formula,
     TableId in tables: Table,
     EffectId in effects: Effect,
@@ -139,6 +151,14 @@ pub(crate) struct Program {
     pub orphans: FxHashSet<KindId>,
     /// Whether the rows of some `entries` could not be read, so that any entry may be missing.
     pub lacks_entries: bool,
+    /// What is known of the books that are named and not used.
+    pub imported: std::sync::Arc<Imported>,
+    /// The characters that the formulas of books name.
+    pub named_in_rules: Shared<Vec<(Span, std::sync::Arc<NamedCharacter>)>>,
+    /// Whether a formula of its books may read another character.
+    pub reads_others: bool,
+    /// Every character that can be named, if this is the program of a target.
+    pub others: std::sync::Arc<Others>,
     /// What editors need, if it was asked for: the notes on the books, and those on characters and tests.
     pub editing: Vec<Shared<EditingNotes>>,
 }
@@ -159,6 +179,8 @@ pub(crate) struct About {
 pub(crate) struct Book {
     pub about: About,
     pub origin: Origin,
+    /// Whether it declares anything but characters and tests.
+    pub has_rules: bool,
     pub files: Vec<FileId>,
     /// For each book, whether this one is it or uses it.
     pub sees: Vec<bool>,
@@ -325,7 +347,8 @@ impl<I: Id> Index<I> for Program {
     type Output = I::Item;
 
     fn index(&self, id: I) -> &I::Item {
-        &I::list(self)[id.position()]
+        let list = I::list(self);
+        list.get(id.position()).unwrap_or_else(|| I::imported(self, id.position() - list.len()))
     }
 }
 

@@ -7,7 +7,7 @@ use smol_str::SmolStr;
 use super::{ActionId, BookId, CharacterId, DefinitionId, EntryId, KindId, Owner, Program, SectionId, TableId};
 
 /// The namespaces of what books declare.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Names {
     pub kinds: Namespace<KindId>,
     /// The entries of all kinds.

@@ -30,7 +30,7 @@ pub(crate) fn arithmetic(operator: Infix, domain: Domain, left: &Datum, right: &
 #[inline]
 pub(crate) fn weight(datum: &Datum) -> usize {
     match datum {
-        Datum::None | Datum::Bool(_) | Datum::Int(_) | Datum::Pick(_) => 0,
+        Datum::None | Datum::Bool(_) | Datum::Int(_) | Datum::Pick(_) | Datum::Character(_) => 0,
         Datum::Number(number) => 2 + number.weight(),
         Datum::Text(text) => text.len() / 16 + text.roll_count(),
         Datum::Dice(dice) => dice.size(),

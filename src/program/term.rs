@@ -23,6 +23,10 @@ pub(crate) enum TermKind {
     Read(DefinitionId),
     /// A field of an entry; `none` if the entry is.
     Field(Box<Term>, DefinitionId),
+    /// A character, by its name.
+    Character(Arc<super::NamedCharacter>),
+    /// What follows the dot after a character; `none` if the character is.
+    OfCharacter(Box<Term>, Box<super::Member>),
     /// `base(x)`, with the entry if `x` is a field.
     Base(Option<Box<Term>>, DefinitionId),
     /// The formula that this one amends, with these arguments.

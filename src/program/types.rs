@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{EntryId, KindId, Program};
+use super::{Books, EntryId, KindId, Program};
 use crate::words::with_article;
 
 /// The type of a value.
@@ -15,6 +15,8 @@ pub(crate) enum Type {
     Dice,
     /// An entry of a kind and, where the checker knows it, which one.
     Entry(KindId, Option<EntryId>),
+    /// A character who is known to load these books.
+    Character(Books),
     List(Arc<Type>),
     Optional(Arc<Type>),
     /// What `[]` is a list of, and `none` an optional of.
@@ -91,6 +93,7 @@ impl Program {
             (Type::Invalid | Type::Nothing, _) | (_, Type::Invalid) | (Type::Int, Type::Number | Type::Dice) => true,
             (Type::Bool, Type::Event) => true,
             (Type::Entry(kind, _), Type::Entry(parent, _)) => self.descends(*kind, *parent),
+            (Type::Character(found), Type::Character(needed)) => needed.iter().all(|book| found.contains(book)),
             (Type::List(found), Type::List(needed)) => self.serves(found, needed),
             (_, Type::Optional(needed)) => self.serves(found.required(), needed),
             _ => found == needed,
@@ -110,6 +113,9 @@ impl Program {
             (Type::Entry(left, _), Type::Entry(right, _)) => {
                 self.lineage(*left).find(|kind| self.descends(*right, *kind)).map(|kind| Type::Entry(kind, None))
             }
+            (Type::Character(left), Type::Character(right)) => Some(Type::Character(
+                left.iter().copied().filter(|book| right.contains(book)).collect::<Vec<_>>().into(),
+            )),
             _ if self.serves(left, right) => Some(right.clone()),
             _ => self.serves(right, left).then(|| left.clone()),
         }
@@ -124,6 +130,10 @@ impl Program {
             Type::Text => "Text".into(),
             Type::Dice => "Dice".into(),
             Type::Entry(kind, _) => self[*kind].about.name.to_string(),
+            Type::Character(books) => match self.names_of_books(books) {
+                names if names.is_empty() => "character".into(),
+                names => format!("character({})", names.join(", ")),
+            },
             Type::List(item) => format!("[{}]", self.type_name(item)),
             Type::Optional(inner) => format!("{}?", self.type_name(inner)),
             Type::Nothing | Type::Invalid => "…".into(),
@@ -140,6 +150,10 @@ impl Program {
             Type::Text => "a text".into(),
             Type::Dice => "a roll of dice".into(),
             Type::Entry(..) => with_article(&format!("`{}`", self.type_name(ty))),
+            Type::Character(books) => match self.names_of_books(books) {
+                names if names.is_empty() => "a character".into(),
+                names => format!("a character of {}", crate::suggest::listing(names, "and")),
+            },
             Type::List(item) if **item == Type::Nothing => "an empty list".into(),
             Type::List(item) => format!("a list of `{}`", self.type_name(item)),
             Type::Optional(inner) if **inner == Type::Nothing => "`none`".into(),

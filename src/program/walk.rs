@@ -12,6 +12,7 @@ impl Term {
             TermKind::Constant(_)
             | TermKind::Local(_)
             | TermKind::This
+            | TermKind::Character(_)
             | TermKind::Read(_)
             | TermKind::KindDefault(_)
             | TermKind::All(_)
@@ -23,6 +24,10 @@ impl Term {
             | TermKind::Dice(part, ..)
             | TermKind::Negate(_, part)
             | TermKind::Not(part) => visit(part, true),
+            TermKind::OfCharacter(character, member) => {
+                visit(character, true);
+                member.arguments().iter().for_each(|argument| visit(argument, false));
+            }
             TermKind::Base(owner, _) => all(&mut owner.as_deref().into_iter(), true),
             TermKind::Previous(parts)
             | TermKind::Call(_, parts)

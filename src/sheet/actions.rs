@@ -199,6 +199,7 @@ fn parameter_of(
     let item = ty.innermost();
     let candidates = allowed.list.or_else(|| match item {
         Type::Bool => Datum::list(vec![Datum::Bool(false), Datum::Bool(true)]).ok(),
+        Type::Character(books) => Datum::list(evaluator.characters_using(books)).ok(),
         Type::Entry(kind, _) => Datum::list(program[*kind].entries.iter().copied().map_into().collect()).ok(),
         _ => None,
     });

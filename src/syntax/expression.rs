@@ -46,6 +46,8 @@ pub(crate) enum ExprKind {
     Name(SmolStr),
     /// `spell::Fire`
     Qualified(Box<(Name, Name)>),
+    /// `Vivi from gamma`
+    From(Box<(Name, NamedBook)>),
     This,
     It,
     Previous,
@@ -184,8 +186,27 @@ pub(crate) struct TypeExpr {
 pub(crate) enum TypeKind {
     /// `Int`, `weapon`
     Named(SmolStr),
+    /// `character(gamma)`
+    Character(Box<NamedBook>),
     /// `[T]`
     List(Box<TypeExpr>),
     /// `T?`
     Optional(Box<TypeExpr>),
+}
+
+/// The book in `character(BOOK)` or `NAME from BOOK`, written as after `use`.
+#[derive(Clone, Debug)]
+pub(crate) struct NamedBook {
+    pub text: SmolStr,
+    pub span: Span,
+    /// Whether it stands in quotes.
+    pub is_path: bool,
+}
+
+/// A place that names a book without using it.
+#[derive(Clone, Debug)]
+pub(crate) struct Naming {
+    pub book: NamedBook,
+    /// The name before `from`; nothing in a type.
+    pub character: Option<Name>,
 }

@@ -30,18 +30,29 @@ use crate::{diagnostic::Problem, source::FileId};
 
 /// Parses a whole file.
 pub(crate) fn parse_file(file: FileId, text: &str) -> (File, Vec<Problem>) {
-    let (mut items, problems) =
+    let (mut items, problems, namings) =
         parse_statements(file, text, Context::Top, |builder, statement| builder.item(statement));
     if let Some(last) = problems.get(MOST_ERRORS) {
         let unread = Broken { names: Vec::new(), may_be_use: true };
         items.push(Item { doc: None, span: last.span, kind: ItemKind::Broken(unread) });
     }
-    (File { items }, problems)
+    (File { items, namings }, problems)
 }
 
 /// Parses a character's body, without its braces.
 pub(crate) fn parse_lines(file: FileId, text: &str) -> (Vec<Line>, Vec<Problem>) {
-    parse_statements(file, text, Context::Lines, |builder, statement| builder.line(statement))
+    let (lines, problems, _) =
+        parse_statements(file, text, Context::Lines, |builder, statement| builder.line(statement));
+    (lines, problems)
+}
+
+/// The books that a typed formula or a typed line names.
+pub(crate) fn namings_in_typed(text: &str) -> Vec<Naming> {
+    let (tokens, file) = (formula_tokens(text), FileId::default());
+    let mut builder = Builder::new(file, text, &tokens);
+    builder.formula_of(&tokens);
+    let (.., of_lines) = parse_statements(file, text, Context::Lines, |builder, statement| builder.line(statement));
+    [builder.namings.into_inner(), of_lines].concat()
 }
 
 /// Parses a formula that stands alone. After an error it is [`ExprKind::Invalid`].
@@ -119,7 +130,7 @@ fn parse_statements<T: Send>(
     text: &str,
     context: Context,
     build: fn(&mut Builder<'_>, &StatementTokens) -> T,
-) -> (Vec<T>, Vec<Problem>) {
+) -> (Vec<T>, Vec<Problem>, Vec<Naming>) {
     let parse = |tokens| build_all(file, text, &Outline::new(text, tokens, context), build);
     let tokens = lexer::lex(text);
     let as_written = parse(tokens.clone());
@@ -130,13 +141,14 @@ fn parse_statements<T: Send>(
     let is_balanced = count(TokenKind::OpenBrace) == count(TokenKind::CloseBrace);
     let most_errors = if is_balanced { (as_written.1.len() - 1) / 2 } else { as_written.1.len() };
     let mended = outline::mend_braces(text, &tokens).map(parse);
-    let (statements, mut problems) = mended.filter(|mended| mended.1.len() <= most_errors).unwrap_or(as_written);
+    let (statements, mut problems, namings) =
+        mended.filter(|mended| mended.1.len() <= most_errors).unwrap_or(as_written);
     problems.sort_by_key(|problem| problem.span);
     if let Some(next) = problems.get(MOST_ERRORS).map(|problem| problem.span) {
         problems.truncate(MOST_ERRORS);
         problems.push(mistake::too_many_errors(next, MOST_ERRORS));
     }
-    (statements, problems)
+    (statements, problems, namings)
 }
 
 /// Builds the statements, those of a large file side by side. Those with errors are built again in their order.
@@ -145,7 +157,7 @@ fn build_all<T: Send>(
     text: &str,
     outline: &Outline,
     build: fn(&mut Builder<'_>, &StatementTokens) -> T,
-) -> (Vec<T>, Vec<Problem>) {
+) -> (Vec<T>, Vec<Problem>, Vec<Naming>) {
     let new_builder = || Builder::new(file, text, &outline.tokens);
     #[cfg(feature = "parallel")]
     if outline.statements.len() > 1_000 {
@@ -155,10 +167,11 @@ fn build_all<T: Send>(
         let failures = AtomicUsize::new(0);
         let build_one = |builder: &mut Builder<'_>, statement| {
             let statement = (failures.load(Relaxed) <= MOST_ERRORS).then(|| build(builder, statement));
-            if builder.problems.is_empty() {
+            // The one builder that goes through all statements collects what they name.
+            if builder.problems.is_empty() && builder.namings.take().is_empty() {
                 return statement;
             }
-            failures.fetch_add(1, Relaxed);
+            failures.fetch_add(usize::from(!builder.problems.is_empty()), Relaxed);
             builder.forget_errors();
             None
         };
@@ -168,8 +181,8 @@ fn build_all<T: Send>(
             let known = built.next().flatten().filter(|_| !builder.follows_an_error());
             known.unwrap_or_else(|| build(builder, statement))
         };
-        return (builder.all(&outline.statements, reuse), builder.problems);
+        return (builder.all(&outline.statements, reuse), builder.problems, builder.namings.into_inner());
     }
     let mut builder = new_builder();
-    (builder.all(&outline.statements, build), builder.problems)
+    (builder.all(&outline.statements, build), builder.problems, builder.namings.into_inner())
 }

@@ -9,6 +9,8 @@ use crate::source::Span;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct File {
     pub items: Vec<Item>,
+    /// Each `character(BOOK)` and `NAME from BOOK`.
+    pub namings: Vec<super::Naming>,
 }
 
 /// A statement of any block, with what stands around it.

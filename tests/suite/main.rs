@@ -30,6 +30,7 @@ mod lsp;
 mod mistakes;
 mod odds;
 mod options;
+mod other_characters;
 mod out_of_work;
 mod pools;
 mod properties;

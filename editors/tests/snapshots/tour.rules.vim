@@ -68,3 +68,6 @@ order ‹= Operator› [by ‹for Word› by ‹in Word› [‹1 Number›, ‹2
 ‹test Keyword› ‹"casting" Text› { ‹do Keyword› ‹Fire Entry›.cast() ‹throws Keyword› [‹7 Number›]; ‹expect said Keyword› ‹"deals" Text›; ‹expect refused Keyword› ‹"MP" Text› }
 ‹kind Keyword› ‹bag TypeName› { ‹input Keyword› wet: ‹Bool TypeName› ‹each pick Keyword› ‹now Keyword› ‹= Operator› ‹false Boolean›; ‹choice Keyword› contents: [‹item TypeName›] ‹now Keyword› { budget ‹= Operator› ‹3 Number› } }
 ‹amend Keyword› ‹bag Kind› ‹Sack Entry› { ‹amend choice Keyword› contents { budget ‹= Operator› ‹5 Number› } }
+‹input Keyword› party: [‹character TypeName›(‹std.d20 Book›)] ‹= Operator› [‹Vivi Entry› ‹from From› ‹gamma Book›, ‹Ada Entry› ‹from Keyword› ‹"heroes.rules" Text›, ‹Bob Entry›]
+‹input Keyword› master: ‹character TypeName›? ‹= Operator› ‹Robin Entry› ‹from From› ‹gamma.regulated_hp Book›
+‹fn Keyword› ‹nearest Call›(beast: ‹character TypeName›(‹"beasts.rules" Text›), from: ‹Int TypeName›): ‹Int TypeName› ‹= Operator› beast.speed ‹+ Operator› from

@@ -25,6 +25,7 @@ export const expressions = {
     choice(
       $.identifier,
       $.qualified_name,
+      $.character_from,
       $.number,
       $.dice,
       $.text,
@@ -69,6 +70,7 @@ export const expressions = {
     ),
 
   qualified_name: ($) => seq(field("kind", $._kind_name), "::", field("name", $.identifier)),
+  character_from: ($) => seq(field("name", $.identifier), "from", choice($.book_name, $.text)),
   boolean: () => choice("true", "false"),
   none: () => "none",
   pronoun: () => choice("this", "it", "previous"),

@@ -9,7 +9,7 @@ export const statements = {
 
   book: ($) => seq("book", field("name", $.book_name), optional(field("label", $.text))),
   use: ($) => seq("use", choice($.book_name, $.text)),
-  book_name: ($) => separated(".", $.identifier),
+  book_name: ($) => prec.right(separated(".", $.identifier)),
 
   amend: ($) => seq("amend", $._declaration),
   replace: ($) => seq("replace", $._declaration),
@@ -51,8 +51,9 @@ export const statements = {
   _annotation: ($) => seq(":", field("type", $._type)),
   _formula: ($) => seq("=", field("formula", $._expression)),
 
-  _type: ($) => choice($._kind_name, $.list_type, $.optional_type),
+  _type: ($) => choice($._kind_name, $.character_type, $.list_type, $.optional_type),
   _kind_name: ($) => alias($.identifier, $.type_name),
+  character_type: ($) => seq($._kind_name, "(", choice($.book_name, $.text), ")"),
   list_type: ($) => seq("[", $._type, "]"),
   optional_type: ($) => seq($._type, "?"),
 

@@ -23,7 +23,7 @@ let s:after_operand = '\%(\%(\k\|[])"”%!]\)\s\+\)\@12<='
 let s:top = '\%(^\%(\%(amend\|replace\|remove\)\s\+\)\=\)\@20<=\<'
 
 syntax cluster rulesExpression contains=rulesEntry,rulesCall,rulesField,rulesNumber,rulesDice,rulesOperator,
-      \rulesText,rulesWord,rulesConditional,rulesBoolean,rulesPronoun,rulesOrder
+      \rulesText,rulesWord,rulesConditional,rulesBoolean,rulesPronoun,rulesOrder,rulesFrom
 
 syntax match rulesOperator "[-+*/^=<>−–×]\|[:!]=\|??\|\.\."
 syntax match rulesEntry "\<[[:upper:]]\k*"
@@ -41,6 +41,11 @@ syntax keyword rulesPronoun this it previous
 execute 'syntax match rulesAnnotation /:\@1<!:\s*\[*' . s:name . '[]?]*\%(\s*\%($\|[=;,)|{}#]\|\%(each\|now\|in\|from\)\>\)\)\@=/'
       \ 'contains=rulesTypeName'
 execute 'syntax match rulesTypeName /' . s:name . '/ contained'
+
+" Another character's book: `character(gamma)` and `Vivi from gamma`.
+syntax match rulesTypeName "\%(:\s*\[*\)\@12<=character\ze(" nextgroup=rulesTypeBook
+syntax match rulesTypeBook "(\ze\k" contained nextgroup=rulesBook
+syntax match rulesFrom "\%(\k\s\+\)\@12<=\<from\ze\s\+\%(\%(when\|and\|or\|in\|is\|then\|else\|for\|if\|as\)\>\)\@!\k" nextgroup=rulesBook skipwhite
 
 " A kind that a book declares, in front of an entry's name.
 execute 'syntax match rulesKind /' . s:top . s:reserved . '\@!' . s:name . '\ze\s\+' . s:reserved . '\@!' . s:name . '/'
@@ -102,6 +107,7 @@ highlight default link rulesEntry Identifier
 highlight default link rulesEscape SpecialChar
 highlight default link rulesItemWord Keyword
 highlight default link rulesKeyword Keyword
+highlight default link rulesFrom rulesKeyword
 highlight default link rulesKind Type
 highlight default link rulesNumber Number
 highlight default link rulesOperator Operator

@@ -1,6 +1,6 @@
 /** @file The TextMate rules for formulas, texts and comments. */
 
-import { AFTER_OPERAND, NAME, OPERAND_FOLLOWS, includes, scopes, token } from "./words.js";
+import { AFTER_OPERAND, FREE_NAME, NAME, OPERAND_FOLLOWS, includes, scopes, token } from "./words.js";
 
 const { raw } = String;
 
@@ -51,6 +51,8 @@ export const expressions = {
       token(raw`\??\.(${NAME})`, "variable.other.property"),
       token(raw`\b((?:\d[\d_]*)?d(?:\d+(?:_\d+)*|%)(?:!?[kd][hl]\d*)?(?:!(?!=))?)(?!\w)`, "constant.character.dice"),
       token(raw`\b(\d[\d_]*(?:\.\d[\d_]*)?%?)`, "constant.numeric"),
+      token(raw`${AFTER_OPERAND}(from)\s+(${FREE_NAME}(?:\.\w+)*)`, "keyword.control", "entity.name.namespace"),
+      token(raw`\b(from)(?=\s+["“])`, "keyword.control"),
       token(raw`\b(if|then|else|when|for|let|as)\b`, "keyword.control"),
       token(raw`\b(and|or|not|in|is)\b`, "keyword.control.operator"),
       token(raw`\b(true|false|none)\b`, "constant.language"),

@@ -124,8 +124,10 @@ const statements = {
   },
 
   type: {
-    match: raw`(?<!:):\s*\[*(?:(Int|Number|Bool|Text|Dice)\b|(${NAME}))[\]?]*`,
-    captures: scopes("support.type", KIND),
+    patterns: [
+      token(raw`(?<!:):\s*\[*(character)\(\s*([\w.]+)\s*\)[\]?]*`, "support.type", "entity.name.namespace"),
+      token(raw`(?<!:):\s*\[*(?:(Int|Number|Bool|Text|Dice|character)\b|(${NAME}))[\]?]*`, "support.type", KIND),
+    ],
   },
 
   row: { patterns: [token(raw`^\s*(\|(?:\s*:?--+:?\s*\|)+)`, BAR), token(raw`(\|)`, BAR)] },

@@ -79,6 +79,7 @@ impl<'p> Blame<'p> {
     ) {
         let program = self.evaluators[side].program;
         match (&program[id].role, pick) {
+            (_, Some(pick)) if pick.is_foreign() => return,
             (Role::Copies, Some(pick)) => return self.holding(side, world, pick, found),
             (Role::Option | Role::Entry, _) => return,
             _ => {}
@@ -233,6 +234,7 @@ impl<'p> Blame<'p> {
                     }
                 }
                 Some(Provenance::Has { world, pick }) => self.holding(side, *world, *pick, found),
+                Some(Provenance::Elsewhere(_)) => self.elsewhere(side, trace, reader, found),
                 Some(Provenance::Row { .. }) => {}
                 // Such as `taken(…)`.
                 None => {
@@ -241,6 +243,16 @@ impl<'p> Blame<'p> {
                         self.holding(side, reader, pick, found);
                     }
                 }
+            }
+        }
+    }
+
+    /// Blames the formulas and effects behind a read of another character, as far as this side has their files.
+    fn elsewhere(&mut self, side: Side, trace: &Trace, reader: WorldId, found: &mut Found) {
+        let sources = self.evaluators[side].sources;
+        for place in crate::explain::places_behind(&mut self.evaluators[side], trace, reader) {
+            if let Some((file, _)) = sources.iter().find(|(_, file)| file.origin == place.source.origin) {
+                self.statement(side, Span::new(file, place.range), found);
             }
         }
     }
@@ -259,6 +271,9 @@ impl<'p> Blame<'p> {
 
     /// Blames what gives the two sides different numbers of copies of a pick, if they have.
     fn holding(&mut self, side: Side, world: WorldId, pick: PickId, found: &mut Found) {
+        if pick.is_foreign() {
+            return;
+        }
         self.once(side, Question::Holding(world, pick), found, |blame, found| {
             let twin = blame.twins.world(&mut blame.evaluators, side, world);
             let twin = twin.zip(blame.twins.pick(&mut blame.evaluators, side, pick));

@@ -56,7 +56,7 @@ impl Twins {
     /// A pick of one side as the other side's evaluator knows it.
     pub fn pick(&self, evaluators: &mut [Evaluator; 2], side: Side, pick: PickId) -> Option<PickId> {
         let (own, other) = (evaluators[side].entry_of(pick), 1 - side);
-        let entry = self.entry(side, own)?;
+        let entry = Some(own).filter(|_| !pick.is_foreign()).and_then(|own| self.entry(side, own))?;
         if evaluators[side].is_bare(pick) {
             return Some(entry.into());
         }
@@ -89,6 +89,7 @@ impl Twins {
                 let items = list.items.iter().map(|item| self.datum(evaluators, side, item));
                 Datum::list(items.collect::<Option<_>>()?).ok()
             }
+            Datum::Character(_) => None,
             other => Some(other.clone()),
         }
     }

@@ -18,7 +18,7 @@ pub(super) fn compare(blame: &mut Blame, readings: &[Readings; 2]) -> Vec<ValueC
 
 fn change(blame: &mut Blame, address: &Address, both: [Option<&Reading>; 2]) -> Option<ValueChange> {
     let (side, reading) = [AFTER, BEFORE].into_iter().find_map(|side| Some((side, both[side]?)))?;
-    let is_plain = |datum: &Datum| !matches!(datum, Datum::Pick(_) | Datum::List(_));
+    let is_plain = |datum: &Datum| !matches!(datum, Datum::Pick(_) | Datum::List(_) | Datum::Character(_));
     match both {
         [Some(before), Some(after)]
             if before.outcome.as_ref().is_ok_and(is_plain) && before.outcome == after.outcome =>

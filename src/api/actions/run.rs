@@ -157,7 +157,9 @@ impl Run<'_> {
             None => caller.this.filter(|_| call.is_previous),
             Some(owner) => {
                 let Some(pick) = self.value(owner, caller)?.pick() else { return Ok(()) };
-                Some(self.ask(None, owner.span, |evaluator, _| evaluator.concrete(pick))?)
+                Some(self.ask(None, owner.span, |evaluator, _| {
+                    evaluator.demand_own(&Datum::Pick(pick), owner.span).and_then(|()| evaluator.concrete(pick))
+                })?)
             }
         };
         self.pick = if self.depth == 0 { this } else { self.pick };

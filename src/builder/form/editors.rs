@@ -118,15 +118,17 @@ impl CharacterAtStep<'_> {
                 return Editor::Pick(self.pick_editor(edited, entries, value.and_then(Datum::pick), ty.is_optional()));
             }
             Type::Bool => Some(Allowed::OneOf(vec![Datum::Bool(true), Datum::Bool(false)])),
+            Type::Character(books) => Some(Allowed::OneOf(self.evaluator.characters_using(books))),
             _ => self.allowed(edited),
         };
-        let written = value.map(|value| self.evaluator.show(value, Style::Words)).unwrap_or_default();
+        let style = if matches!(ty.required(), Type::Character(_)) { Style::Code } else { Style::Words };
+        let written = value.map(|value| self.evaluator.show(value, style)).unwrap_or_default();
         match (allowed, ty.required()) {
             (Some(Allowed::OneOf(all)), _) => {
                 let outside = value.filter(|value| !all.contains(value));
                 let outside = outside.map(|_| MenuItem { value: written.clone(), label: written, is_selected: true });
                 let item = |one: &Datum| MenuItem {
-                    value: self.evaluator.show(one, Style::Words),
+                    value: self.evaluator.show(one, style),
                     label: self.evaluator.export(one, ty).to_words(false),
                     is_selected: Some(one) == value,
                 };

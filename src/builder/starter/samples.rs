@@ -39,6 +39,7 @@ pub(super) fn samples(program: &Program, ty: &Type) -> Vec<String> {
         Type::Entry(kind, _) => {
             plain_entries(program, *kind).take(100).map(|entry| program[entry].about.name.to_string()).collect()
         }
+        Type::Character(_) => Vec::new(),
         _ => written(&["[]"]),
     }
 }

@@ -25,6 +25,7 @@ impl Declarer<'_> {
             let book = Book {
                 about: about_book(loaded, BookId::at(position)),
                 origin: loaded.origin.clone(),
+                has_rules,
                 files: loaded.files.iter().map(|(file, _)| *file).collect(),
                 sees: (0..count).map(sees).collect(),
                 is_house_rule: loaded.on_top || used().any(is_game),
@@ -42,7 +43,16 @@ impl Declarer<'_> {
         let incomplete = self.program.books.iter().any(|book| book.incomplete);
         let (about, files) = Default::default();
         let sees = vec![true; count];
-        let top = Book { about, origin: Origin::Typed, files, sees, is_house_rule: true, is_on_top: false, incomplete };
+        let top = Book {
+            about,
+            origin: Origin::Typed,
+            has_rules: false,
+            files,
+            sees,
+            is_house_rule: true,
+            is_on_top: false,
+            incomplete,
+        };
         self.program.books.push(top);
     }
 

@@ -37,6 +37,19 @@ pub(in crate::check) fn declare_characters_and_tests<'a>(
 }
 
 impl<'a> Declarer<'a> {
+    /// Declares the names of the characters that a formula of a book may name. They are dropped once it is checked.
+    pub(super) fn declare_characters_for_rules(&mut self) {
+        let loaded = self.loaded;
+        for (position, _) in loaded.seen_by_rules().into_iter().enumerate().filter(|(_, is_seen)| *is_seen) {
+            self.book = BookId::at(position);
+            for name in loaded.books[position].characters() {
+                let about = self.about(name, None, &None);
+                let id = self.program.add(CharacterDecl { about, script: Default::default() });
+                self.program.character_names.declare(&name.text, self.book, id);
+            }
+        }
+    }
+
     fn declare_script(&mut self, item: &'a Item) {
         match &item.kind {
             ItemKind::Character { name, label, body } => {

@@ -32,11 +32,17 @@ use crate::{
 };
 
 /// Declares all names but those of characters. Kinds and entries come first, since a `replace` decides which body an older entry has.
-pub(super) fn declare(loaded: &Loaded, report: Report) -> (Program, Pending<'_>, Report) {
+pub(super) fn declare<'a>(
+    loaded: &'a Loaded,
+    import: &mut super::Import,
+    report: Report,
+) -> (Program, Pending<'a>, Report) {
     let program = Program { sources: loaded.sources.clone(), ..Program::default() };
     let (pending, bodies, book) = Default::default();
     let mut declarer = Declarer { loaded, program, pending, report, bodies, book };
     declarer.declare_books();
+    import.add_books(&mut declarer.program);
+    declarer.declare_characters_for_rules();
     declarer.for_each_book(|declarer, items| {
         declarer.declare_kinds(items);
         declarer.declare_entries(items);

@@ -1,6 +1,7 @@
 //! What the checker finds, as facts. The module `wording` makes the sentences.
 
 mod actions;
+mod characters;
 mod declarations;
 mod dice;
 mod formulas;
@@ -10,6 +11,7 @@ mod statements;
 mod tables;
 
 pub(super) use actions::ActionFinding;
+pub(super) use characters::CharacterFinding;
 pub(super) use declarations::{AmendmentFinding, DeclarationFinding, HowToAmend, LackPlace, WrittenRole};
 pub(super) use dice::DiceFinding;
 pub(super) use formulas::{Alternatives, CallFinding, ConstantPlace, FormulaFinding, LevelUse, Mismatch, TypeFinding};
@@ -67,4 +69,5 @@ topics! {
     Table(TableFinding),
     Spreadsheet(SpreadsheetFinding),
     Action(ActionFinding),
+    Character(CharacterFinding),
 }

@@ -70,6 +70,8 @@ pub(in crate::check) enum CellFault {
         viewer: BookId,
     },
     SeveralEntries(Vec<EntryId>),
+    /// Its column is one of characters.
+    Character,
     /// The block gives numbers to the words of a column of this type.
     WordsAreNoNumbers(Type),
     /// It is empty, in a table's column of this type.

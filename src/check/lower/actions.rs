@@ -143,6 +143,10 @@ impl Lower<'_, '_> {
         };
         let finding = match *owner.ty.required() {
             Type::Invalid => return None,
+            _ if matches!(owner.ty.required(), Type::Character(_)) || self.is_of_another_character(&owner.term) => {
+                self.fail(crate::check::finding::CharacterFinding::Changed.at(callee.span));
+                return None;
+            }
             Type::Entry(..) if owner.ty.is_optional() && !optional => {
                 ActionFinding::OfOptionalPick { action: name.text }
             }

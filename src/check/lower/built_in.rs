@@ -222,6 +222,9 @@ impl Lower<'_, '_> {
     fn entries_of(&mut self, span: Span, function: &str, argument: &Expr) -> Typed {
         let name = match &argument.kind {
             ExprKind::Name(text) => Name { text: text.clone(), span: argument.span },
+            ExprKind::Field { owner, .. } if function == "taken" && self.as_character(owner).is_some() => {
+                return self.picks_of_character(span, argument);
+            }
             ExprKind::Comprehension { .. } if function == "all" => {
                 return self.fail(CallFinding::AllOfConditions.at(span));
             }

@@ -18,6 +18,9 @@ impl Lower<'_, '_> {
         let name = match &callee.kind {
             ExprKind::Name(text) => Name { text: text.clone(), span: callee.span },
             ExprKind::Previous => return self.previous(span, Some(arguments)),
+            ExprKind::Field { owner, name, optional } if let Some(owner) = self.as_character(owner) => {
+                return self.call_of_character(span, owner, (name, *optional), arguments, hint);
+            }
             ExprKind::Field { name, .. } if self.is_only_an_action(&name.text) => {
                 return self
                     .fail(crate::check::finding::ActionFinding::InFormula { name: name.text.clone() }.at(name.span));
@@ -85,7 +88,12 @@ impl Lower<'_, '_> {
         self.invalid(name.span)
     }
 
-    fn function_arguments(&mut self, span: Span, function: DefinitionId, arguments: &[Argument]) -> Vec<Term> {
+    pub(super) fn function_arguments(
+        &mut self,
+        span: Span,
+        function: DefinitionId,
+        arguments: &[Argument],
+    ) -> Vec<Term> {
         let definition = &self.program[function];
         let Role::Function(parameters) = &definition.role else { return Vec::new() };
         let names = parameters.iter().map(|(about, _)| about.name.as_str()).collect_vec();
@@ -93,7 +101,9 @@ impl Lower<'_, '_> {
             return Vec::new();
         };
         for (argument, (parameter, ty)) in sorted.iter().zip(parameters) {
-            if let Some(name) = argument.and_then(|argument| argument.name.as_ref()) {
+            if let Some(name) = argument.and_then(|argument| argument.name.as_ref())
+                && self.program.is_loaded(function)
+            {
                 self.checker.report.refer_to_local(name.span, parameter.span, ty);
             }
         }

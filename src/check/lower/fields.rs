@@ -1,9 +1,9 @@
 //! `owner.name` and `owner[key]`: fields of entries, dice and choices, cells of tables, and items of lists.
 
-use super::{Lower, Typed, names::Meaning};
+use super::{Lower, Typed, characters::Sequel, names::Meaning};
 use crate::{
     check::finding::{FieldAdvice, FormulaFinding, NameFinding, Sought, TypeFinding},
-    program::{Builtin, CursorContext, DefinitionId, Owner, Role, Symbol, TableId, Term, TermKind, Type},
+    program::{Builtin, CursorContext, DefinitionId, Member, Owner, Role, Symbol, TableId, Term, TermKind, Type},
     source::Span,
     syntax::{Expr, ExprKind, Name},
 };
@@ -19,7 +19,18 @@ const DICE_FIELDS: [(&str, Builtin, Type); 7] = [
 ];
 
 impl Lower<'_, '_> {
-    pub(super) fn field(&mut self, span: Span, owner: &Expr, name: &Name, optional: bool) -> Typed {
+    pub(super) fn field(
+        &mut self,
+        span: Span,
+        owner: &Expr,
+        name: &Name,
+        optional: bool,
+        hint: Option<&Type>,
+    ) -> Typed {
+        self.field_before(span, owner, name, optional, Sequel { hint, field: None })
+    }
+
+    fn field_before(&mut self, span: Span, owner: &Expr, name: &Name, optional: bool, sequel: Sequel) -> Typed {
         if self.is_the_sheet(owner, name) {
             let values = &self.program.names.values;
             let found = self.resolver().require(values, name, Symbol::Definition, Sought::SheetValue);
@@ -36,6 +47,12 @@ impl Lower<'_, '_> {
                 let typed = self.name(&Name { text: text.clone(), span: owner.span }, None, Some(&name.text));
                 self.narrowed(typed)
             }
+            ExprKind::Field { owner: inner, name: first, optional } => {
+                let sequel = Sequel { hint: None, field: Some(&name.text) };
+                let typed = crate::stack::deeper(|| self.field_before(owner.span, inner, first, *optional, sequel));
+                self.broken |= typed.ty == Type::Invalid;
+                self.narrowed(typed)
+            }
             _ => self.expression(owner, None),
         };
         if let Some(part) = self.part_of_choice(&owner, name) {
@@ -44,7 +61,11 @@ impl Lower<'_, '_> {
         }
         let field = match owner.ty.required() {
             Type::Invalid => return self.invalid(span),
-            Type::Entry(kind, entry) => self.entry_field(entry.map_or(Owner::Kind(*kind), Owner::Entry), name).map(Ok),
+            Type::Character(_) => return self.of_character(span, owner, name, optional, sequel),
+            Type::Entry(kind, entry) => {
+                let holder = entry.map_or(Owner::Kind(*kind), Owner::Entry);
+                self.field_of_another_book(&owner.term, holder, name).or_else(|| self.entry_field(holder, name)).map(Ok)
+            }
             Type::Dice => self.dice_field(name).map(Err),
             _ => {
                 let finding =
@@ -75,7 +96,11 @@ impl Lower<'_, '_> {
 
     /// `choice.budget` or `choice.spent`, if that is what this is.
     fn part_of_choice(&mut self, owner: &Typed, name: &Name) -> Option<DefinitionId> {
-        let (TermKind::Read(id) | TermKind::Field(_, id)) = owner.term.kind else { return None };
+        let id = match &owner.term.kind {
+            TermKind::Read(id) | TermKind::Field(_, id) => *id,
+            TermKind::OfCharacter(_, member) if let Member::Value(id) = **member => id,
+            _ => return None,
+        };
         let choice = self.program[id].choice()?;
         self.checker.report.note_cursor(name, || CursorContext::Words(vec!["budget".into(), "spent".into()]));
         let part =
@@ -89,7 +114,12 @@ impl Lower<'_, '_> {
     fn read_part_of_choice(&mut self, span: Span, choice: Term, part: DefinitionId, name: &Name) -> Typed {
         let (id, pick) = match choice.kind {
             TermKind::Read(id) => (id, None),
-            TermKind::Field(pick, id) => (id, Some(pick)),
+            TermKind::Field(pick, id) if self.program.is_loaded(id) => (id, Some(pick)),
+            TermKind::Field(pick, id) => return self.part_of_other_choice(span, id, name, TermKind::Field(pick, part)),
+            TermKind::OfCharacter(character, member) if let Member::Value(id) = *member => {
+                let read = TermKind::OfCharacter(character, Member::Value(part).into());
+                return self.part_of_other_choice(span, id, name, read);
+            }
             _ => return self.invalid(span),
         };
         let holder = match pick.as_deref() {

@@ -23,6 +23,9 @@ impl Lower<'_, '_> {
         if found.is_optional() && *found.required() != Type::Nothing && program.serves(found.required(), needed) {
             return TypeFinding::MaybeNone { field: None, ty: found.clone() }.at(span);
         }
+        if let Some(finding) = self.lacks_book(typed, needed) {
+            return finding;
+        }
         if self.may_throw && *found == Type::Dice && program.serves(&Type::Int, needed) {
             return crate::check::finding::ActionFinding::DiceNotThrown.at(span);
         }

@@ -4,6 +4,7 @@ mod actions;
 mod advice;
 mod built_in;
 mod calls;
+mod characters;
 mod dice_doubts;
 mod fields;
 mod lists;
@@ -160,6 +161,7 @@ impl<'a> Lower<'_, 'a> {
                 let entry = self.resolver().kind(&names.0).and_then(|kind| self.resolver().entry(kind, &names.1));
                 if let Some(entry) = entry { self.bare_entry(span, entry) } else { self.invalid(span) }
             }
+            ExprKind::From(names) => self.character_from(span, &names.0, &names.1),
             ExprKind::This => self.this(span),
             ExprKind::It => self.it(span),
             ExprKind::Previous => self.previous(span, None),
@@ -169,7 +171,7 @@ impl<'a> Lower<'_, 'a> {
             ExprKind::Comprehension { item, clauses, key } => {
                 self.comprehension(span, item, clauses, key.as_deref(), hint)
             }
-            ExprKind::Field { owner, name, optional } => self.field(span, owner, name, *optional),
+            ExprKind::Field { owner, name, optional } => self.field(span, owner, name, *optional, hint),
             ExprKind::Index { owner, keys } => self.index(span, owner, keys),
             ExprKind::Call { callee, arguments } => self.call(span, callee, arguments, hint),
             ExprKind::Unary(operator, operand) => self.unary(span, *operator, operand),

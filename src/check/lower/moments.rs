@@ -9,7 +9,7 @@ use crate::{
         declare::needs_levels,
         finding::{CallFinding, FormulaFinding, LevelUse, Sought},
     },
-    program::{Closure, Role, Setting, TermKind, Type},
+    program::{Closure, Member, Role, Setting, TermKind, Type},
     source::Span,
     syntax::{Argument, Expr, ExprKind},
 };
@@ -72,6 +72,11 @@ impl Lower<'_, '_> {
                     TermKind::Base(Some(owner), id),
                     if ty.is_optional() { declared.optional() } else { declared },
                 )
+            }
+            TermKind::OfCharacter(character, member) if let Member::Value(id) = *member => {
+                let declared = self.checker.type_of(id);
+                let ty = if ty.is_optional() { declared.optional() } else { declared };
+                Typed::new(span, TermKind::OfCharacter(character, Member::Base(id).into()), ty)
             }
             TermKind::Broken => self.invalid(span),
             _ => self.fail(CallFinding::BaseOfNoValue.at(value.span)),

@@ -23,7 +23,7 @@ pub(super) enum Meaning {
 }
 
 impl Meaning {
-    fn symbol(self) -> Symbol {
+    pub(super) fn symbol(self) -> Symbol {
         match self {
             Self::Field(id) | Self::Value(id) => Symbol::Definition(id),
             Self::Entry(id) => Symbol::Entry(id),
@@ -64,7 +64,9 @@ impl Lower<'_, '_> {
             }
             Some(Meaning::Value(id)) => self.read_named_value(name, id),
             Some(Meaning::Entry(entry)) => self.bare_entry(name.span, entry),
-            None if meanings.is_empty() => self.unknown_name(name, hint),
+            None if meanings.is_empty() => {
+                self.bare_character(name, hint).unwrap_or_else(|| self.unknown_name(name, hint))
+            }
             None => self.invalid(name.span),
         }
     }
@@ -175,7 +177,7 @@ impl Lower<'_, '_> {
         let ty = match self.program[id].role {
             Role::Entry => owner.ty.required().clone(),
             Role::Input | Role::Choice(_) | Role::Copies if !self.may_read_sheet(span) => return self.invalid(span),
-            _ => self.checker.type_of(id),
+            _ => self.type_read_at(span, id),
         };
         let ty = if owner.ty.is_optional() { ty.optional() } else { ty };
         Typed::new(span, TermKind::Field(Box::new(owner.term), id), ty)
@@ -249,6 +251,9 @@ impl Lower<'_, '_> {
         let mut known = locals.iter().map(|name| name.as_str()).chain(fields).collect_vec();
         if self.constant.is_none() {
             known.extend(self.resolver().visible(&program.names.values));
+        }
+        if hint.is_none() {
+            known.extend(self.resolver().visible(&program.character_names));
         }
         let expected = hint.and_then(Type::kind);
         let resolver = self.resolver();

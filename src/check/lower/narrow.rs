@@ -67,7 +67,7 @@ impl Lower<'_, '_> {
             is_local,
             value: if let TermKind::Read(id) = subject.kind { Some(id) } else { None },
         });
-        if let TermKind::Field(owner, _) = &subject.kind
+        if let TermKind::Field(owner, _) | TermKind::OfCharacter(owner, _) = &subject.kind
             && owner.span != subject.span
         {
             self.learn(owner, None);

@@ -32,6 +32,10 @@ impl Lower<'_, '_> {
         let constant = self.constant.take();
         let typed = self.expression(target, None);
         self.constant = constant;
+        if self.is_of_another_character(&typed.term) {
+            self.fail(crate::check::finding::CharacterFinding::Changed.at(target.span));
+            return None;
+        }
         let (definition, entry) = match typed.term.kind {
             TermKind::Read(id) => (id, None),
             TermKind::Field(owner, id) => {

@@ -96,6 +96,7 @@ impl Lower<'_, '_> {
             Type::Bool => style.truth(text).map(Datum::Bool).map_err(unreadable),
             Type::Dice => style.int(text).map(Datum::Int).or_else(|_| self.saved_dice(text)).map_err(unreadable),
             Type::Entry(kind, _) => self.saved_entry(text, *kind).map(Datum::from).map_err(|fault| (text, fault)),
+            Type::Character(_) => Err((text, CellFault::Character)),
             Type::Text | Type::Nothing | Type::Event | Type::Invalid => Ok(Datum::text(text)),
         }
     }

@@ -3,6 +3,7 @@
 mod actions;
 mod amendments;
 mod calls;
+mod characters;
 mod declarations;
 mod dice;
 mod formulas;
@@ -13,6 +14,7 @@ mod statements;
 mod tables;
 mod types;
 
+pub(crate) use characters::foreign_pick_problem;
 pub(crate) use dice::no_pool_problem;
 pub(crate) use loops::loop_problem;
 pub(super) use spreadsheets::{in_workbook, with_more_cells};
@@ -38,7 +40,7 @@ impl Wording<'_> {
     /// The error or warning for a finding.
     pub fn problem(&self, finding: &Finding) -> Problem {
         let span = finding.span;
-        let problem = match &finding.kind {
+        let mut problem = match &finding.kind {
             FindingKind::Name(facts) => self.name(span, facts),
             FindingKind::Declaration(facts) => self.declaration(span, facts),
             FindingKind::Amendment(facts) => self.amendment(span, facts),
@@ -48,9 +50,14 @@ impl Wording<'_> {
             FindingKind::Call(facts) => self.call(span, facts),
             FindingKind::Dice(facts) => self.dice(span, facts),
             FindingKind::Action(facts) => self.action(span, facts),
+            FindingKind::Character(facts) => self.character(span, facts),
             FindingKind::Table(facts) => self.table(span, facts),
             FindingKind::Spreadsheet(facts) => self.spreadsheet(span, facts),
         };
+        if !self.program.imported.books.is_empty() {
+            // What is imported stands in no file of this program.
+            problem.related.retain(|(place, _)| *place != Span::default());
+        }
         finding.likely_cause.iter().fold(problem, |problem, cause| self.with_cause(problem, cause))
     }
 

@@ -110,6 +110,9 @@ impl Evaluator<'_> {
 
     /// The footprint of a node that is up to date, with all that it has read in its step.
     fn footprint_of(&mut self, id: u32, choice: ChoiceSlot) -> Footprint {
+        if self.is_seen_from_elsewhere(id) {
+            return Footprint::EVERY_ENTRY;
+        }
         let (holds_for, footprints) = ((choice, self.graph.revision), &mut self.graph.footprints);
         if std::mem::replace(&mut footprints.holds_for, holds_for) != holds_for {
             footprints.of_nodes.clear();
@@ -122,12 +125,18 @@ impl Evaluator<'_> {
         let (step, mut footprint) = (self.step_of(node.key.0), self.own_footprint(node.key.1, choice));
         for position in 0..node.reads.len() {
             let read = self.graph.nodes[id as usize].reads[position].0;
-            if self.step_of(self.graph.nodes[read as usize].key.0) == step {
+            if self.step_of(self.graph.nodes[read as usize].key.0) == step || self.is_seen_from_elsewhere(read) {
                 footprint = footprint.with(crate::stack::deeper(|| self.footprint_of(read, choice)));
             }
         }
         self.graph.footprints.of_nodes.insert(id, footprint);
         footprint
+    }
+
+    /// Whether a node is another sheet's, or this one's as another reads it.
+    fn is_seen_from_elsewhere(&self, id: u32) -> bool {
+        let worlds = &self.graph.worlds;
+        worlds.summary(self.graph.nodes[id as usize].key.0).viewpoint != worlds.viewpoint
     }
 
     /// The footprint of the questions since [`Self::watch_reads`], for a choice.

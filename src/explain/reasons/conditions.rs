@@ -93,9 +93,11 @@ impl Reasoner<'_, '_> {
     pub(super) fn fact_in_words(&mut self, fact: &Shared, truth: bool, mentions: &mut Mentions) -> String {
         let not = if truth { "" } else { "not " };
         match &fact.form {
-            Form::Has(_, pick) => {
-                format!("you {}have {}", if truth { "" } else { "do not " }, self.value_in_words(&Datum::Pick(*pick)))
+            _ if let Some(read) = &fact.elsewhere => {
+                mentions.sources.push(fact.clone());
+                read.clauses[usize::from(truth)].clone()
             }
+            Form::Has(_, pick) => format!("{} {}", self.you_have(truth), self.value_in_words(&Datum::Pick(*pick))),
             Form::Named(key, circumstance) => {
                 mentions.sources.push(fact.clone());
                 self.flag_in_words(key.definition, key.pick, truth) + circumstance
@@ -171,8 +173,8 @@ impl Reasoner<'_, '_> {
             (Infix::Greater | Infix::NotEqual | Infix::AtMost | Infix::Equal, Datum::Int(0))
                 if matches!(definition.role, Role::Copies) =>
             {
-                let not = if matches!(operator, Infix::Greater | Infix::NotEqual) { "" } else { "do not " };
-                return Some(format!("you {not}have {}", self.owner_in_words(key.pick?)));
+                let have = self.you_have(matches!(operator, Infix::Greater | Infix::NotEqual));
+                return Some(format!("{have} {}", self.owner_in_words(key.pick?)));
             }
             (Infix::Equal | Infix::NotEqual, _) if other.items().is_empty() => operator == Infix::NotEqual,
             (Infix::Equal | Infix::NotEqual, Datum::Bool(_)) if (operator == Infix::Equal) == (value == other) => {

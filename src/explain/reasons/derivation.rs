@@ -33,6 +33,8 @@ pub(super) struct Derivation {
     pub rivals: Vec<Rival>,
     /// For a field: the computed value that says whose field it is.
     pub owner: Option<Shared>,
+    /// The read of another sheet that it stands for, if its form only describes that.
+    pub elsewhere: Option<Rc<super::elsewhere::ReadElsewhere>>,
     size: usize,
     depth: usize,
     /// Whether it is made of constants alone.
@@ -161,8 +163,9 @@ impl Scope {
 impl Derivation {
     /// A derivation without conditions or rivals.
     pub fn new(value: Outcome, form: Form, span: Span, house_rule: Option<BookId>) -> Shared {
-        let (name, conditions, rivals, owner, size, depth, is_fixed) = Default::default();
-        Self { value, form, span, house_rule, name, conditions, rivals, owner, size, depth, is_fixed }.measured()
+        let (name, conditions, rivals, owner, elsewhere, size, depth, is_fixed) = Default::default();
+        Self { value, form, span, house_rule, name, conditions, rivals, owner, elsewhere, size, depth, is_fixed }
+            .measured()
     }
 
     /// A copy with a change.

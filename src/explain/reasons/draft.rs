@@ -35,6 +35,8 @@ pub(super) enum Below {
     Lines(Vec<Draft>),
     /// The reasons of this, which are worked out when they are needed.
     Reasons(Shared),
+    /// The reasons of a value on another character's sheet.
+    Elsewhere(std::rc::Rc<super::elsewhere::ReadElsewhere>),
 }
 
 impl Draft {

@@ -98,7 +98,12 @@ impl Reasoner<'_, '_> {
     /// Puts the arithmetic of an item on its own line, where that is short.
     fn summed_up(&mut self, mut line: Draft, inner: &Shared) -> Draft {
         let has_items = matches!(&inner.form, Form::Sum(items) if items.iter().any(|item| item.name.is_some()));
-        if line.detail.is_empty() && inner.key().is_none() && !matches!(inner.form, Form::Constant) && !has_items {
+        if line.detail.is_empty()
+            && inner.key().is_none()
+            && inner.elsewhere.is_none()
+            && !matches!(inner.form, Form::Constant)
+            && !has_items
+        {
             let mut mentions = Mentions::default();
             let words = self.operand(inner, false, &mut mentions);
             if words.chars().count() <= LONGEST_INLINE && inner.rivals.iter().all(|rival| rival.met_a_limit) {
@@ -119,6 +124,13 @@ impl Reasoner<'_, '_> {
         self.introduced.extend(owner);
         let mut line = self.line(derivation);
         match derivation.key() {
+            _ if !has_rivals && derivation.elsewhere.is_some() => {
+                // "Vivi's Defense" says whose it is already.
+                if line.subject.starts_with(&subject) {
+                    return line;
+                }
+                line.detail = format!(": {}{}", line.subject, line.detail);
+            }
             Some(key) if !has_rivals && is_own(key) => (line.detail, line.look.is_summed_up) = (String::new(), false),
             Some(ValueKey { definition, pick: Some(pick), .. })
                 if !has_rivals && matches!(self.evaluator.program[definition].role, Role::Copies) =>

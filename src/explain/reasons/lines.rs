@@ -64,7 +64,7 @@ impl Reasoner<'_, '_> {
     pub(super) fn lines_of(&mut self, derivation: &Shared) -> Vec<Draft> {
         let derivation = self.plain(derivation);
         let mut lines = match (&derivation.form, &derivation.value) {
-            (form, Err(fault)) if !matches!(form, Form::Named(..)) => {
+            (form, Err(fault)) if !matches!(form, Form::Named(..)) && derivation.elsewhere.is_none() => {
                 let mut lines = derivation.parts().into_iter().map(|part| self.line(part)).collect_vec();
                 if derivation.parts().iter().all(|part| part.value.is_ok()) {
                     lines.push(Draft { span: Some(derivation.span), ..Draft::remark(self.fault_in_words(fault)) });
@@ -125,6 +125,9 @@ impl Reasoner<'_, '_> {
         (line.span, line.house_rule) = (Some(derivation.span), derivation.house_rule);
         let mut mentions = Mentions { conditions: derivation.conditions.clone(), ..Mentions::default() };
         match &derivation.form {
+            _ if let Some(read) = &derivation.elsewhere => {
+                (line.subject, line.below) = (read.words.clone(), Below::Elsewhere(read.clone()));
+            }
             Form::Named(key, _) => self.name_line(&mut line, *key, derivation),
             Form::Constant => match (&derivation.name, derivation.house_rule) {
                 _ if !line.is_amount() => line.detail = "as the rules give it".into(),

@@ -26,10 +26,13 @@ impl Reasoner<'_, '_> {
         if let Some(items) = self.derived_items(list) {
             return Some(items);
         }
-        let label = list.key().map(|key| self.label_of_value(key));
+        let label =
+            list.key().map(|key| self.label_of_value(key)).or_else(|| Some(list.elsewhere.as_ref()?.words.clone()));
         let item = |item: &Datum| {
             let form = match &label {
-                Some(label) if item.pick().is_none() => Form::Described(format!("one of {label}"), Vec::new()),
+                Some(label) if !matches!(item, Datum::Pick(_) | Datum::Character(_)) => {
+                    Form::Described(format!("one of {label}"), Vec::new())
+                }
                 _ => Form::Constant,
             };
             Item::unnamed(Derivation::new(Ok(item.clone()), form, list.span, list.house_rule))
@@ -98,7 +101,8 @@ impl Reasoner<'_, '_> {
         let picks = Some(trace.outcome.as_ref().ok()?.items()).filter(|picks| picks.len() <= MOST_ITEMS)?;
         let world = self.evaluator.at_step(scope.step);
         let taken = |pick: &Datum| {
-            Some(Item::unnamed(Derivation::new(Ok(pick.clone()), Form::Has(world, pick.pick()?), trace.span, None)))
+            let form = if pick.pick()?.is_foreign() { Form::Constant } else { Form::Has(world, pick.pick()?) };
+            Some(Item::unnamed(Derivation::new(Ok(pick.clone()), form, trace.span, None)))
         };
         picks.iter().map(taken).collect()
     }
@@ -164,6 +168,7 @@ impl Reasoner<'_, '_> {
         match (value, &turn.name) {
             (_, Some(ItemName::Level(_))) => turn.name.clone(),
             (Datum::Pick(pick), _) => Some(ItemName::Pick(*pick)),
+            (Datum::Character(sheet), _) => Some(ItemName::Words(self.evaluator.character_label(*sheet))),
             (_, None) if matches!(list.kind, TermKind::Range(..)) => {
                 let before = self.evaluator.sources.file(list.span.file).text.get(..list.span.range().start)?;
                 let name = name_in_words(before.split_whitespace().nth_back(1)?)?;

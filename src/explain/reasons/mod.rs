@@ -10,6 +10,7 @@ mod data;
 mod derivation;
 mod draft;
 mod effects;
+mod elsewhere;
 mod extremes;
 mod history;
 mod items;

@@ -90,6 +90,10 @@ impl Reasoner<'_, '_> {
         }
         let (program, parts) = (self.evaluator.program, &mut trace.parts.iter());
         let form = match &term.kind {
+            TermKind::OfCharacter(character, _) if trace.outcome == Ok(Datum::None) => {
+                return self.next(character, parts, scope);
+            }
+            TermKind::Character(_) | TermKind::OfCharacter(..) => Form::Constant,
             TermKind::Constant(_) | TermKind::This | TermKind::Pick(..) | TermKind::RollOn(_) => Form::Constant,
             TermKind::Local(position) => return scope.locals.get(*position).cloned(),
             // What has no field to read is `none`, and so is the field.
@@ -170,12 +174,15 @@ impl Reasoner<'_, '_> {
     pub(super) fn by_what_it_reads(&mut self, words: &str, trace: &Trace, scope: &Scope) -> Shared {
         let mut reads = Vec::new();
         self.collect_reads(trace, scope, &mut reads);
-        let reads = reads.into_iter().unique_by(|read| read.key()).collect();
+        let reads = reads
+            .into_iter()
+            .unique_by(|read| (read.key(), read.elsewhere.as_ref().map(|it| it.words.clone())))
+            .collect();
         made(Form::Described(words.into(), reads), trace, scope)
     }
 
     fn collect_reads(&mut self, trace: &Trace, scope: &Scope, reads: &mut Vec<Shared>) {
-        if let Some(read) = self.read(trace, scope).filter(|read| read.key().is_some()) {
+        if let Some(read) = self.read(trace, scope).filter(|read| read.key().is_some() || read.elsewhere.is_some()) {
             return reads.push(read);
         }
         crate::stack::deeper(|| trace.parts.iter().for_each(|part| self.collect_reads(part, scope, reads)));

@@ -16,7 +16,10 @@ impl Reasoner<'_, '_> {
         crate::stack::deeper(|| drafts.into_iter().filter_map(|draft| self.reason(draft, levels, said)).collect())
     }
 
-    fn reason(&mut self, draft: Draft, levels: usize, said: &str) -> Option<Reason> {
+    pub(super) fn reason(&mut self, draft: Draft, levels: usize, said: &str) -> Option<Reason> {
+        if let Below::Elsewhere(read) = &draft.below {
+            return self.reason_elsewhere(&read.clone(), draft, levels);
+        }
         self.lines += 1;
         if let Err(limit) = Limit::Reasons.check(self.lines) {
             self.limit.get_or_insert(limit);
@@ -28,6 +31,7 @@ impl Reasoner<'_, '_> {
             && (&only.subject, &only.detail, &only.value, &only.because)
                 == (&draft.subject, &draft.detail, &draft.value, &draft.because)
             && only.counted
+            && !matches!(only.below, Below::Elsewhere(_))
         {
             below = self.lines_below(only.below.clone(), only.is_negated);
         }
@@ -90,6 +94,8 @@ impl Reasoner<'_, '_> {
         let lines = match below {
             Below::Lines(lines) => lines,
             Below::Reasons(derivation) => self.lines_under(&derivation),
+            // Those lines can be made only on their own sheet.
+            Below::Elsewhere(_) => Vec::new(),
         };
         let is_added = |line: &Draft| line.operation == ReasonOperation::Add;
         if !is_negated || !lines.iter().filter(|line| line.counted && !line.look.is_remark).all(is_added) {

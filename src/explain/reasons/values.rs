@@ -49,6 +49,7 @@ impl Reasoner<'_, '_> {
                 }
             }
             Provenance::Has { world, pick } => Form::Has(world, pick),
+            Provenance::Elsewhere(ref elsewhere) => return self.read_elsewhere(elsewhere, trace, scope),
             _ => return None,
         };
         Some(made(form, trace, scope))

@@ -40,6 +40,7 @@ impl Reasoner<'_, '_> {
         match (&self.evaluator.program[key.definition].role, key.pick) {
             (Role::Copies, Some(pick)) => match self.name_for_copies(key, pick) {
                 Some(field) => self.label_of(field, key.pick),
+                None if self.evaluator.label_of_other().is_some() => format!("Copies of {}", self.owner_in_words(pick)),
                 None => format!("{TIMES_YOU_HAVE}{}", self.owner_in_words(pick)),
             },
             _ if key.base => format!("{}, before bonuses", self.label_of(key.definition, key.pick)),
@@ -97,17 +98,22 @@ impl Reasoner<'_, '_> {
         }
     }
 
-    /// Why something has no value.
-    pub(super) fn fault_in_words(&mut self, fault: &Fault) -> String {
-        let mut awaited_in_words = |awaited: &Awaited| match *awaited {
+    /// Something that is not given.
+    pub(super) fn awaited_in_words(&mut self, awaited: Awaited) -> String {
+        match awaited {
             Awaited::Value(id, pick, None) => self.label_of(id, pick),
             Awaited::Value(id, pick, Some(level)) => format!("{} at level {level}", self.label_of(id, pick)),
             Awaited::Owner(owner) => format!("{} to be taken", self.value_in_words(&Datum::Pick(owner))),
+            Awaited::Elsewhere(number) => self.awaited_elsewhere_in_words(number),
             Awaited::EarlierLevel => "a level before the first".into(),
-        };
+        }
+    }
+
+    /// Why something has no value.
+    pub(super) fn fault_in_words(&mut self, fault: &Fault) -> String {
         match fault {
             Fault::Unknown(awaited) => {
-                format!("waits for {}", enumeration(awaited.iter().map(&mut awaited_in_words), "and"))
+                format!("waits for {}", enumeration(awaited.iter().map(|it| self.awaited_in_words(*it)), "and"))
             }
             _ => fault.problem().map_or_else(|| "has an error".into(), |problem| problem.message.clone()),
         }
@@ -120,9 +126,13 @@ impl Reasoner<'_, '_> {
         let not = if truth { "" } else { "not " };
         let is_a_switch = pick.is_none() && matches!(self.evaluator.program[flag].role, Role::Input);
         match (reads_as_an_adjective(&label, is_a_switch), owner) {
-            (true, None) => format!("you are {not}{}", lower_case(&label)),
+            (true, None) => {
+                let you_are = self.evaluator.label_of_other().map_or("you are".into(), |other| format!("{other} is"));
+                format!("{you_are} {not}{}", lower_case(&label))
+            }
             (true, Some(owner)) => format!("{owner} is {not}{}", lower_case(&label)),
             (false, owner) => {
+                let owner = owner.or_else(|| self.evaluator.label_of_other());
                 let whom = owner.map(|owner| format!(" to {owner}")).unwrap_or_default();
                 format!("“{label}” {}{whom}", if truth { "applies" } else { "does not apply" })
             }

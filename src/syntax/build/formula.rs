@@ -80,6 +80,7 @@ impl Builder<'_> {
             depth = self.deeper(depth, suffix)?;
         }
         let kind = match node.rule() {
+            Rule::atom if node.tokens().len() > 1 => self.character_from(node)?,
             Rule::atom => self.atom(node.token())?,
             _ => with_stack(|| self.bracketed(node, self.deeper(depth, node)?))?,
         };
@@ -148,6 +149,13 @@ impl Builder<'_> {
             TokenKind::ColonColon => match owner.kind {
                 ExprKind::Name(text) => {
                     ExprKind::Qualified(Box::new((Name { text, span: owner.span }, self.name(parts.required()))))
+                }
+                // `master.spell::Fire` is an entry of another character, whose name has its kind before it.
+                ExprKind::Field { owner, name: kind, optional } if !kind.text.contains(':') => {
+                    let entry = self.name(parts.required());
+                    let name =
+                        Name { text: format!("{}::{}", kind.text, entry.text).into(), span: kind.span.to(entry.span) };
+                    ExprKind::Field { owner, name: Box::new(name), optional }
                 }
                 _ => return Err(mistake::not_a_kind(self.span(suffix.token())).into()),
             },
@@ -218,6 +226,7 @@ impl Builder<'_> {
         let inner = parts.required();
         let kind = match inner.rule() {
             Rule::name => TypeKind::Named(self.name(inner).text),
+            Rule::book_name | Rule::label => self.character_type(inner),
             _ => TypeKind::List(Box::new(self.type_name(inner))),
         };
         let (tokens, marks) = (node.tokens(), parts.next().map_or(0, |marks| marks.tokens().len()));

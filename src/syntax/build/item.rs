@@ -103,7 +103,7 @@ impl Builder<'_> {
         value
     }
 
-    fn book_name(&self, node: Node<'_>) -> Name {
+    pub(super) fn book_name(&self, node: Node<'_>) -> Name {
         let text = node.tokens().iter().map(|token| token.text(self.text)).collect();
         Name { text, span: self.span_of(node.tokens()) }
     }

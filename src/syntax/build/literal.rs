@@ -112,7 +112,7 @@ impl Builder<'_> {
         Ok((!characters.is_empty()).then_some(Piece::Plain(characters)))
     }
 
-    fn characters(&self, token: Token, first: Token) -> Built<String> {
+    pub(super) fn characters(&self, token: Token, first: Token) -> Built<String> {
         let is_pasted = !first.text(self.text).starts_with('"');
         let written = token.text(self.text);
         let start = token.range().start + written.chars().next().map_or(0, char::len_utf8);
@@ -139,7 +139,7 @@ impl Builder<'_> {
 }
 
 /// A text's token without the quote or brace at each end.
-fn without_ends(written: &str) -> &str {
+pub(super) fn without_ends(written: &str) -> &str {
     let mut characters = written.chars();
     characters.next();
     characters.next_back();

@@ -7,6 +7,7 @@ mod item;
 mod line;
 mod literal;
 mod member;
+mod naming;
 mod operator;
 mod reading;
 mod table;
@@ -37,6 +38,7 @@ pub(super) struct Builder<'a> {
     /// The indent of the statement before, if that was broken: lines further right are taken to be the rest of it.
     failed_indent: Option<usize>,
     pub problems: Vec<Problem>,
+    pub namings: std::cell::RefCell<Vec<super::Naming>>,
 }
 
 /// A text with more errors than this is not read to its end.
@@ -48,7 +50,8 @@ type Built<T> = Result<T, Box<Problem>>;
 impl<'a> Builder<'a> {
     /// A builder for the statements that lie among these tokens.
     pub fn new(file: FileId, text: &'a str, tokens: &'a [Token]) -> Self {
-        Self { file, text, tokens, grammar: Recognizer::default(), depth: 0, failed_indent: None, problems: Vec::new() }
+        let (grammar, problems, namings) = Default::default();
+        Self { file, text, tokens, grammar, depth: 0, failed_indent: None, problems, namings }
     }
 
     /// Whether the last statement had an error, so that the next may only be the rest of it.

@@ -96,7 +96,7 @@ impl Head<'_> {
                 TokenKind::Name if in_section && rest[0].text(self.text) != "show" => {
                     !ITEM_WORDS.contains(&rest[1].text(self.text)) && rest[0].text(self.text) != "do"
                 }
-                TokenKind::Name => !matches!(rest[1].text(self.text), "to" | "at" | "signed"),
+                TokenKind::Name => !matches!(rest[1].text(self.text), "to" | "at" | "signed" | "from"),
                 TokenKind::Text | TokenKind::TextStart
                     if !in_section && ["warn", "say"].contains(&rest[0].text(self.text)) =>
                 {

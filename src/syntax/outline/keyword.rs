@@ -66,8 +66,13 @@ pub(in crate::syntax) fn mark_keywords(text: &str, head: &mut [Token], context: 
         second.kind = TokenKind::Keyword;
     }
     let is_from = |token: &Token| token.kind == TokenKind::Keyword && token.text(text) == "from";
+    let has_source = matches!(keyword, "entries" | "table" | "grid") && head.iter().any(is_from);
+    // In `spell from "Label"`, an entry is declared with the name `from`.
+    let kind_of_entry =
+        (context == Context::Top).then_some(if matches!(keyword, "replace" | "remove") { 1 } else { first });
+    mark_other_characters(text, head, kind_of_entry, keyword != "show");
     match keyword {
-        "entries" | "table" | "grid" if head.iter().any(is_from) => Context::Reading,
+        _ if has_source => Context::Reading,
         "entries" | "table" | "grid" => Context::Rows,
         "section" => Context::Shows,
         "action" => Context::Action,
@@ -81,6 +86,33 @@ pub(in crate::syntax) fn mark_keywords(text: &str, head: &mut [Token], context: 
 pub(in crate::syntax) fn mark_formula_keywords(text: &str, tokens: &mut [Token]) {
     if has_for(tokens) {
         mark_clauses(text, tokens, "", false);
+    }
+    mark_other_characters(text, tokens, None, false);
+}
+
+/// Marks the `from` after a character's name and, where types may stand, the `character` of `character(BOOK)`.
+fn mark_other_characters(text: &str, head: &mut [Token], kind_of_entry: Option<usize>, has_types: bool) {
+    use TokenKind::{Colon, Dice, Dot, Keyword, Name, OpenBracket, OpenParenthesis, Text};
+    for index in 1..head.len().saturating_sub(1) {
+        let book = match (head[index].kind, head[index + 1].kind) {
+            (Name, Name | Text) if head[index - 1].kind == Name && kind_of_entry != Some(index - 1) => {
+                (head[index].text(text) == "from").then_some(index + 1)
+            }
+            (Name, OpenParenthesis) if has_types && head[index].text(text) == "character" => {
+                let before = head[..index].iter().rfind(|token| token.kind != OpenBracket && !token.kind.is_trivia());
+                before.is_some_and(|before| before.kind == Colon).then_some(index + 2)
+            }
+            _ => None,
+        };
+        let Some(mut part) = book else { continue };
+        head[index].kind = Keyword;
+        // A part of a book's name may look like dice, as in `std.d20`.
+        while head.get(part + 2).is_some() && head[part + 1].kind == Dot {
+            part += 2;
+            if head[part].kind == Dice && !head[part].text(text).contains(['%', '!']) {
+                head[part].kind = Name;
+            }
+        }
     }
 }
 

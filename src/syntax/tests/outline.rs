@@ -29,6 +29,7 @@ fn typed(annotation: &TypeExpr) -> String {
     fn write(annotation: &TypeExpr) -> String {
         match &annotation.kind {
             TypeKind::Named(name) => name.to_string(),
+            TypeKind::Character(book) => format!("character({})", book.text),
             TypeKind::List(item) => format!("[{}]", write(item)),
             TypeKind::Optional(inner) => format!("{}?", write(inner)),
         }
@@ -247,6 +248,7 @@ pub fn formula(whole: &Expr) -> String {
         ExprKind::Dice { count, sides, keep, explodes } => {
             format!("Dice({} d{sides} {keep:?}{})", boxed(count), if *explodes { " !" } else { "" })
         }
+        ExprKind::From(names) => format!("{} from {}", names.0.text, names.1.text),
         ExprKind::Qualified(names) => format!("{}::{}", names.0.text, names.1.text),
         ExprKind::Group(inner) => format!("({})", formula(inner)),
         ExprKind::List(items) => format!("[{}]", formulas(items)),

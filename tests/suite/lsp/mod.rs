@@ -6,6 +6,7 @@ mod completion;
 mod diagnostics;
 mod navigation;
 mod numbers;
+mod other_characters;
 mod protocol;
 mod rename;
 mod spreadsheets;

@@ -6,7 +6,7 @@
 ((identifier) @variable.builtin (#eq? @variable.builtin "sheet"))
 
 (type_name) @type
-((type_name) @type.builtin (#any-of? @type.builtin "Int" "Number" "Bool" "Text" "Dice"))
+((type_name) @type.builtin (#any-of? @type.builtin "Int" "Number" "Bool" "Text" "Dice" "character"))
 (book_name (identifier) @module)
 
 (value name: (identifier) @property)

@@ -27,6 +27,9 @@ impl Run<'_> {
             None => None,
         };
         let (id, value) = (setting.input, self.value(&setting.value, scope)?);
+        // A file can name neither another character's pick, nor a line for one.
+        let owner = pick.map_or(Datum::None, Datum::Pick);
+        self.ask(None, span, |this, _| this.demand_own(&owner, span).and(this.demand_own(&value, setting.value.span)))?;
         let (target, current) =
             self.ask(None, span, |this, _| Ok((Target::new(this, id, pick)?, this.before_effects(id, pick, span))))?;
         self.set.entry(target).or_insert_with(|| (span, current.clone().ok()));

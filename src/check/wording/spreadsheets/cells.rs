@@ -42,6 +42,8 @@ impl Wording<'_> {
             CellFault::SeveralEntries(entries) => {
                 error(format!("`{shown}` could be {}", self.entry_names(entries, "or"))).help("Write the name exactly.")
             }
+            CellFault::Character => error(format!("`{shown}` is to be a character, which a spreadsheet cannot name"))
+                .help("Write these rows in a `.rules` file."),
             CellFault::WordsAreNoNumbers(ty) => {
                 let words = cell.column.line().and_then(|line| line.words.as_ref()).map_or(span, |words| words.span);
                 let message = format!("These words stand for numbers, but `{}` is `{}`", cell.column.name, program.type_name(ty));
