@@ -8,7 +8,9 @@ use super::{
     lower::{Lower, Typed},
 };
 use crate::{
-    program::{Button, Generator, Notation, Owner, Part, Placement, Program, SectionId, Shown, Term, TermKind, Type},
+    program::{
+        Button, Generator, Member, Notation, Owner, Part, Placement, Program, SectionId, Shown, Term, TermKind, Type,
+    },
     syntax::{self, Expr, Show, Statement},
     words::{label_with_owner, one_line},
 };
@@ -108,14 +110,14 @@ impl Lower<'_, '_> {
         let mut list = self.bare_shown(list, bound_names);
         list.title = label.map(|label| self.formula_of_type(label, &Type::Text));
         let stand_in = Typed::new(list.term.span, TermKind::Broken, list.ty.clone());
-        let single = matches!(list.ty.required(), Type::Entry(..));
+        let single = matches!(list.ty.required(), Type::Entry(..) | Type::Character(_));
         let item = if single { list.ty.required().clone() } else { self.item_type(&stand_in) };
         let holder = match item {
             Type::Invalid => return None,
             Type::Entry(kind, entry) => entry.map_or(Owner::Kind(kind), Owner::Entry),
             _ => Owner::Sheet,
         };
-        self.in_row_of(holder, |this| {
+        self.in_row_of(holder, &item.clone(), |this| {
             this.bind("it", item);
             let columns =
                 columns.iter().map(|column| Shown { owner_in_label: None, ..this.shown(column, bound_names) });
@@ -158,6 +160,15 @@ impl Lower<'_, '_> {
                 let label = program[*id].about.label();
                 let label = whose.map_or_else(|| label.clone(), |whose| label_with_owner(&whose.label(), &label));
                 (Some(*id), label, if let TermKind::Local(local) = owner.kind { Some(local) } else { None })
+            }
+            TermKind::OfCharacter(character, member) if let Member::Value(_) | Member::Name = **member => {
+                let label = if let Member::Value(id) = **member { program[id].about.label() } else { "Name".into() };
+                match &character.kind {
+                    TermKind::Read(value) => (None, label_with_owner(&program[*value].about.label(), &label), None),
+                    TermKind::Character(named) => (None, label_with_owner(&named.name.name, &label), None),
+                    TermKind::Local(local) => (None, label, Some(*local)),
+                    _ => (None, label, None),
+                }
             }
             _ => (None, one_line(self.source(formula.span)), None),
         };

@@ -14,7 +14,12 @@ impl Evaluator<'_> {
         self.home_from(self.sheet, pick)
     }
 
-    /// The same for a pick as another sheet numbers it.
+    /// The label of the other character whose pick this is, if it is one.
+    pub fn whose_pick(&self, value: &Datum) -> Option<String> {
+        value.pick().filter(|pick| pick.is_foreign()).map(|pick| self.character_label(self.home_of(pick).0))
+    }
+
+    /// [`Self::home_of`] for a pick as another sheet numbers it.
     fn home_from(&self, sheet: SheetId, pick: PickId) -> (SheetId, PickId) {
         let foreign =
             pick.position_among_foreign().and_then(|position| self.picks_of(sheet).foreign.get_index(position));

@@ -57,6 +57,11 @@ impl Evaluator<'_> {
         (pick.0 as usize).checked_sub(self.program.entries.len())
     }
 
+    #[inline]
+    fn details_of(&self, pick: PickId) -> Option<&Details> {
+        self.graph.picks.details.get(self.position_of(pick)?)
+    }
+
     /// The entry of a pick.
     #[inline]
     pub fn entry_of(&self, pick: PickId) -> EntryId {
@@ -102,7 +107,7 @@ impl Evaluator<'_> {
             return self.canonical_at_home(pick);
         }
         let pick = self.concrete(pick)?;
-        Ok(self.position_of(pick).map_or(pick, |position| self.graph.picks.details[position].canonical))
+        Ok(self.details_of(pick).map_or(pick, |details| details.canonical))
     }
 
     /// The value with every pick in its canonical form.
@@ -188,10 +193,7 @@ impl Evaluator<'_> {
     /// How many values this holds when written out, and how deep its picks lie in each other.
     fn extent(&self, datum: &Datum) -> (usize, usize) {
         match datum {
-            Datum::Pick(pick) if let Some(position) = self.position_of(*pick).filter(|_| !pick.is_foreign()) => {
-                let details = self.graph.picks.details[position];
-                (details.size, details.depth)
-            }
+            Datum::Pick(pick) if let Some(details) = self.details_of(*pick) => (details.size, details.depth),
             Datum::List(list) => list
                 .items
                 .iter()

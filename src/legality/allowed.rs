@@ -58,7 +58,10 @@ impl Judge<'_, '_> {
         let mut seen = FxHashSet::default();
         let is_new = |item: &&Datum| value.items().len() == 1 || seen.insert((*item).clone());
         for item in value.items().iter().filter(|item| **item != Datum::None).filter(is_new) {
-            let ban = item.pick().and_then(|pick| program[self.evaluator.entry_of(pick)].removed);
+            let ban = item
+                .pick()
+                .filter(|pick| !pick.is_foreign())
+                .and_then(|pick| program[self.evaluator.entry_of(pick)].removed);
             let ban = ban.map(|ban| (Restriction::Ban(ban), ban));
             if let Some((restriction, cause)) = ban.or_else(|| self.outside(world, id, whose, item)) {
                 let (item, step) = (item.clone(), self.evaluator.step_of(world).max(1));

@@ -144,6 +144,9 @@ fn is_refused_at_once(evaluator: &mut Evaluator, id: ActionId, pick: Option<Pick
 /// The action that a `do` item is a button for, if its pick is there and has it.
 pub(super) fn of_button(evaluator: &mut Evaluator, button: &Button, scope: &LineScope) -> Outcome<Option<Action>> {
     let pick = button.owner.as_ref().map(|owner| scope.run(evaluator, owner)).transpose()?.and_then(|it| it.pick());
+    if pick.is_some_and(PickId::is_foreign) {
+        return Ok(None);
+    }
     let (program, holder) = (evaluator.program, evaluator.holder_of(pick));
     let Some(id) = button.actions.iter().rfind(|id| program.reaches(program[**id].owner, holder)) else {
         return Ok(None);

@@ -70,11 +70,19 @@ impl Layout<'_, '_> {
             Err(fault) => return Some(Part::Values { values: vec![self.shown(list, Err(fault), line, Piece::List)] }),
         };
         let label = self.label_of_table(list, line);
+        let is_mixed = !counted.iter().map(|(item, _)| self.evaluator.whose_pick(item)).all_equal();
         let rows = counted.into_iter().map(|(item, count)| {
+            let whose = self.evaluator.whose_pick(&item).filter(|_| is_mixed).map(|whose| format!("{whose}'s "));
             let value = self.evaluator.export(&item, list.ty.item().unwrap_or(&list.ty));
             let row = PlacedLine { scope: line.scope.with_row(&item), ..*line };
             let (cells, actions) = (self.cells(columns, &row), self.buttons(&row));
-            Row { label: value.in_notation(Notation::Plain), item: value, count, cells, actions }
+            Row {
+                label: whose.unwrap_or_default() + &value.in_notation(Notation::Plain),
+                item: value,
+                count,
+                cells,
+                actions,
+            }
         });
         let rows = rows.collect_vec();
         Some(Part::Table { label, columns: columns.iter().map(|column| column.label.clone()).collect(), rows })

@@ -31,7 +31,7 @@ const TABLE: &str = r#"book evening
 input party: [character("game.rules")]
 toughest = max(p.defense for p in party)
 section Party {
-  show party: it.defense, it.feats
+  show party: defense, it.feats
   show [f for p in party for f in p.feats] "Feats": bonus
 }
 character Tonight { party = [Ada from "ada.rules", Bob from "party"] }
@@ -88,7 +88,7 @@ fn diff_and_sweep_follow_the_other_sheet() {
     assert_eq!((&guard["before"], &guard["after"]), (&14.into(), &19.into()));
     assert_eq!((&guard["causes"][0]["file"], &guard["causes"][0]["line"]), (&"house.rules".into(), &3.into()));
     let of_the_table = project.run(&["diff", "table.rules", "--with", "house.rules"]).stdout;
-    assert!(of_the_table.contains("13 → 18"), "{of_the_table}");
+    assert!(of_the_table.contains("11 → 16") && of_the_table.contains("13 → 18"), "{of_the_table}");
     let swept =
         project.run(&["sweep", "ada.rules", "allies[1].guard", "--over", "might=1..3", "--format", "csv"]).fine();
     assert_eq!(swept.lines().skip(1).collect_vec(), ["1,12", "2,13", "3,14"]);
@@ -210,7 +210,7 @@ fn a_loader_notices_a_change_of_a_named_book() {
     let errors = || loader.load(project.path().join("table.rules")).unwrap().diagnostics().len();
     assert_eq!(errors(), 0);
     fs::write(project.path().join("game.rules"), GAME.replace("defense", "armor")).unwrap();
-    assert_eq!(errors(), 2);
+    assert_eq!(errors(), 2, "the value and the column");
 }
 
 #[test]
@@ -248,7 +248,7 @@ fn the_formatter_writes_types_and_references() {
 fn the_pages_show_other_characters() {
     let project = project();
     assert!(project.run(&["sheet", "table.rules", "--format", "html"]).fine().contains("Big Bob's Defense"));
-    project.run(&["doc", "table.rules", "--out", "pages"]).fine();
+    project.run(&["doc", "table.rules", "--output", "pages"]).fine();
     let pages = crate::language::files_under(&project.path().join("pages"));
     assert!(pages.iter().any(|page| fs::read_to_string(page).unwrap().contains("a character of")));
 }

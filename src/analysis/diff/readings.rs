@@ -149,6 +149,9 @@ impl<'p> Reader<'_, 'p> {
 
     fn names_of(&mut self, item: &Datum) -> [SmolStr; 2] {
         let program = self.evaluator.program;
+        if let Some(whose) = self.evaluator.whose_pick(item) {
+            return [SmolStr::default(), format!("{whose}.{}", self.evaluator.show(item, Style::Code)).into()];
+        }
         let kind = item.pick().map(|pick| program[program[self.evaluator.entry_of(pick)].kind].about.name.clone());
         [kind.unwrap_or_default(), self.evaluator.show(item, Style::Code).into()]
     }

@@ -222,7 +222,7 @@ impl Lower<'_, '_> {
     fn entries_of(&mut self, span: Span, function: &str, argument: &Expr) -> Typed {
         let name = match &argument.kind {
             ExprKind::Name(text) => Name { text: text.clone(), span: argument.span },
-            ExprKind::Field { owner, .. } if function == "taken" && self.as_character(owner).is_some() => {
+            ExprKind::Field { .. } if function == "taken" => {
                 return self.picks_of_character(span, argument);
             }
             ExprKind::Comprehension { .. } if function == "all" => {

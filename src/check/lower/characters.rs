@@ -86,20 +86,41 @@ impl Lower<'_, '_> {
         Typed::new(span, TermKind::Character(character), Type::Character(books))
     }
 
-    /// The formula before a dot, checked, if it is a character or has an error. Otherwise nothing is reported of it, and
-    /// the caller checks it again and fails, so a chain of calls does not double the work at each link.
+    /// The formula before a call's dot, checked, if it is a character. One with an error counts too, unless it is a
+    /// name that may need its field. The caller checks any other again and fails, so nested calls are checked twice at most.
     pub(super) fn as_character(&mut self, formula: &Expr) -> Option<Typed> {
-        let (first, broken) = (self.checker.report.findings.len(), self.broken);
+        let (first, was_broken) = (self.checker.report.findings.len(), std::mem::take(&mut self.broken));
         let typed = self.expression(formula, None);
-        let may_need_its_field = matches!(formula.kind, ExprKind::Name(_) | ExprKind::Index { .. });
-        if matches!(typed.ty.required(), Type::Character(_)) || (typed.ty == Type::Invalid && !may_need_its_field) {
+        let has_error = std::mem::replace(&mut self.broken, was_broken);
+        if matches!(typed.ty.required(), Type::Character(_))
+            || (has_error && !matches!(formula.kind, ExprKind::Name(_)))
+        {
+            self.broken |= has_error;
             return Some(typed);
         }
         // Findings elsewhere are those of formulas that were checked for their types.
         let later = self.checker.report.findings.split_off(first);
         self.checker.report.findings.extend(later.into_iter().filter(|finding| !formula.span.contains(finding.span)));
-        self.broken = broken;
         None
+    }
+
+    /// What a bare name means in a section's row whose item is another character's, or another character.
+    pub(super) fn of_foreign_row(&mut self, name: &Name, sequel: Sequel) -> Option<Typed> {
+        let position = self.locals.iter().rposition(|local| local.name == "it").filter(|_| self.fields_first)?;
+        let row = self.local_at(Span { end: name.span.start, ..name.span }, position);
+        if self.is_of_row(&row.ty, &name.text) {
+            return Some(self.of_character(name.span, row, name, false, sequel));
+        }
+        let field = self.field_of_another_book(&row.term, self.holder, name)?;
+        let this = self.this(name.span);
+        Some(self.read_field(name.span, this, field))
+    }
+
+    /// Whether a bare name means a value of a row's item, if that is a character.
+    pub(super) fn is_of_row(&self, row: &Type, name: &str) -> bool {
+        let Type::Character(books) = row else { return false };
+        name == "name"
+            || self.program.known_as(|names| Some(&names.values), name).iter().any(|(book, _)| books.contains(book))
     }
 
     /// `character.name`: a value, an entry, or the character's name.
@@ -320,7 +341,7 @@ impl Lower<'_, '_> {
     /// `taken(character.Entry)`
     pub(super) fn picks_of_character(&mut self, span: Span, entry: &Expr) -> Typed {
         match self.expression(entry, None) {
-            Typed { term, ty: ty @ Type::Entry(_, Some(_)) } => {
+            Typed { term: term @ Term { kind: TermKind::OfCharacter(..), .. }, ty: ty @ Type::Entry(_, Some(_)) } => {
                 Typed::new(span, TermKind::Builtin(Builtin::PicksOf, vec![term]), ty.list())
             }
             Typed { ty: Type::Invalid, .. } => self.invalid(span),
@@ -341,7 +362,9 @@ impl Lower<'_, '_> {
 
     /// Whether a formula is sure to give another character's picks.
     pub fn is_another_characters_pick(&self, typed: &Typed) -> bool {
-        typed.ty.kind().is_some_and(|kind| !self.program.is_loaded(kind) || self.is_of_another_character(&typed.term))
+        let Type::Entry(kind, entry) = *typed.ty.innermost() else { return false };
+        let is_loaded = self.program.is_loaded(kind) && entry.is_none_or(|entry| self.program.is_loaded(entry));
+        !is_loaded || self.is_of_another_character(&typed.term)
     }
 
     /// The error for a character who lacks a book of the type that is needed, alone or in a list.

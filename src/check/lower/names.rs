@@ -47,6 +47,9 @@ impl Lower<'_, '_> {
         if self.checker.report.note_cursor(name, context) {
             return self.invalid(name.span);
         }
+        if let Some(of_row) = self.of_foreign_row(name, super::characters::Sequel { hint, field }) {
+            return of_row;
+        }
         // Most names are a value of the sheet and nothing else, which needs no ranking.
         let names = &self.program.names;
         if let (&[(book, id)], Owner::Sheet) = (names.values.get(&name.text), self.holder)

@@ -110,11 +110,12 @@ impl Lower<'_, '_> {
 
     /// Runs `check` in a column of a section, where bare names first mean the fields of `holder`. What is known of a
     /// value of the sheet does not hold of a field with its name.
-    pub fn in_row_of<T>(&mut self, holder: Owner, check: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn in_row_of<T>(&mut self, holder: Owner, item: &Type, check: impl FnOnce(&mut Self) -> T) -> T {
         let all = std::mem::take(&mut self.narrowings);
         let is_field = |path: &str| {
             let name = path.split('.').next().unwrap_or_default();
-            holder != Owner::Sheet && !self.is_local(name) && !self.program.fields_named(holder, name).is_empty()
+            let is_field = holder != Owner::Sheet && !self.program.known_fields(holder, name).is_empty();
+            !self.is_local(name) && (is_field || self.is_of_row(item, name))
         };
         let parts_paths = |letter: char| letter != '.' && !unicode_ident::is_xid_continue(letter);
         let kept = all.iter().filter(|known| !known.subject.split(parts_paths).any(is_field)).cloned().collect();
