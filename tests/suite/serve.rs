@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 use crate::support::Project;
 
 mod following;
+mod other_characters;
 mod playing;
 
 const GAME: &str = r#"book game "A game"

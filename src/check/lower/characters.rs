@@ -56,7 +56,7 @@ impl Lower<'_, '_> {
     pub(super) fn bare_character(&mut self, name: &Name, hint: Option<&Type>) -> Option<Typed> {
         let (program, all) = (self.program, &self.program.character_names);
         let nearest = program.nearest(self.book, all.get(&name.text));
-        let Some(&(book, id)) = nearest.first() else {
+        let Some(&(book, mut id)) = nearest.first() else {
             let is_meant = matches!(hint?.innermost(), Type::Character(_)) && name.text.starts_with(char::is_uppercase);
             return is_meant.then(|| {
                 let mut resolver = self.resolver();
@@ -68,8 +68,10 @@ impl Lower<'_, '_> {
             });
         };
         if nearest.iter().any(|(other, _)| *other != book) {
-            self.resolver().clash(name, nearest.iter().map(|(_, id)| Symbol::Character(*id)));
-            return Some(self.invalid(name.span));
+            match self.resolver().settle_clash(name, &nearest, Symbol::Character) {
+                Some(own) => id = own,
+                None => return Some(self.invalid(name.span)),
+            }
         }
         // It is computed with all that is loaded with it.
         Some(self.character(name.span, name, program.character_name(id), program.books_seen_by(program.top())))
@@ -221,8 +223,7 @@ impl Lower<'_, '_> {
             return Err(());
         }
         if nearest.iter().any(|(other, _)| *other != book) {
-            self.resolver().clash(name, nearest.iter().map(|(_, meaning)| meaning.symbol()));
-            return Err(());
+            return self.resolver().settle_clash(name, &nearest, Meaning::symbol).map(Some).ok_or(());
         }
         if self.program.is_loaded(book) && !name.text.contains(':') {
             self.checker.report.refer(name.span, first.symbol());
@@ -315,7 +316,7 @@ impl Lower<'_, '_> {
         let nearest = program.nearest_among(&books, &program.known_fields(holder, &name.text));
         let (_, id) = *nearest.iter().find(|(_, id)| !program[*id].private)?;
         if nearest.len() > 1 {
-            self.resolver().clash(name, nearest.iter().map(|(_, id)| Symbol::Definition(*id)));
+            return Some(self.resolver().settle_clash(name, &nearest, Symbol::Definition).unwrap_or(id));
         }
         Some(id)
     }
