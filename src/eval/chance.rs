@@ -198,7 +198,7 @@ impl Evaluator<'_> {
         crate::limit::Limit::Nesting.check((self.locals.len() - frame.base) / 2).map_err(|limit| math(limit.into()))?;
         let dice = self.term(roll, frame)?.dice().ok_or(MISTYPED).map_err(math)?;
         let (odds, position) =
-            (dice.distribution(&mut self.work).map_err(|error| Fault::of_odds(error, span))?, self.locals.len());
+            (dice.distribution(&mut self.work).map_err(|error| Fault::of_odds(error, roll.span))?, self.locals.len());
         let turn = |outcome| {
             self.spend(4, roll.span)?;
             self.locals.push(Datum::Int(outcome));
