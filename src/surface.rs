@@ -87,5 +87,5 @@ fn declarations(program: &Program) -> Vec<(String, &About)> {
 
 #[test]
 fn routes() {
-    guard("routes.txt", crate::web::serve::routes::listed());
+    guard("routes.txt", crate::web::live::routes::listed());
 }

@@ -3,13 +3,19 @@
 use std::{
     io,
     net::{Ipv4Addr, TcpListener},
+    sync::Arc,
 };
 
 use super::{
     Status, output,
     target::{Target, TargetOptions, has_errors},
 };
-use crate::{Error, ErrorKind, builder::StartOptions, text::printable, web::serve::Session};
+use crate::{
+    Error, ErrorKind,
+    builder::StartOptions,
+    text::printable,
+    web::{live::Session, serve::Machine},
+};
 
 /// The port that is tried first, so that the address usually stays the same.
 const USUAL_PORT: u16 = 7420;
@@ -36,7 +42,7 @@ impl Serve {
             output::draw(character.rulebook().diagnostics());
             Ok((
                 character.name().unwrap_or("a new character").to_owned(),
-                Session::new(&character, &start, options.at_level)?,
+                Session::new(Arc::new(Machine), &character, &start, options.at_level)?,
             ))
         }) {
             Ok(opened) => opened,

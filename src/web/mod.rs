@@ -1,5 +1,6 @@
 //! Pages for a browser. Their templates escape all that they are given, and their assets are part of the binary.
 
+pub(crate) mod live;
 pub(crate) mod reference;
 pub(crate) mod serve;
 pub(crate) mod sheet;

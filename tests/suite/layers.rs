@@ -11,7 +11,8 @@ const LAYERS: &str = "limit text words stack memory source diagnostic suggest nu
                       eval value legality explain sheet api format edit builder analysis ide disk lsp web cli surface";
 
 /// The front ends, each with the earlier modules of which it may use only what the library exports.
-const BOUNDARIES: [(&str, &[&str]); 3] = [
+const BOUNDARIES: [(&str, &[&str]); 4] = [
+    ("web/live/", &["syntax", "program", "check", "eval", "legality", "edit"]),
     ("web/serve/", &["syntax", "program", "check", "eval", "legality", "edit"]),
     ("cli/", &["program", "check", "eval", "legality"]),
     ("lsp/", &["program", "check", "eval", "legality"]),
@@ -95,7 +96,7 @@ fn a_breach_is_found_however_it_is_written() {
         ("eval/a.rs", "use crate::{\n  program::{cli, Term},\n  api::Error,\n};", "eval/a.rs uses api"),
         ("number.rs", "fn f() { crate::dice::roll() }", "number.rs uses dice"),
         ("load/a.rs", "use crate::{Diagnostic, Loader};", "load/a.rs uses api"),
-        ("web/serve/page/a.rs", "use crate::{builder::NOW, eval::Step};", "web/serve/page/a.rs uses eval"),
+        ("web/live/page/a.rs", "use crate::{builder::NOW, eval::Step};", "web/live/page/a.rs uses eval"),
         ("cli/a.rs", "use crate::*;", "cli/a.rs uses *"),
         ("newcomer/mod.rs", "", "newcomer is in no layer"),
     ] {

@@ -18,10 +18,9 @@ use hyper::{
 };
 use hyper_util::rt::{TokioIo, TokioTimer};
 
-use super::{
-    Refused,
+use crate::web::live::{
+    Refused, Session,
     routes::{Reply, Route},
-    session::Session,
 };
 
 /// The most bytes in a request's body.

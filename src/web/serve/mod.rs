@@ -1,49 +1,7 @@
-//! The live sheet: a [`Builder`](crate::builder::Builder) behind HTTP, with its file on the disk and its pages.
+//! The live sheet behind HTTP, with its files on this machine's disk.
 
-mod changes;
 mod http;
-mod keeping;
-mod page;
-mod playing;
-pub(crate) mod routes;
-mod session;
+mod machine;
 
 pub(crate) use http::serve;
-use hyper::StatusCode;
-pub(crate) use session::Session;
-
-use crate::builder::EditError;
-
-/// Why a request is not carried out, in words for the player. Nothing has changed.
-#[derive(Debug)]
-struct Refused {
-    status: StatusCode,
-    message: String,
-    /// For a method that an address does not take, those that it does.
-    allow: Option<&'static str>,
-}
-
-impl Refused {
-    fn new(status: StatusCode, message: impl Into<String>) -> Self {
-        Self { status, message: message.into(), allow: None }
-    }
-
-    /// The request makes no sense for this character.
-    fn invalid(message: impl Into<String>) -> Self {
-        Self::new(StatusCode::UNPROCESSABLE_ENTITY, message)
-    }
-
-    /// The files are not as the request needs them.
-    fn conflict(message: impl Into<String>) -> Self {
-        Self::new(StatusCode::CONFLICT, message)
-    }
-}
-
-impl From<EditError> for Refused {
-    fn from(error: EditError) -> Self {
-        match error {
-            EditError::Invalid(message) => Self::invalid(message),
-            EditError::BrokenFiles(message) => Self::conflict(message),
-        }
-    }
-}
+pub(crate) use machine::Machine;

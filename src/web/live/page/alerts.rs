@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 use serde_json::json;
 
-use crate::web::serve::session::Session;
+use crate::web::live::session::Session;
 
 /// How many errors of broken files are drawn.
 const MOST_ERRORS: usize = 5;

@@ -3,24 +3,24 @@
 mod following;
 mod remembering;
 
-use std::{io, path::Path, time::SystemTime};
+use std::{io, path::Path, sync::Arc};
 
 use super::{
-    Refused,
+    Host, Refused, Watching,
     keeping::{Keeping, Unsaved},
 };
 use crate::{
-    Character, DiskFiles, Error, Files,
+    Character, Error,
     builder::{Builder, Edit, StartOptions, Step, play::PlayLog},
-    disk::{atomic, watch::WatchedFiles},
     limit::Limit,
 };
 
 /// One character that is being built and played, and its file on the disk.
 pub(crate) struct Session {
     pub(super) builder: Builder,
-    /// The disk, which remembers what the builder has read of it.
-    pub(super) files: WatchedFiles,
+    pub(super) host: Arc<dyn Host>,
+    /// The files, which remember what the builder has read of them.
+    pub(super) files: Box<dyn Watching>,
     /// What was last read from the disk or written there; nothing if the character was never saved.
     saved: Option<String>,
     /// Whether the disk no longer has what `saved` says.
@@ -43,15 +43,21 @@ pub(crate) struct Session {
 
 impl Session {
     /// The session of a character of the target, which has none of the options' lines yet.
-    pub(crate) fn new(character: &Character, options: &StartOptions, level: Option<u16>) -> Result<Self, Error> {
-        let files = WatchedFiles::default();
-        let (builder, saved) = Builder::start(&files, character, options)?;
-        let (revision, first_level) = (now(), level.or(character.name().is_none().then_some(1)));
+    pub(crate) fn new(
+        host: Arc<dyn Host>,
+        character: &Character,
+        options: &StartOptions,
+        level: Option<u16>,
+    ) -> Result<Self, Error> {
+        let files = host.files();
+        let (builder, saved) = Builder::start(&*files, character, options)?;
+        let (revision, first_level) = (host.now(), level.or(character.name().is_none().then_some(1)));
         let books = if saved.is_some() { String::new() } else { options.target.display().to_string() };
-        let keeping = Keeping::new(builder.path(), builder.name(), &books, revision);
+        let keeping = Keeping::new(host.clone(), builder.path(), builder.name(), &books, revision);
         let (log, offered) = (keeping.log(), keeping.left_unsaved());
         let mut session = Self {
             builder,
+            host,
             files,
             saved,
             is_outdated: false,
@@ -71,7 +77,7 @@ impl Session {
 
     /// The name of the character's file, as messages show it.
     pub(super) fn file_name(&self) -> String {
-        DiskFiles::new().name(self.builder.path())
+        self.files.name(self.builder.path())
     }
 
     /// Whether the character is not as its file has it.
@@ -86,7 +92,7 @@ impl Session {
 
     /// Makes an edit of the character at a step.
     pub(super) fn apply(&mut self, edit: &Edit, step: Step) -> Result<(), Refused> {
-        self.builder.apply(&self.files, edit, step)?;
+        self.builder.apply(&*self.files, edit, step)?;
         self.revision += 1;
         Ok(())
     }
@@ -112,7 +118,7 @@ impl Session {
         }
         if self.has_unsaved_changes() {
             let (path, text) = (self.builder.path(), self.builder.shown_text()?);
-            atomic::replace(path, saved, text).map_err(|error| unwritten(path, &error))?;
+            self.host.replace(path, saved, text).map_err(|error| self.unwritten_at(path, &error))?;
             self.saved = Some(text.into());
         }
         // The books are as they were, so nothing has to be loaded again.
@@ -125,7 +131,7 @@ impl Session {
 
     /// Writes a new file in the same folder, which from then on is the character's.
     pub(super) fn save_as(&mut self, name: &str) -> Result<(), Refused> {
-        if self.builder.is_part_of_its_book(&self.files) {
+        if self.builder.is_part_of_its_book(&*self.files) {
             let message = format!("{} is a part of its book, which a copy would break.", self.file_name());
             return Err(Refused::conflict(message));
         }
@@ -140,11 +146,11 @@ impl Session {
             return Err(Refused::invalid("book.rules would turn the whole folder into a book. Choose another name."));
         }
         let path = self.builder.path().with_file_name(format!("{stem}.rules"));
-        atomic::create(&path, self.builder.shown_text()?).map_err(|error| match error.kind() {
+        self.host.create(&path, self.builder.shown_text()?).map_err(|error| match error.kind() {
             io::ErrorKind::AlreadyExists => {
                 Refused::conflict(format!("There is a {stem}.rules already. Choose another name."))
             }
-            _ => unwritten(&path, &error),
+            _ => self.unwritten_at(&path, &error),
         })?;
         (self.saved, self.unwritten) = (Some(self.builder.text().into()), None);
         self.reload_by(|builder, files| builder.move_to(files, path));
@@ -152,17 +158,12 @@ impl Session {
     }
 
     fn on_disk(&self) -> io::Result<String> {
-        let bytes = DiskFiles::new().read(self.builder.path(), Limit::FileBytes.maximum() + 1)?;
+        let bytes = self.host.files().read(self.builder.path(), Limit::FileBytes.maximum() + 1)?;
         String::from_utf8(bytes).map_err(|_| io::Error::other("it is not saved as UTF-8"))
     }
-}
 
-/// The milliseconds since 1970.
-fn now() -> u64 {
-    SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_millis() as u64)
-}
-
-fn unwritten(path: &Path, error: &io::Error) -> Refused {
-    let name = DiskFiles::new().name(path);
-    Refused::conflict(format!("{name} cannot be written: {error}. Your changes are still here."))
+    fn unwritten_at(&self, path: &Path, error: &io::Error) -> Refused {
+        let name = self.files.name(path);
+        Refused::conflict(format!("{name} cannot be written: {error}. Your changes are still here."))
+    }
 }

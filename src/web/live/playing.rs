@@ -1,7 +1,5 @@
 //! What a page can ask for in play. It is logged, and saved as it happens.
 
-use std::hash::{BuildHasher, RandomState};
-
 use serde::Deserialize;
 
 use super::{
@@ -37,11 +35,11 @@ pub(super) enum PlayChange {
 impl PlayChange {
     /// Makes the change, and puts what came of it, or what it still needs, into the view's tray.
     pub fn make(&self, session: &mut Session, view: &mut View) -> Result<(), Refused> {
-        let (seed, was_saved) = (RandomState::new().hash_one(session.revision), session.is_saved());
+        let (seed, was_saved) = (session.host.seed(), session.is_saved());
         let report = match self {
             Self::Act { action, arguments, shown } => {
                 let dice = if view.own_dice { DiceSource::Own(shown) } else { DiceSource::Seed(seed) };
-                match session.builder.act(&session.files, action, arguments, dice)? {
+                match session.builder.act(&*session.files, action, arguments, dice)? {
                     Attempt::Over(report) => report,
                     Attempt::Waiting(asked) => {
                         let (action, arguments, shown) = (action.clone(), arguments.clone(), shown.clone());
@@ -70,7 +68,7 @@ impl PlayChange {
 /// Makes an edit as a part of play.
 pub(super) fn edit(edit: &Edit, session: &mut Session, view: &mut View) -> Result<(), Refused> {
     let was_saved = session.is_saved();
-    let report = session.builder.apply_in_play(&session.files, edit)?;
+    let report = session.builder.apply_in_play(&*session.files, edit)?;
     session.save_play_if(was_saved);
     view.tray = Some(Tray::Report { time: session.add_to_log(report) });
     Ok(())

@@ -1,6 +1,7 @@
 /** @file Talks to the server, one request after the other. */
 
 import { element, notify, show, showPane } from "./page.js";
+import { carry } from "./transport.js";
 
 /**
  * @typedef {{ pick: unknown, replaces?: unknown, from_list?: boolean }} Draft
@@ -61,12 +62,12 @@ export function send({ view, change, focus }) {
  */
 export async function explanationOf(cell, seed) {
   await queue;
-  return (await ask("/explain", { level: latest?.view.level, cell, seed, unrolled: latest?.view.playing })).text();
+  return (await ask("explain", { level: latest?.view.level, cell, seed, unrolled: latest?.view.playing })).text();
 }
 
 /** Draws the page again if a file, or another page, has changed the character. */
 export async function followTheServer() {
-  const revision = await ask("/revision")
+  const revision = await ask("revision")
     .then((answer) => answer.json())
     .catch(() => latest?.revision);
   if (waiting === 0 && revision !== latest?.revision) await send({});
@@ -100,7 +101,7 @@ function showLatest(drawn, focus) {
  * @returns {Promise<Drawn>}
  */
 async function draw(request) {
-  return (await ask("/sheet", request)).json();
+  return (await ask("sheet", request)).json();
 }
 
 /**
@@ -108,8 +109,7 @@ async function draw(request) {
  * @param {object} [request]
  */
 async function ask(route, request) {
-  const posted = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(request) };
-  const answer = await fetch(route, request && posted).catch(() => undefined);
+  const answer = await carry(route, request).catch(() => undefined);
   element("offline").hidden = answer !== undefined;
   if (!answer) throw new Error("The server does not answer, so nothing has changed.");
   if (!answer.ok) throw new Error(await answer.text());

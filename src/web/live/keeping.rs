@@ -3,15 +3,12 @@
 //! Each character has a folder among the user's own state. Each server writes its unsaved changes to a file of its own
 //! there, so none overwrites another's.
 
-use std::{
-    fs, io,
-    path::{Path, PathBuf},
-};
+use std::{io, path::Path, sync::Arc};
 
-use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::{builder::play::PlayLog, disk::atomic};
+use super::Host;
+use crate::builder::play::PlayLog;
 
 const LOG: &str = "log.json";
 const UNSAVED: &str = "unsaved-";
@@ -28,24 +25,23 @@ pub(super) struct Unsaved {
 
 /// The folder of one character.
 pub(super) struct Keeping {
-    /// Nothing if the user has no home.
-    folder: Option<PathBuf>,
+    host: Arc<dyn Host>,
+    folder: String,
     /// When this server started, in milliseconds since 1970.
     start: u64,
 }
 
 impl Keeping {
     /// The folder of a character with this file and this name. One that was never saved is told apart by its `books`.
-    pub fn new(path: &Path, name: &str, books: &str, start: u64) -> Self {
+    pub fn new(host: Arc<dyn Host>, path: &Path, name: &str, books: &str, start: u64) -> Self {
         let number = crc32fast::hash(format!("{}\n{books}", path.display()).as_bytes());
-        let base = etcetera::choose_base_strategy().ok().map(|user| user.state_dir().unwrap_or(user.data_dir()));
         let name: String = name.chars().filter(|letter| letter.is_alphanumeric()).take(40).collect();
-        Self { folder: base.map(|base| base.join("rules").join(format!("{name}-{number:08x}"))), start }
+        Self { host, folder: format!("{name}-{number:08x}"), start }
     }
 
     /// The same server's folder for the character under another file or name.
     pub fn moved(&self, path: &Path, name: &str) -> Self {
-        Self::new(path, name, "", self.start)
+        Self::new(self.host.clone(), path, name, "", self.start)
     }
 
     /// Whether the two are one folder.
@@ -65,10 +61,8 @@ impl Keeping {
 
     /// What other servers have left unsaved, each with the time at which that one started, the latest last.
     pub fn left_unsaved(&self) -> Vec<(u64, Unsaved)> {
-        let files = self.folder.iter().flat_map(fs::read_dir).flatten().flatten();
-        let start_of =
-            |file: fs::DirEntry| file.file_name().to_str()?.strip_prefix(UNSAVED)?.strip_suffix(".json")?.parse().ok();
-        let mut starts: Vec<u64> = files.filter_map(start_of).collect();
+        let start_of = |name: &String| name.strip_prefix(UNSAVED)?.strip_suffix(".json")?.parse().ok();
+        let mut starts: Vec<u64> = self.host.records(&self.folder).iter().filter_map(start_of).collect();
         starts.sort_unstable();
         starts.into_iter().filter_map(|start| Some((start, self.read(&file_of(start))?))).collect()
     }
@@ -83,22 +77,15 @@ impl Keeping {
 
     /// Deletes what the server that started at this time has left unsaved.
     pub fn forget_unsaved(&self, start: u64) -> io::Result<()> {
-        let Some(path) = self.path(&file_of(start)).ok().filter(|path| path.exists()) else { return Ok(()) };
-        fs::remove_file(path)
-    }
-
-    fn path(&self, name: &str) -> io::Result<PathBuf> {
-        self.folder.as_ref().map(|folder| folder.join(name)).ok_or_else(|| io::Error::other("there is no home folder"))
+        self.host.keep(&self.folder, &file_of(start), None)
     }
 
     fn read<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
-        serde_json::from_slice(&fs::read(self.path(name).ok()?).ok()?).ok()
+        serde_json::from_slice(&self.host.record(&self.folder, name)?).ok()
     }
 
     fn write(&self, name: &str, contents: &impl Serialize) -> io::Result<()> {
-        let path = self.path(name)?;
-        self.folder.iter().try_for_each(fs::create_dir_all)?;
-        atomic::keep(&path, &serde_json::to_vec(contents)?)
+        self.host.keep(&self.folder, name, Some(&serde_json::to_vec(contents)?))
     }
 }
 

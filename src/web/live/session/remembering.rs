@@ -2,28 +2,28 @@
 
 use std::io;
 
-use super::{Session, now};
+use super::Session;
 use crate::{
     builder::play::{PlayLog, Report},
-    web::serve::{Refused, keeping::Unsaved},
+    web::live::{Refused, keeping::Unsaved},
 };
 
 impl Session {
     /// Adds a report to the log, and gives the time by which it is known.
-    pub(in crate::web::serve) fn add_to_log(&mut self, report: Report) -> u64 {
-        let time = self.log.add(report, now());
+    pub(in crate::web::live) fn add_to_log(&mut self, report: Report) -> u64 {
+        let time = self.log.add(report, self.host.now());
         self.keep_log();
         time
     }
 
     /// Empties the log.
-    pub(in crate::web::serve) fn clear_log(&mut self) {
+    pub(in crate::web::live) fn clear_log(&mut self) {
         self.log = PlayLog::default();
         self.keep_log();
     }
 
     /// Brings what is kept up to date. The log goes with a character that has got another file or name.
-    pub(in crate::web::serve) fn keep_unsaved_changes(&mut self) {
+    pub(in crate::web::live) fn keep_unsaved_changes(&mut self) {
         let moved = self.is_saved().then(|| self.keeping.moved(self.builder.path(), self.builder.name()));
         let unsaved = (self.has_unsaved_changes() || self.others_in_the_file.is_some()).then(|| Unsaved {
             text: self.builder.text().into(),
@@ -46,7 +46,7 @@ impl Session {
 
     /// Takes up the changes that are offered back, in a way that can be undone. If the file has changed since they were
     /// made, it is outdated and will not be overwritten.
-    pub(in crate::web::serve) fn restore(&mut self) -> Result<(), Refused> {
+    pub(in crate::web::live) fn restore(&mut self) -> Result<(), Refused> {
         let (start, Unsaved { text, name, saved }) = self.offered.pop().ok_or_else(nothing_offered)?;
         self.saved = saved;
         self.reload_by(|builder, files| builder.replace_text(files, text, name, "bringing back the unsaved changes"));
@@ -56,7 +56,7 @@ impl Session {
     }
 
     /// Deletes the changes that are offered back.
-    pub(in crate::web::serve) fn discard(&mut self) -> Result<(), Refused> {
+    pub(in crate::web::live) fn discard(&mut self) -> Result<(), Refused> {
         let (start, _) = self.offered.pop().ok_or_else(nothing_offered)?;
         self.note(self.keeping.forget_unsaved(start));
         self.revision += 1;

@@ -1,8 +1,6 @@
-//! What the server answers to.
+//! What the live sheet answers to.
 
-use std::hash::{BuildHasher, RandomState};
-
-use hyper::StatusCode;
+use http::StatusCode;
 use serde::Deserialize;
 use serde_json::json;
 
@@ -27,7 +25,7 @@ const SCRIPT: &str = "text/javascript; charset=utf-8";
 const HTML: &str = "text/html; charset=utf-8";
 
 /// The name, the media type and the parts of each asset.
-const ASSETS: [(&str, &str, &[&str]); 9] = [
+const ASSETS: [(&str, &str, &[&str]); 10] = [
     ("live.css", "text/css; charset=utf-8", &[web::BASE_STYLE, web::sheet::STYLE, include_str!("assets/live.css")]),
     ("live.js", SCRIPT, &[include_str!("assets/live.js")]),
     ("play.css", "text/css; charset=utf-8", &[include_str!("assets/play.css")]),
@@ -37,11 +35,12 @@ const ASSETS: [(&str, &str, &[&str]); 9] = [
     ("morph.js", SCRIPT, &[include_str!("assets/morph.js")]),
     ("page.js", SCRIPT, &[include_str!("assets/page.js")]),
     ("session.js", SCRIPT, &[include_str!("assets/session.js")]),
+    ("transport.js", SCRIPT, &[include_str!("assets/transport.js")]),
 ];
 
 /// What a request asks for.
 #[derive(Clone, Copy)]
-pub(super) enum Route {
+pub(crate) enum Route {
     Page,
     /// One of [`ASSETS`], by its position.
     Asset(usize),
@@ -54,7 +53,7 @@ pub(super) enum Route {
 }
 
 /// The body of an answer.
-pub(super) struct Reply {
+pub(crate) struct Reply {
     pub media_type: &'static str,
     pub body: String,
 }
@@ -132,7 +131,7 @@ impl Route {
             }
             Self::Explain => {
                 let ExplainRequest { level, cell, seed, unrolled } = parsed(body)?;
-                let seed = (!unrolled).then(|| seed.unwrap_or_else(|| RandomState::new().hash_one(&cell)));
+                let seed = (!unrolled).then(|| seed.unwrap_or_else(|| session.host.seed()));
                 (HTML, page::explanation(session, level, &cell, seed)?.into_string())
             }
         };

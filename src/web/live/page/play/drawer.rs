@@ -8,7 +8,7 @@ use super::{controls::button, report::report};
 use crate::{
     Action,
     builder::play::LogEntry,
-    web::serve::{
+    web::live::{
         Refused,
         page::{View, controls, overlay, view::Drawer},
         session::Session,

@@ -28,9 +28,9 @@ use crate::{
 pub(super) fn shell(session: &mut Session) -> Markup {
     let (screen, path) = (if session.opens_in_play() { "play" } else { "build" }, session.builder.path());
     let head = html! {
-        link rel="stylesheet" href="/assets/live.css";
-        link rel="stylesheet" href="/assets/play.css";
-        script type="module" src="/assets/live.js" {}
+        link rel="stylesheet" href="assets/live.css";
+        link rel="stylesheet" href="assets/play.css";
+        script type="module" src="assets/live.js" {}
     };
     let body = html! {
         div #live data-opens=(screen) {}
@@ -95,7 +95,7 @@ fn overlay(session: &mut Session, view: &View, at: &StepForm) -> Result<Option<M
     let (step, has_levels) = (at.step, at.levels.is_some());
     Ok(match (&view.choice, &view.draft) {
         (Some(choice), Some(drafted)) => {
-            let form = session.builder.draft_form(&session.files, choice, step, drafted.draft())?;
+            let form = session.builder.draft_form(&*session.files, choice, step, drafted.draft())?;
             form.map(|form| draft::form(&form, drafted, has_levels.then_some(step)))
         }
         (Some(choice), None) => session.builder.candidates(choice, step).map(|list| picker::list(&list, at)),
