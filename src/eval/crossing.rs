@@ -148,7 +148,7 @@ impl Evaluator<'_> {
             Fault::Rising(problem) | Fault::Error(problem) => {
                 let sources = if sheet == SheetId::default() { self.own.1 } else { &there.sources };
                 let has_a_place = problem.span != Span::default() && sources.has(problem.span.file);
-                let place = has_a_place.then(|| format!(", at {}", sources.place(problem.span))).unwrap_or_default();
+                let place = if has_a_place { format!(", at {}", sources.place(problem.span)) } else { String::new() };
                 let (note, help) = (format!("that is on {whose}'s sheet{place}"), problem.help.clone());
                 Fault::rising(Problem {
                     note,

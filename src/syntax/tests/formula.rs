@@ -93,7 +93,7 @@ fn a_wrong_formula_is_invalid_and_has_one_error() {
         "\"{}\"",
         "a < = b",
         "a / / b",
-        "a.b::c",
+        "a.b::",
         "f(a, b for b in c)",
         "[1 2]",
         "a[]",

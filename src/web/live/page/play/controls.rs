@@ -7,7 +7,7 @@ use crate::{
     Action, Cell,
     builder::play::{Glance, dice_of},
     web::{
-        serve::page::view::Tray,
+        live::page::view::Tray,
         sheet::{self, SheetControls},
     },
 };

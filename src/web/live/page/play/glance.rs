@@ -6,7 +6,7 @@ use serde_json::json;
 use super::controls::{button, value};
 use crate::{
     builder::play::{Active, Ending, Glance, PlacedCell},
-    web::{serve::page::view::Drawer, sheet},
+    web::{live::page::view::Drawer, sheet},
 };
 
 /// The meters, the first actions, the main figures, and what is active.

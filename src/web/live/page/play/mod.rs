@@ -18,7 +18,7 @@ use crate::{
     Part, Section,
     builder::play::{Glance, dice_of},
     web::{
-        serve::{Refused, session::Session},
+        live::{Refused, session::Session},
         sheet,
     },
 };

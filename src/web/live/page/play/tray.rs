@@ -8,7 +8,7 @@ use crate::{
     Dice,
     builder::play::{OwnThrow, TargetOdds},
     web::{
-        serve::{
+        live::{
             page::{View, view::Tray},
             session::Session,
         },
