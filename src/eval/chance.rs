@@ -34,7 +34,7 @@ impl Evaluator<'_> {
                 self.chance_where(&dice, |outcome| wanted.contains(&Datum::Int(outcome)), span)
             }
             (Some(left), Some(right), _) => {
-                left.chance(&right, test, &mut self.work).map(Datum::from).map_err(|error| Fault::math(error, span))
+                left.chance(&right, test, &mut self.work).map(Datum::from).map_err(|error| Fault::of_odds(error, span))
             }
             (Some(dice), None, _) if let Some(number) = right.number() => {
                 self.chance_where(&dice, |outcome| test(Number::from(outcome).cmp(&number)), span)

@@ -42,6 +42,8 @@ pub(crate) enum CursorContext {
     /// An action of one of these.
     Actions(Vec<Owner>),
     Symbols(Vec<Symbol>),
+    /// What another character has, whether or not this book sees it.
+    OfCharacter(Vec<Symbol>),
     /// Names that may have no declaration, such as `Int` and the fields of dice.
     Words(Vec<SmolStr>),
 }

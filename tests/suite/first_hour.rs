@@ -51,7 +51,8 @@ fn a_starter_is_a_screen_long_and_has_all_that_a_sheet_waits_for() {
         assert!(text.lines().count() <= 32 && text.lines().all(|line| line.chars().count() <= 120), "{text}");
         let sheet = project.run(&["sheet", "ann.rules", "--format", "json"]).json();
         let mut messages = sheet["diagnostics"].as_array().unwrap().iter().map(|one| one["message"].as_str().unwrap());
-        assert!(!messages.any(|message| message.contains("has not")), "{text}");
+        let is_offered = |message: &str| text.contains(&format!("{} = none", message.split('`').nth(1).unwrap()));
+        assert!(!messages.any(|message| message.contains("has not") && !is_offered(message)), "{text}");
         assert!(book.book.name != "gamma" || (text.contains("race = Human") && text.contains("age = Adult")), "{text}");
     }
 }

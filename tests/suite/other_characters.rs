@@ -100,7 +100,10 @@ fn options_ask_the_other_sheet() {
     let ada = "use \"game.rules\"\ncharacter Ada { feats = [Leader]; allies = [Bob from \"party\"] }\n";
     assert!(can_lead(&project().file("ada.rules", ada)));
     assert!(!can_lead(&project().file("ada.rules", ada).file("party/bob.rules", bob("might = 3"))));
-    let offers_it = |project: Project| project.run(&["options", "ada.rules", "feats"]).fine().contains("Leader");
+    let offers_it = |project: Project| {
+        let listed = project.run(&["options", "ada.rules", "feats"]).fine();
+        listed.split("Cannot be taken").next().unwrap().contains("Leader")
+    };
     assert!(offers_it(project()));
     assert!(!offers_it(project().file("party/bob.rules", bob("might = 3"))));
 }

@@ -267,7 +267,7 @@ impl Lower<'_, '_> {
         let values = both.map(|names| of_books(books, &names.values, Symbol::Definition)).concat();
         let entries = both.map(|names| of_books(books, &names.entries, Symbol::Entry)).concat();
         let offered =
-            || CursorContext::Symbols(values.iter().chain(&functions).chain(&entries).map(|it| it.1).collect());
+            || CursorContext::OfCharacter(values.iter().chain(&functions).chain(&entries).map(|it| it.1).collect());
         if self.checker.report.note_cursor(name, offered) {
             self.checker.report.note_cursor(name, || CursorContext::Words(vec!["name".into()]));
             return self.invalid(name.span);

@@ -50,7 +50,7 @@ impl Lower<'_, '_> {
         let first = self.expression(first, hint);
         if let [link] = &links[..]
             && first.ty == Type::Int
-            && hint.is_none_or(|hint| hint.innermost().kind().is_some())
+            && hint.is_none_or(|hint| *hint == Type::Nothing || hint.innermost().kind().is_some())
             && self.names_a_pick(&link.operand)
         {
             let finding = FormulaFinding::CountBeforeEntry { count: first.term.span, entry: link.operand.span };

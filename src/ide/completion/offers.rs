@@ -202,6 +202,11 @@ impl<'a> Offers<'a> {
                 let seen = all.iter().copied().filter(|symbol| program.sees(book, program.about(*symbol).book));
                 self.symbols(Rank::Near, seen);
             }
+            CursorContext::OfCharacter(all) => {
+                let (entries, values): (Vec<_>, Vec<_>) = all.iter().partition(|it| matches!(it, Symbol::Entry(_)));
+                self.symbols(Rank::Near, values);
+                self.symbols(Rank::Unlikely, entries);
+            }
             CursorContext::Words(known) if !sets => {
                 let category = if words.last().is_some_and(|last| last.ends_with('.')) {
                     Category::Field

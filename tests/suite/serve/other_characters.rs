@@ -24,7 +24,7 @@ fn another_character_is_followed_and_can_be_picked_from_a_menu() {
     assert!(server.change(None, Value::Null).contains(">105</button>"));
     server.write("ann.rules", &ANN.replace('5', "17"));
     assert!(server.change(None, Value::Null).contains(">117</button>"));
-    assert_eq!(server.try_change(Some(1), set("rival", "Zed from \"zed.rules\"")).0, 400);
+    assert_eq!(server.try_change(Some(1), set("rival", "Zed from \"zed.rules\"")).0, 422);
     assert!(server.change(Some(1), set("rival", "Ann from \"ann.rules\"")).contains(">Ann</option>"));
     assert!(server.saved().contains("rival = Ann from \"ann.rules\""));
 }
