@@ -27,6 +27,8 @@ pub struct Loader<'a> {
     typed: Vec<String>,
     /// Whether the program lists where each name is used, as editors need.
     pub(crate) references: bool,
+    /// Whether a house rule for another game is left out.
+    is_for_a_party: bool,
     cache: LoadCache,
 }
 
@@ -38,7 +40,7 @@ impl<'a> Loader<'a> {
     /// A loader that reads from these files, and from the bundled books.
     pub fn new(files: &'a dyn Files) -> Self {
         let (house_rules, typed, cache) = Default::default();
-        Self { files, house_rules, character: None, typed, references: false, cache }
+        Self { files, house_rules, character: None, typed, references: false, is_for_a_party: false, cache }
     }
 
     /// Shares what other loaders have parsed and checked.
@@ -65,6 +67,12 @@ impl<'a> Loader<'a> {
     pub(crate) fn for_typed(mut self, texts: &[String]) -> Self {
         self.typed.extend_from_slice(texts);
         self
+    }
+
+    /// Leaves out the house rules that are written for none of a target's books.
+    #[cfg(feature = "cli")]
+    pub(crate) fn for_a_party(self) -> Self {
+        Self { is_for_a_party: true, ..self }
     }
 
     /// Loads and checks a target. Mistakes in it are no failure: they are the result's [`Rulebook::diagnostics`].
@@ -130,7 +138,7 @@ impl<'a> Loader<'a> {
         };
         let is_whole_book = book_folder(first).is_some_and(|folder| folder == named);
         let loads;
-        (loads, *parsed) = (loading.finish_with_named(root, &self.house_rules, &self.typed))
+        (loads, *parsed) = (loading.finish_with_named(root, &self.house_rules, &self.typed, self.is_for_a_party))
             .map_err(|missing| Error::new(ErrorKind::NotFound, [*missing]))?;
         Ok(Rulebook::new(check(&loads, self.references, checked), root, named, is_whole_book, others))
     }

@@ -5,6 +5,8 @@ mod bundled;
 mod character;
 mod error;
 mod loader;
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+mod party;
 mod rulebook;
 mod testing;
 
@@ -15,5 +17,7 @@ pub use character::Character;
 pub use error::{Error, ErrorKind};
 pub(crate) use loader::LoadCache;
 pub use loader::Loader;
+#[cfg(feature = "cli")]
+pub(crate) use party::Party;
 pub use rulebook::Rulebook;
 pub use testing::{TestFailure, TestResult};

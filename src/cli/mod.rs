@@ -18,6 +18,7 @@ mod new;
 mod odds;
 mod options;
 mod output;
+mod party;
 mod play;
 mod refusal;
 mod roll;

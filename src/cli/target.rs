@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use itertools::Itertools;
 
-use crate::{Character, Diagnostic, DiskFiles, Error, Loader, Rulebook};
+use crate::{Character, Diagnostic, DiskFiles, Error, Loader, Rulebook, api::Party};
 
 /// A target with its options.
 #[derive(Clone, clap::Args)]
@@ -43,8 +43,12 @@ impl Target {
         let files = DiskFiles::new();
         let loader = self.options.with.iter().fold(Loader::new(&files), Loader::with);
         let loader = loader.for_typed(&self.options.set).for_typed(formulas);
-        let rulebook =
-            self.options.character.iter().fold(loader, |loader, name| loader.example(name)).load(&self.target)?;
+        let loader = self.options.character.iter().fold(loader, |loader, name| loader.example(name));
+        let rulebook = match (Party::in_folder(&files, &self.target), &self.options.character) {
+            (Some(party), Some(name)) => loader.for_a_party().load(&party.member(&files, name)?.path)?,
+            (Some(party), None) => return Err(party.is_not_one()),
+            (None, _) => loader.load(&self.target)?,
+        };
         // The process ends soon after, which frees a large book far more quickly than dropping it piece by piece.
         std::mem::forget(rulebook.clone());
         self.options.character_of(&rulebook).map_err(|error| with_the_books(&rulebook, error))

@@ -7,15 +7,30 @@ use smol_str::SmolStr;
 
 use super::{BookFiles, Bundled, Loading, MemoryFiles};
 use crate::{
-    source::{FileId, Origin},
+    diagnostic::Diagnostic,
+    source::{FileId, Origin, SourceFile, Sources},
     syntax::{Content, File, ItemKind, Mode, Rows, parse_file},
     words::entry_name,
 };
 
 /// The names of the characters that a file declares.
 pub(crate) fn characters_in(book_files: BookFiles, file: &Origin) -> Vec<SmolStr> {
+    characters_of(parse_alone(book_files, file))
+}
+
+/// The same, and the file's syntax errors.
+pub(crate) fn characters_and_syntax_errors(book_files: BookFiles, file: &Origin) -> (Vec<SmolStr>, Vec<Diagnostic>) {
+    let text = String::from_utf8_lossy(&book_files.read(file).unwrap_or_default()).into_owned();
+    let mut sources = Sources::default();
+    let id = sources.add(SourceFile::new(book_files.name(file), file.clone(), text).into());
+    let (parsed, problems) = parse_file(id, &sources.file(id).text);
+    let errors = problems.iter().map(|problem| problem.locate(&sources)).filter(Diagnostic::is_error);
+    (characters_of(parsed), errors.collect())
+}
+
+fn characters_of(file: File) -> Vec<SmolStr> {
     let name = |kind| if let ItemKind::Character { name, .. } = kind { Some(name.text) } else { None };
-    parse_alone(book_files, file).items.into_iter().filter_map(|item| name(item.kind)).collect()
+    file.items.into_iter().filter_map(|item| name(item.kind)).collect()
 }
 
 /// The bundled books that declare this name at their top level, the standard library first.

@@ -33,6 +33,7 @@ struct HouseRule<'h> {
 
 impl<'a> Loading<'a> {
     /// Adds the house rules to a target whose unit is at `root`, and loads all that it and the `typed` texts name.
+    /// A target that `is_of_a_party` gets no house rule that is written for none of its books.
     ///
     /// # Errors
     /// A house rule is not there.
@@ -41,12 +42,13 @@ impl<'a> Loading<'a> {
         root: usize,
         house_rules: &[PathBuf],
         typed: &[String],
+        is_of_a_party: bool,
     ) -> Result<(Vec<Loaded>, ParseCache), Box<Diagnostic>> {
         let typed: Vec<_> = typed.iter().filter(|it| it.contains("from")).flat_map(|it| namings_in_typed(it)).collect();
         let (first, cache) = (self.loaded.books[root].origin.clone(), std::mem::take(&mut self.cache));
         let (positions, found) = (FxHashMap::from_iter([(first.clone(), 0)]), FxHashMap::default());
         let mut loads = Loads { all: vec![self], positions, cache, house_rules: Vec::new(), found };
-        let names_others = !typed.is_empty() || !loads.unresolved(0).is_empty();
+        let names_others = is_of_a_party || !typed.is_empty() || !loads.unresolved(0).is_empty();
         if names_others {
             loads.read_house_rules(root, house_rules)?;
             for naming in typed {
@@ -56,7 +58,11 @@ impl<'a> Loading<'a> {
             loads.resolve_all();
         }
         for (position, target) in house_rules.iter().enumerate() {
-            let is_for_others = |rule: &HouseRule| rule.reaches_another && !loads.all[0].has_books(&rule.written_for);
+            let is_for_others = |HouseRule { written_for, reaches_another, .. }: &HouseRule| {
+                let is_of_another_game = || !written_for.chunks(1).any(|book| loads.all[0].has_books(book));
+                (*reaches_another && !loads.all[0].has_books(written_for))
+                    || (is_of_a_party && !written_for.is_empty() && is_of_another_game())
+            };
             if !loads.house_rules.get(position).is_some_and(is_for_others) {
                 let (_, first) = loads.all[0].target(target)?;
                 loads.all[0].with_cache(&mut loads.cache, |loading| loading.on_top(&first));

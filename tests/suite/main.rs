@@ -32,6 +32,7 @@ mod odds;
 mod options;
 mod other_characters;
 mod out_of_work;
+mod party_folder;
 mod pools;
 mod properties;
 mod reading_blocks;

@@ -45,6 +45,8 @@ const COMMANDS: &[&[&str]] = &[
     &["books"],
     &["options", "game.rules", "--set", "feats -= [Giant]"],
     &["diff", "game.rules", "--with", "house.rules"],
+    &["sheet", "party"],
+    &["diff", "party", "--with", "house.rules"],
     &["odds", "2d6"],
     &["odds", "chance(d6 > 2)"],
     &["odds", "game.rules", "loot"],
@@ -74,6 +76,7 @@ fn keys(command: &str, holder: &str, json: &Value, found: &mut Vec<String>) {
 fn json_keys() {
     let project =
         Project::new().file("game.rules", GAME).file("house.rules", HOUSE).file("typo.rules", "ab = 1\nc = AB");
+    let project = project.file("party/bo.rules", "use \"../game.rules\"\ncharacter Bo { feats = [Dodge] }");
     let mut found = Vec::new();
     for command in COMMANDS {
         keys(command[0], "", &project.run(&[command, &["--format", "json"][..]].concat()).json(), &mut found);

@@ -2,6 +2,8 @@
 
 mod blame;
 mod data;
+#[cfg(feature = "cli")]
+mod direction;
 mod legality;
 mod open;
 mod readings;

@@ -10,6 +10,7 @@ pub(crate) use explanation::explanation;
 use maud::{Markup, PreEscaped, html};
 pub(crate) use odds::odds;
 use rustc_hash::FxHashSet;
+use sections::ForReading;
 pub(crate) use sections::{SheetControls, sections, sections_with};
 
 use crate::{
@@ -28,24 +29,40 @@ const MOST_TROUBLES: usize = 50;
 /// the page would grow with the square of the character.
 const MOST_ROWS_EXPLAINED_IN_FULL: usize = 64;
 
-/// The character's sheet as a whole page, in which each value opens its explanation.
-pub(crate) fn page(character: &mut Character, sheet: &Sheet) -> Markup {
+/// The sheets of characters as one page, in which each value opens its explanation. On paper each starts a new page.
+pub(crate) fn page_of_all(title: &str, sheets: &mut [(&mut Character, &Sheet)]) -> Markup {
     let head = html! {
         meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:";
         style { (PreEscaped(super::BASE_STYLE)) (PreEscaped(STYLE)) }
     };
-    let in_long_tables = cells_of_long_tables(sheet);
+    let scope = |position: usize| if position == 0 { String::new() } else { format!("s{position}-") };
     let body = html! {
-        main.sheet {
+        main {
+            @if sheets.len() > 1 {
+                nav.members aria-label="Characters" {
+                    @for (position, (_, sheet)) in sheets.iter().enumerate() { a href={ "#" (scope(position)) "top" } { (sheet.title) } }
+                }
+            }
+            @for (position, (character, sheet)) in sheets.iter_mut().enumerate() { (explained(character, sheet, &scope(position))) }
+        }
+    };
+    super::document(title, head, body)
+}
+
+/// A sheet with its explanations. Every id in it starts with `scope`.
+fn explained(character: &mut Character, sheet: &Sheet, scope: &str) -> Markup {
+    let in_long_tables = cells_of_long_tables(sheet);
+    html! {
+        article.sheet id={ (scope) "top" } {
             (heading(sheet))
             (list_of_troubles(sheet))
-            (sections(sheet))
+            (sections_with(sheet, &ForReading { scope }))
             p.hint { "Choose any value to see where it comes from." }
         }
         @for (id, cell) in cells(sheet) {
             @if let Some(why) = explain(character, cell, in_long_tables.contains(&std::ptr::from_ref(cell))) {
-                dialog.why popover id={ "why-" (id) } aria-label=(why.label) {
-                    button.close popovertarget={ "why-" (id) } popovertargetaction="hide" { "Close" }
+                dialog.why popover id={ "why-" (scope) (id) } aria-label=(why.label) {
+                    button.close popovertarget={ "why-" (scope) (id) } popovertargetaction="hide" { "Close" }
                     @if let Some(dice) = &cell.rolls {
                         section.roll aria-label="Roll" { p { span { "Roll " b { (dice.in_brief(false)) } } } (odds(dice, None)) }
                     }
@@ -56,8 +73,7 @@ pub(crate) fn page(character: &mut Character, sheet: &Sheet) -> Markup {
                 }
             }
         }
-    };
-    super::document(&sheet.title, head, body)
+    }
 }
 
 fn cells_of_long_tables(sheet: &Sheet) -> FxHashSet<*const Cell> {

@@ -21,6 +21,11 @@ pub(crate) trait SheetControls {
     /// The buttons for some actions, if there are to be any. No two places have the same name.
     fn buttons(&self, place: &str, actions: &[Action]) -> Option<Markup>;
 
+    /// What the ids of the sections start with.
+    fn scope(&self) -> &str {
+        ""
+    }
+
     /// Whether the page shows all of the section with this name elsewhere too.
     fn repeats(&self, _section: &str) -> bool {
         false
@@ -28,11 +33,18 @@ pub(crate) trait SheetControls {
 }
 
 /// The controls of a sheet on which each value opens its explanation.
-struct ForReading;
+pub(super) struct ForReading<'a> {
+    /// What its ids start with, on a page that has several sheets.
+    pub scope: &'a str,
+}
 
-impl SheetControls for ForReading {
+impl SheetControls for ForReading<'_> {
+    fn scope(&self) -> &str {
+        self.scope
+    }
+
     fn cell(&self, id: &str, _: &str, cell: &Cell) -> Markup {
-        control(id, cell)
+        control(&format!("{}{id}", self.scope), cell)
     }
 
     fn buttons(&self, _: &str, _: &[Action]) -> Option<Markup> {
@@ -42,7 +54,7 @@ impl SheetControls for ForReading {
 
 /// Every section that shows something, as a card.
 pub(crate) fn sections(sheet: &Sheet) -> Markup {
-    sections_with(sheet, &ForReading)
+    sections_with(sheet, &ForReading { scope: "" })
 }
 
 /// The same with these controls.
@@ -54,7 +66,7 @@ pub(crate) fn sections_with(sheet: &Sheet, controls: &dyn SheetControls) -> Mark
             @for section in &sheet.sections {
                 @let buttons = controls.buttons(&section.name, &section.actions);
                 @if buttons.is_some() || !section.parts.is_empty() {
-                    section.card.apart[section.is_apart].repeated[controls.repeats(&section.name)] id={ "section-" (section.name) } {
+                    section.card.apart[section.is_apart].repeated[controls.repeats(&section.name)] id={ (controls.scope()) "section-" (section.name) } {
                         h2 { (section.label) }
                         @for part in &section.parts {
                             @match part {

@@ -1,5 +1,6 @@
 //! A diff for the terminal: the rules, the legality, the sheet, what can be chosen, and the rest of the book.
 
+pub mod party;
 mod values;
 
 use std::hash::Hash;
@@ -13,6 +14,11 @@ use super::{
 };
 use crate::{Cause, Change, Compared, Diff, ErrorChange, OptionChange, RuleChange, text::shorten};
 
+const INCOMPLETE: &str = "The work ran out, so more may differ.";
+
+/// A heading with its lines.
+type Part = (String, Vec<String>);
+
 /// How a diff is laid out.
 #[derive(Clone, Copy)]
 struct Page {
@@ -25,22 +31,10 @@ struct Page {
 pub fn text(diff: &Diff, all: bool, width: usize) -> String {
     let page = Page { width, all };
     let mut blocks = vec![page.title(&diff.before, &diff.after)];
-    let shown = diff.values.iter().filter(|value| value.section.is_some());
-    let (others, fields): (Vec<_>, Vec<_>) =
-        diff.values.iter().filter(|value| value.section.is_none()).partition(|value| value.entry.is_none());
-    let mut parts = vec![("Rules".to_owned(), page.rules(&diff.rules)), ("Legality".into(), page.errors(&diff.errors))];
-    parts.push(("Left to choose".into(), page.open(&diff.open)));
-    for (section, values) in grouped(shown, |value| value.section.clone()) {
-        parts.push((section.unwrap_or_default(), page.values(&values)));
-    }
-    parts.push(("Other values".into(), page.values(&others)));
-    parts.push(("Can be chosen".into(), page.options(&diff.options)));
-    parts.push(("Entries".into(), page.values(&fields)));
-    for (heading, lines) in parts.into_iter().filter(|(_, lines)| !lines.is_empty()) {
-        blocks.push([wrapped("", &heading, 0, width, style::heading), lines].concat());
-    }
+    let rules = vec![("Rules".to_owned(), page.rules(&diff.rules))];
+    blocks.extend(page.headed([rules, page.of_the_character(diff, true)].concat()));
     if diff.incomplete.is_some() {
-        blocks.push(vec![style::bad("The work ran out, so more may differ.")]);
+        blocks.push(vec![style::bad(INCOMPLETE)]);
     } else if diff.is_empty() {
         blocks.push(vec!["Nothing changes.".into()]);
     } else if blocks.len() == 2 && !diff.rules.is_empty() {
@@ -55,6 +49,28 @@ pub fn text(diff: &Diff, all: bool, width: usize) -> String {
 }
 
 impl Page {
+    /// The legality, the sheet and what can be chosen; if wanted, also the values that are `off_the_sheet`.
+    fn of_the_character(self, diff: &Diff, off_the_sheet: bool) -> Vec<Part> {
+        let shown = diff.values.iter().filter(|value| value.section.is_some());
+        let unshown = diff.values.iter().filter(|value| value.section.is_none() && off_the_sheet);
+        let (others, fields): (Vec<_>, Vec<_>) = unshown.partition(|value| value.entry.is_none());
+        let mut parts =
+            vec![("Legality".into(), self.errors(&diff.errors)), ("Left to choose".into(), self.open(&diff.open))];
+        for (section, values) in grouped(shown, |value| value.section.clone()) {
+            parts.push((section.unwrap_or_default(), self.values(&values)));
+        }
+        parts.push(("Other values".into(), self.values(&others)));
+        parts.push(("Can be chosen".into(), self.options(&diff.options)));
+        parts.push(("Entries".into(), self.values(&fields)));
+        parts
+    }
+
+    /// The parts that have lines, each under its heading.
+    fn headed(self, parts: Vec<Part>) -> Vec<Vec<String>> {
+        let filled = parts.into_iter().filter(|(_, lines)| !lines.is_empty());
+        filled.map(|(heading, lines)| [wrapped("", &heading, 0, self.width, style::heading), lines].concat()).collect()
+    }
+
     /// "Vivi", and under it "Level 8 · The game + A house rule".
     fn title(self, before: &Compared, after: &Compared) -> Vec<String> {
         let pair =

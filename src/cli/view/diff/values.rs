@@ -69,7 +69,7 @@ impl Page {
     }
 }
 
-fn label(change: &ValueChange) -> String {
+pub(super) fn label(change: &ValueChange) -> String {
     match &change.entry {
         Some(entry) => label_with_owner(&entry.to_words(false), &change.label),
         None => change.label.clone(),
