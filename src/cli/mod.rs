@@ -4,6 +4,7 @@ mod books;
 mod check;
 mod codes;
 mod completions;
+mod destination;
 mod diff;
 #[cfg(feature = "web")]
 mod doc;
@@ -34,6 +35,7 @@ mod view;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use destination::WithDestination;
 
 /// Checks tabletop rules, computes character sheets and explains every number.
 #[derive(Parser)]
@@ -51,17 +53,17 @@ const EXAMPLES: &str = "Examples:
 #[derive(Subcommand)]
 enum Command {
     Check(check::Check),
-    Sheet(sheet::Sheet),
-    Explain(explain::Explain),
+    Sheet(WithDestination<sheet::Sheet>),
+    Explain(WithDestination<explain::Explain>),
     Eval(eval::Eval),
     Test(test::Test),
-    Options(options::Options),
-    Diff(diff::Diff),
+    Options(WithDestination<options::Options>),
+    Diff(WithDestination<diff::Diff>),
     Fmt(fmt::Fmt),
-    Odds(odds::Odds),
-    Roll(roll::Roll),
+    Odds(WithDestination<odds::Odds>),
+    Roll(WithDestination<roll::Roll>),
     Do(play::Do),
-    Sweep(sweep::Sweep),
+    Sweep(WithDestination<sweep::Sweep>),
     #[cfg(feature = "web")]
     Serve(serve::Serve),
     #[cfg(feature = "web")]
@@ -114,7 +116,7 @@ pub fn main() -> ExitCode {
         signal_hook::consts::SIGXFSZ,
         std::sync::Arc::<std::sync::atomic::AtomicBool>::default(),
     ));
-    let status = match Arguments::try_parse() {
+    let status = match destination::parse_arguments() {
         Ok(arguments) => run(arguments.command),
         Err(answer) => output::print_usage(&answer),
     };
@@ -124,17 +126,17 @@ pub fn main() -> ExitCode {
 fn run(command: Command) -> Status {
     match command {
         Command::Check(check) => check.run(),
-        Command::Sheet(sheet) => sheet.run(),
-        Command::Explain(explain) => explain.run(),
+        Command::Sheet(sheet) => sheet.run(sheet::Sheet::run),
+        Command::Explain(explain) => explain.run(explain::Explain::run),
         Command::Eval(eval) => eval.run(),
         Command::Test(test) => test.run(),
-        Command::Options(options) => options.run(),
-        Command::Diff(diff) => diff.run(),
+        Command::Options(options) => options.run(options::Options::run),
+        Command::Diff(diff) => diff.run(diff::Diff::run),
         Command::Fmt(fmt) => fmt.run(),
-        Command::Odds(odds) => odds.run(),
-        Command::Roll(roll) => roll.run(),
+        Command::Odds(odds) => odds.run(odds::Odds::run),
+        Command::Roll(roll) => roll.run(roll::Roll::run),
         Command::Do(play) => play.run(),
-        Command::Sweep(sweep) => sweep.run(),
+        Command::Sweep(sweep) => sweep.run(sweep::Sweep::run),
         #[cfg(feature = "web")]
         Command::Serve(serve) => serve.run(),
         #[cfg(feature = "web")]

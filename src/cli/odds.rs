@@ -11,7 +11,7 @@ use crate::Character;
 
 const EXAMPLES: &str = "Examples:
   rules odds 4d6kh3
-  rules odds gamma 'Fira.damage' --format svg > fira.svg
+  rules odds gamma 'Fira.damage' -o fira.svg
   rules odds gamma 'chance(d20 + Education.total >= 20)' --character Vivi";
 
 /// Show the exact odds of dice, of a chance, or of a random table

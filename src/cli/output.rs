@@ -1,6 +1,7 @@
 //! Standard output and standard error. Colour follows the terminal and `NO_COLOR`, and a closed pipe is no error.
 
 use std::{
+    cell::RefCell,
     io::{ErrorKind, IsTerminal, Write},
     sync::atomic::{AtomicBool, Ordering},
 };
@@ -17,9 +18,27 @@ const MOST_DRAWN: usize = 100;
 static WRITING_FAILED: AtomicBool = AtomicBool::new(false);
 static CLOSED: AtomicBool = AtomicBool::new(false);
 
+thread_local! {
+    /// The results so far, while they are meant for a file.
+    static COLLECTED: RefCell<Option<String>> = const { RefCell::new(None) };
+}
+
+/// Runs a command, and gives what it would have printed into a pipe.
+pub(super) fn collect(command: impl FnOnce() -> Status) -> (Status, String) {
+    COLLECTED.set(Some(String::new()));
+    (command(), COLLECTED.take().unwrap_or_default())
+}
+
+fn is_collecting() -> bool {
+    COLLECTED.with_borrow(Option::is_some)
+}
+
 /// Writes a result and a line break. Users' text in it must be [`crate::text::printable`] already.
 pub(super) fn print(text: &str) {
-    note_failure(writeln!(anstream::stdout().lock(), "{text}"));
+    COLLECTED.with_borrow_mut(|collected| match collected {
+        Some(collected) => collected.extend(anstream::adapter::strip_str(text).chain(["\n"])),
+        None => note_failure(writeln!(anstream::stdout().lock(), "{text}")),
+    });
 }
 
 /// Writes the text of a file: exactly, unless a terminal is to show it.
@@ -122,9 +141,9 @@ pub(super) fn draw(diagnostics: &[Diagnostic]) {
     }
 }
 
-/// Reports diagnostics alone, in JSON or drawn.
+/// Reports diagnostics alone, in JSON or drawn. They are no result, and so never go to a file.
 pub(super) fn report(diagnostics: &[Diagnostic], json: bool) {
-    if json { print_json(&WithDiagnostics { result: (), diagnostics }) } else { draw(diagnostics) }
+    if json && !is_collecting() { print_json(&WithDiagnostics { result: (), diagnostics }) } else { draw(diagnostics) }
 }
 
 /// Reports an error that ends a command.
@@ -140,5 +159,6 @@ pub(super) fn status_of(error: &Error) -> Status {
 
 /// The width to lay text out for: the terminal's, between 60 and 120 columns, or else 80.
 pub(super) fn width() -> usize {
-    terminal_size::terminal_size_of(std::io::stdout()).map_or(80, |(width, _)| usize::from(width.0).clamp(60, 120))
+    let terminal = terminal_size::terminal_size_of(std::io::stdout()).filter(|_| !is_collecting());
+    terminal.map_or(80, |(width, _)| usize::from(width.0).clamp(60, 120))
 }

@@ -13,7 +13,7 @@ use crate::{Character, Code, Diagnostic, api::Party};
 /// Print a character's sheet, or those of a folder of characters
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  rules sheet gamma --character Vivi\n  rules sheet hero.rules --with house.rules --format md\n  rules sheet hero.rules --format html > hero.html"
+    after_help = "Examples:\n  rules sheet gamma --character Vivi\n  rules sheet hero.rules --with house.rules --format md\n  rules sheet hero.rules -o hero.html"
 )]
 pub(super) struct Sheet {
     #[command(flatten)]

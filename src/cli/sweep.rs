@@ -19,7 +19,7 @@ use crate::{Character, Diagnostic, Error, SweepTable, text::printable};
 
 const EXAMPLES: &str = "Examples:
   rules sweep gamma hp mp --character Vivi --over 'level = 1..8'
-  rules sweep gamma hp --character Vivi --over 'level = 1..8' --with gamma.regulated_hp --format svg > hp.svg
+  rules sweep gamma hp --character Vivi --over 'level = 1..8' --with gamma.regulated_hp -o hp.svg
   rules sweep mcs hp xp --over 'level = 1..50' --over 'power_level = all(power_level)' --format csv";
 
 /// A sweep that takes longer shows its progress.

@@ -38,8 +38,13 @@ fn assert_finds_no_room(project: &Project, blocks: usize, arguments: &str) {
 #[test]
 fn a_file_that_finds_no_room_is_not_begun() {
     let project = project();
-    for arguments in ["fmt game.rules", "check --fix wrong.rules", "new book sky", "new character Ann --use game.rules"]
-    {
+    for arguments in [
+        "fmt game.rules",
+        "check --fix wrong.rules",
+        "new book sky",
+        "new character Ann --use game.rules",
+        "sheet game.rules -o sheet.md",
+    ] {
         assert_finds_no_room(&project, 0, arguments);
     }
 }

@@ -8,6 +8,7 @@ mod advice;
 mod bundled;
 mod checking;
 mod commands;
+mod destination;
 mod diff;
 mod docs;
 mod explaining;
