@@ -52,7 +52,7 @@
 ‹choice Keyword› effects: [‹effect TypeName›] ‹now Keyword› { budget ‹= Operator› now }
 ‹rule Keyword› ‹Advice Entry› { ‹warn Keyword› ‹" Text›‹{ Escape›left‹} Escape›‹ left" Text› ‹when Conditional› left ‹> Operator› ‹0 Number›; warn ‹+= Operator› ‹1 Number› }
 order ‹= Operator› [by ‹for Word› by ‹in Word› [‹1 Number›, ‹2 Number› ‹when Conditional› by] ‹by Order› ‹- Operator›by]
-‹section Keyword› ‹Magic Entry› ‹when Conditional› casts {
+‹section Keyword› ‹Magic Entry› ‹apart Keyword› ‹when Conditional› casts {
   ‹show Keyword› mp ‹of ItemWord› of, percent ‹percent ItemWord›, purse ‹decimal ItemWord›, aim ‹signed ItemWord› ‹of ItemWord› ‹3 Number› ‹rolls ItemWord› ‹d20 Dice› ‹+ Operator› rolls ‹when Conditional› awake
   ‹for Word› c ‹in Word› ‹taken Call›(class) { ‹show Keyword› c.spells ‹" Text›‹{ Escape›c‹} Escape›‹ spells" Text›: level }
 }
