@@ -39,6 +39,16 @@ fn books() {
     let works = ["Vivi's sheet", "the level 20 Gamma sheet", "`options` on it", "`diff` on it"];
     works.iter().zip(costs(21, commands)).for_each(|(work, cost)| row(work, &time_and_memory(&cost), "", None));
 
+    let ilvane = rules(&["sheet", "srd5", "--character", "Ilvane"]);
+    let [wizard, largest] = costs(21, [ilvane, yuna(&["sheet", "gamma"])]);
+    let against = format!("Gamma: {}", time(largest.milliseconds));
+    row(
+        "the level 20 wizard of srd5",
+        &time_and_memory(&wizard),
+        &against,
+        Some(wizard.milliseconds / largest.milliseconds),
+    );
+
     let steiner =
         |level| rules(&["sheet", "ffrpg", "--character", "Steiner", "--at-level", level, "--set", "gil_earned = 9000"]);
     let [high, low] = costs(21, [steiner("99"), steiner("10")]);

@@ -45,7 +45,7 @@ fn changes(folder: &Path) -> Vec<String> {
         format!("{:016x}  {name}", checksum(&fs::read(file).unwrap()))
     };
     let is_frozen = |file: &&PathBuf| {
-        file.extension().is_some_and(|end| ["rules", "csv", "xlsx", "ods"].iter().any(|frozen| end == *frozen))
+        file.extension().is_some_and(|end| ["rules", "csv", "xlsx", "ods", "json"].iter().any(|frozen| end == *frozen))
     };
     let present: Vec<_> = files_under(folder).iter().filter(is_frozen).map(line).collect();
     let listed: Vec<_> = fs::read_to_string(folder.join("CHECKSUMS")).unwrap().lines().map(str::to_owned).collect();

@@ -34,6 +34,11 @@ impl Project {
         self.0.path()
     }
 
+    /// The user's state folder.
+    pub fn state(&self) -> &Path {
+        self.1.path()
+    }
+
     /// The command, to be run in the folder.
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_rules"));

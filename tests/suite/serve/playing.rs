@@ -111,3 +111,18 @@ fn play_that_cannot_be_saved_says_so_and_is_kept() {
     let page = play(&server, wound("5"));
     assert!(page.contains("hero.rules cannot be written: it is read-only") && page.contains("<b>15</b>"));
 }
+
+#[test]
+fn what_an_earlier_release_has_kept_is_read() {
+    let mut server = start();
+    let hero = server.project.path().join("hero.rules").canonicalize().unwrap();
+    let number = crc32fast::hash(format!("{}\n", hero.display()).as_bytes());
+    let folder = server.project.state().join(format!("rules/Hero-{number:08x}"));
+    fs::create_dir_all(&folder).unwrap();
+    for kept in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/frozen/kept")).unwrap().map(Result::unwrap) {
+        fs::copy(kept.path(), folder.join(kept.file_name())).unwrap();
+    }
+    server.restart(&["hero.rules"]);
+    assert!(play(&server, json!({ "do": "restore" })).contains("Fire deals 9."));
+    assert_eq!(server.saved(), HERO.replace("12", "17"));
+}
