@@ -2,9 +2,14 @@
 //!
 #![doc = include_str!("../docs/embedding.md")]
 #![warn(missing_docs)]
+// The app uses less than the command and the language server, whose build finds what nothing uses.
+#![cfg_attr(feature = "app", allow(dead_code, unused_imports))]
 
 mod analysis;
 mod api;
+#[cfg(feature = "app")]
+#[warn(dead_code, unused_imports)]
+mod app;
 #[cfg_attr(not(feature = "web"), allow(dead_code, unused_imports))]
 mod builder;
 mod check;
@@ -19,7 +24,7 @@ mod edit;
 mod eval;
 mod explain;
 mod format;
-#[cfg(feature = "lsp")]
+#[cfg(feature = "ide")]
 mod ide;
 mod legality;
 mod limit;
@@ -37,9 +42,11 @@ mod suggest;
 #[cfg(all(test, feature = "web"))]
 mod surface;
 mod syntax;
+#[cfg(feature = "target")]
+mod target;
 mod text;
 mod value;
-#[cfg(feature = "web")]
+#[cfg(feature = "pages")]
 mod web;
 mod words;
 

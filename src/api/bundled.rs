@@ -59,7 +59,7 @@ pub fn bundled_books() -> Vec<BundledBook> {
 }
 
 /// The characters of a file, or else its `book` line.
-fn declared(book_files: BookFiles, file: &Origin, characters: bool) -> Vec<BundledPart> {
+pub(crate) fn declared(book_files: BookFiles, file: &Origin, characters: bool) -> Vec<BundledPart> {
     let parts = parse_alone(book_files, file).items.into_iter().filter_map(|item| {
         let (name, label) = match item.kind {
             ItemKind::Character { name, label, .. } if characters => (name.text, label),

@@ -336,7 +336,7 @@ impl Character {
     }
 
     /// The diagnostics of the books, and then the warnings about a typed formula.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "target")]
     pub(crate) fn diagnostics_with_those_of(&mut self, formula: &str) -> Vec<Diagnostic> {
         let file = self.sources.add_typed("formula", formula).file;
         let doubts = check::doubts_about_formula(self.rulebook.program(), &self.sources, file);

@@ -20,7 +20,7 @@ use crate::{
 /// unchanged are checked once, however many characters are loaded with them.
 #[derive(Clone)]
 pub struct Loader<'a> {
-    files: &'a dyn Files,
+    pub(crate) files: &'a dyn Files,
     house_rules: Vec<PathBuf>,
     character: Option<String>,
     /// Lines and formulas that will be typed, and may name other characters.
@@ -63,14 +63,14 @@ impl<'a> Loader<'a> {
     }
 
     /// Also loads the characters that these lines or formulas name with `from`.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "target")]
     pub(crate) fn for_typed(mut self, texts: &[String]) -> Self {
         self.typed.extend_from_slice(texts);
         self
     }
 
     /// Leaves out the house rules that are written for none of a target's books.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "target")]
     pub(crate) fn for_a_party(self) -> Self {
         Self { is_for_a_party: true, ..self }
     }

@@ -12,12 +12,14 @@ mod testing;
 
 pub(crate) use actions::StateEdit;
 pub use actions::{ActionChange, ActionOutcome};
+#[cfg(feature = "app")]
+pub(crate) use bundled::declared;
 pub use bundled::{BundledBook, BundledPart, bundled_books};
 pub use character::Character;
 pub use error::{Error, ErrorKind};
 pub(crate) use loader::LoadCache;
 pub use loader::Loader;
-#[cfg(feature = "cli")]
+#[cfg(feature = "target")]
 pub(crate) use party::Party;
 pub use rulebook::Rulebook;
 pub use testing::{TestFailure, TestResult};

@@ -47,8 +47,16 @@ impl Rulebook {
         &self.0.program
     }
 
+    /// The user's files that were loaded, also for the characters that are named.
+    #[cfg(feature = "app")]
+    pub(crate) fn own_files(&self) -> std::collections::BTreeSet<&std::path::Path> {
+        let programs = std::iter::once(self.program()).chain(&self.program().others.programs);
+        let origins = programs.flat_map(|program| program.sources.iter()).map(|(_, file)| &file.origin);
+        origins.filter(|origin| matches!(origin, Origin::Disk(_))).map(Origin::path).collect()
+    }
+
     /// A problem in these books as a diagnostic.
-    #[cfg(feature = "web")]
+    #[cfg(feature = "pages")]
     pub(crate) fn locate(&self, problem: &Problem) -> Diagnostic {
         problem.locate(&self.program().sources)
     }

@@ -30,7 +30,7 @@ pub(crate) use cache::BookCache;
 use finding::Finding;
 use import::Import;
 pub(crate) use loads::check;
-#[cfg(feature = "lsp")]
+#[cfg(feature = "ide")]
 pub(crate) use lower::{BUILT_IN_FUNCTIONS, THROW};
 use pending::{Pending, PendingFormula};
 use wording::Wording;
@@ -134,7 +134,7 @@ pub(crate) fn typed_formula(
 }
 
 /// The warnings about a typed formula that has no error.
-#[cfg(feature = "cli")]
+#[cfg(feature = "target")]
 pub(crate) fn doubts_about_formula(program: &Program, sources: &Sources, file: FileId) -> Vec<Problem> {
     let (expression, _) = syntax::parse_expression(file, &sources.file(file).text);
     let mut checker = Checker::new(program, sources);

@@ -10,6 +10,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::Status;
+pub(super) use crate::target::WithDiagnostics;
 use crate::{Diagnostic, Error};
 
 /// How many diagnostics are drawn. JSON has them all.
@@ -117,14 +118,6 @@ fn print_json_text(json: String) {
         ),
         false => print(&json),
     }
-}
-
-/// A result with diagnostics as one more key.
-#[derive(Serialize)]
-pub(super) struct WithDiagnostics<'a, T> {
-    #[serde(flatten)]
-    pub result: T,
-    pub diagnostics: &'a [Diagnostic],
 }
 
 /// Draws diagnostics on standard error.

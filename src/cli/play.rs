@@ -12,9 +12,7 @@ use super::{
     view::{actions, style},
 };
 use crate::{
-    Action, ActionOutcome, Character, Diagnostic, Error, ErrorKind, Throws,
-    disk::atomic,
-    source::{Origin, Sources},
+    Action, ActionOutcome, Character, Diagnostic, Error, ErrorKind, disk::atomic, source::Origin, target::do_all,
     text::printable,
 };
 
@@ -95,7 +93,7 @@ impl Do {
             return Err(Error::new(ErrorKind::Invalid, of_books));
         }
         let seed = self.throws.is_none().then(|| self.seed.unwrap_or_else(fresh_seed));
-        let outcomes = self.do_all(character, seed)?;
+        let outcomes = do_all(character, &self.actions, seed, self.throws.as_deref().unwrap_or_default())?;
         let is_refused = outcomes.iter().any(|outcome| outcome.refusal.is_some());
         let (saved, ending) = match is_refused {
             true => (
@@ -119,25 +117,6 @@ impl Do {
             output::tell(&style::faint(&format!("--seed {seed} throws the same again")));
         }
         Ok(Status::failed_if(is_refused))
-    }
-
-    /// Does the actions up to the first that is refused.
-    fn do_all(&self, character: &mut Character, seed: Option<u64>) -> Result<Vec<ActionOutcome>, Error> {
-        let mut throws = seed.map_or_else(|| Throws::given(self.throws.iter().flatten().copied()), Throws::seeded);
-        let mut outcomes = Vec::new();
-        for action in &self.actions {
-            let outcome = character.do_action(action, &mut throws)?;
-            let is_refused = outcome.refusal.is_some();
-            outcomes.push(outcome);
-            if is_refused {
-                return Ok(outcomes);
-            }
-        }
-        let totals = self.throws.iter().flatten().map(i64::to_string).collect::<Vec<_>>();
-        let (sources, span) = Sources::of_typed("--throws", &totals.join(","));
-        throws
-            .too_many(span)
-            .map_or(Ok(outcomes), |problem| Err(Error::new(ErrorKind::Invalid, [problem.locate(&sources)])))
     }
 
     /// Saves the character where that is wanted. Says whether its file was written, and that in words.

@@ -6,12 +6,9 @@ use std::{
     sync::Arc,
 };
 
-use super::{
-    Status, output,
-    target::{Target, TargetOptions, has_errors},
-};
+use super::{Status, output, target::Target};
 use crate::{
-    Error, ErrorKind,
+    DiskFiles, Loader,
     builder::StartOptions,
     text::printable,
     web::{live::Session, serve::Machine},
@@ -38,7 +35,8 @@ impl Serve {
     pub fn run(self) -> Status {
         let Target { target, options } = &self.target;
         let start = StartOptions { target, house_rules: &options.with, lines: &options.set };
-        let (title, session) = match self.character().and_then(|character| {
+        let character = self.target.character_to_edit(Loader::new(&DiskFiles::new()));
+        let (title, session) = match character.and_then(|character| {
             output::draw(character.rulebook().diagnostics());
             Ok((
                 character.name().unwrap_or("a new character").to_owned(),
@@ -63,16 +61,5 @@ impl Serve {
         });
         output::tell("help: Choose another with `--port N`, or take any free one with `--port 0`.");
         Status::Errors
-    }
-
-    /// The character as its file has it. Of books with errors, one is served only if its declaration can be read.
-    fn character(&self) -> Result<crate::Character, Error> {
-        let options = TargetOptions { set: Vec::new(), at_level: None, ..self.target.options.clone() };
-        let character = Target { target: self.target.target.clone(), options }.character()?;
-        let diagnostics = character.rulebook().diagnostics();
-        if character.name().is_none() && has_errors(diagnostics) {
-            return Err(Error::new(ErrorKind::Invalid, diagnostics.iter().cloned()));
-        }
-        self.target.options.character_of(character.rulebook()).map(|_| character)
     }
 }

@@ -50,7 +50,7 @@ pub(crate) use show::{Style, signed};
 pub use throws::Throws;
 pub(crate) use timeline::{ScriptLayer, at_step};
 pub(crate) use trace::{Elsewhere, Provenance, Trace};
-#[cfg(feature = "web")]
+#[cfg(feature = "pages")]
 pub(crate) use work::Limited;
 pub(crate) use world::{ChosenCopies, Situation, Trial, World, WorldId};
 

@@ -18,7 +18,7 @@ pub(crate) enum World {
     /// Nobody, as a character's own lines and the defaults of options are. The sheet cannot be read.
     NoCharacter,
     /// A book's reader: values are as the book prints them, without a character and before any effect.
-    #[cfg_attr(not(feature = "web"), allow(dead_code))]
+    #[cfg_attr(not(feature = "pages"), allow(dead_code))]
     Printed {
         /// The one entry whose copies are known.
         copies: Option<(EntryId, i64)>,
@@ -235,7 +235,7 @@ impl Evaluator<'_> {
 
     /// The world in which values are as a book prints them, perhaps for so many copies of one entry. What needs a
     /// character has no value there.
-    #[cfg(feature = "web")]
+    #[cfg(feature = "pages")]
     pub fn as_printed(&mut self, copies: Option<(EntryId, i64)>, before_bonuses: bool) -> WorldId {
         self.intern_world(World::Printed { copies, before_bonuses })
     }

@@ -5,7 +5,7 @@ mod elsewhere;
 mod house_rules;
 mod levels;
 mod origins;
-#[cfg(feature = "cli")]
+#[cfg(any(feature = "cli", feature = "pages"))]
 pub(crate) mod outline;
 pub(crate) mod reasons;
 mod tree;

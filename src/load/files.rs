@@ -51,6 +51,15 @@ impl MemoryFiles {
         self.0.insert(tidy(path.as_ref()), contents.into());
         self
     }
+
+    /// Adds or replaces a file, or removes it for no contents.
+    #[cfg(feature = "app")]
+    pub(crate) fn put(&mut self, path: &Path, contents: Option<Vec<u8>>) {
+        match contents {
+            Some(contents) => self.0.insert(tidy(path), contents),
+            None => self.0.remove(&tidy(path)),
+        };
+    }
 }
 
 impl Files for MemoryFiles {

@@ -19,9 +19,9 @@ pub(crate) use catalogue::{bundled_book_declaring, characters_and_syntax_errors,
 pub(crate) use files::tidy;
 pub use files::{Files, MemoryFiles};
 pub(crate) use named::{CharacterName, Named, book_key};
-#[cfg(feature = "lsp")]
+#[cfg(feature = "ide")]
 pub(crate) use read::is_workbook;
-#[cfg(feature = "cli")]
+#[cfg(feature = "target")]
 pub(crate) use read::text_of;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;

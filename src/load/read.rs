@@ -120,7 +120,7 @@ impl Loading<'_> {
 }
 
 /// The text of a file that was read outside any book.
-#[cfg(feature = "cli")]
+#[cfg(feature = "target")]
 pub(crate) fn text_of(name: &str, bytes: io::Result<Vec<u8>>) -> Result<String, Vec<crate::Diagnostic>> {
     let mut sources = Sources::default();
     match add_source(&mut sources, name, &Origin::Typed, bytes, None) {

@@ -84,7 +84,7 @@ pub(crate) struct ActionCall {
 
 impl ActionLine {
     /// Its own formulas, without those of the lines inside it.
-    #[cfg(feature = "web")]
+    #[cfg(feature = "pages")]
     pub fn terms(&self) -> Vec<&Term> {
         let own = match &self.kind {
             ActionLineKind::Let(term) | ActionLineKind::Say(term) => vec![term],

@@ -1,5 +1,5 @@
 //! What the checker notes for editors.
-#![cfg_attr(not(feature = "lsp"), allow(dead_code))]
+#![cfg_attr(not(feature = "ide"), allow(dead_code))]
 
 use smol_str::SmolStr;
 

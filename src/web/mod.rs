@@ -2,6 +2,7 @@
 
 pub(crate) mod live;
 pub(crate) mod reference;
+#[cfg(feature = "web")]
 pub(crate) mod serve;
 pub(crate) mod sheet;
 

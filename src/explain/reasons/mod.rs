@@ -18,7 +18,7 @@ mod lines;
 mod lists;
 mod operators;
 mod origins;
-#[cfg(feature = "cli")]
+#[cfg(any(feature = "cli", feature = "pages"))]
 pub(crate) mod outline;
 mod part_sums;
 mod phrases;

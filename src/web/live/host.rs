@@ -29,6 +29,11 @@ pub(crate) trait Host: Send + Sync {
 
     /// A seed for dice that nobody can foresee.
     fn seed(&self) -> u64;
+
+    /// Whether every change is saved as it is made, so that the player is never asked to save.
+    fn saves_at_once(&self) -> bool {
+        false
+    }
 }
 
 /// Files that remember how each was when it was first used.

@@ -112,6 +112,7 @@ impl Route {
                 let mut view = view.unwrap_or_else(|| View::at(session.first_level));
                 let made = change.as_ref().map(|change| change.make(session, &mut view)).transpose()?;
                 let Afterwards { focus, notice } = made.unwrap_or_default();
+                session.save_unasked();
                 session.keep_unsaved_changes();
                 let html = match page::contents(session, &mut view) {
                     // A change that is made is not reported as refused.

@@ -109,6 +109,31 @@ impl Session {
         }
     }
 
+    /// Saves what has changed, if the host saves at once. A character without a file gets one under its own name.
+    pub(super) fn save_unasked(&mut self) {
+        if !self.host.saves_at_once() || !self.has_unsaved_changes() || self.is_outdated {
+            return;
+        }
+        let saved = if self.saved.is_some() { self.save() } else { self.save_as(&self.free_file_name()) };
+        self.unwritten = saved.err().map(|refused| refused.message);
+    }
+
+    /// The character's name as that of a file which is not there yet.
+    fn free_file_name(&self) -> String {
+        let letters = heck::ToSnakeCase::to_snake_case(self.builder.name());
+        let stem: String =
+            letters.chars().filter(|letter| letter.is_alphanumeric() || *letter == '_').take(40).collect();
+        let mut names = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}_{number}")));
+        let path = |name: &String| self.builder.path().with_file_name(format!("{name}.rules"));
+        names.find(|name| name != "book" && self.files.canonical(&path(name)).is_err()).unwrap_or_default()
+    }
+
+    /// The character's file, once it has one, and its name there.
+    #[cfg(feature = "app")]
+    pub(crate) fn whereabouts(&self) -> Option<(&Path, &str)> {
+        self.saved.as_ref().map(|_| (self.builder.path(), self.builder.name()))
+    }
+
     /// Writes the character's file, unless another program has changed it.
     pub(super) fn save(&mut self) -> Result<(), Refused> {
         let Some(saved) = &self.saved else { return Err(Refused::invalid("Give the new file a name.")) };

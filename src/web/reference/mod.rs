@@ -6,6 +6,7 @@ mod clauses;
 mod code;
 mod definitions;
 mod entries;
+#[cfg(feature = "web")]
 mod folder;
 mod kinds;
 mod mentions;
@@ -18,6 +19,7 @@ mod tables;
 
 use std::cell::RefCell;
 
+#[cfg(feature = "web")]
 pub(crate) use folder::{Refusal, write};
 use itertools::Itertools;
 use maud::{Markup, html};

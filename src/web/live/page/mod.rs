@@ -159,7 +159,7 @@ fn toolbar(session: &Session) -> Markup {
             @if is_new {
                 button #save data-save-as=(suggested) { "Save…" }
             } @else {
-                button #save.unsaved[is_unsaved] data-change=(json!({ "do": "save" })) { "Save" }
+                button #save.unsaved[is_unsaved] hidden[!is_unsaved && session.host.saves_at_once()] data-change=(json!({ "do": "save" })) { "Save" }
             }
         }
     }

@@ -11,6 +11,11 @@ use crate::{
 impl Session {
     /// Adds a report to the log, and gives the time by which it is known.
     pub(in crate::web::live) fn add_to_log(&mut self, report: Report) -> u64 {
+        // Another sheet of the same character may have added to it.
+        let (kept, last) = (self.keeping.log(), |log: &PlayLog| log.entries().last().map(|entry| entry.time));
+        if last(&kept) > last(&self.log) {
+            self.log = kept;
+        }
         let time = self.log.add(report, self.host.now());
         self.keep_log();
         time

@@ -1,0 +1,31 @@
+/** @file Every call of the engine, with its arguments and its result. `Engine::dispatch` in src/app/mod.rs answers them. */
+
+import type { Commands, Target } from "./commands.ts";
+import type { BundledPart } from "./results.ts";
+
+export interface Calls extends Commands {
+  /** A route of a live sheet, which is opened if it is not open. */
+  live: [
+    { sheet: number; of: Target; route: string; body?: object },
+    { status: number; body: string; kept: Kept | null },
+  ];
+  close: [{ sheet: number }, null];
+  /** What the user's rule files declare. */
+  contents: [object, Contents[]];
+  /** The user's files that a target loads. */
+  needs: [Target, string[]];
+}
+
+export interface Contents {
+  path: string;
+  /** The first file of the book that it belongs to, or the file itself. */
+  unit: string;
+  book: BundledPart | null;
+  characters: BundledPart[];
+}
+
+/** The file and the name of a character that has been saved. */
+export interface Kept {
+  target: string;
+  character: string;
+}

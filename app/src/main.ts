@@ -1,0 +1,30 @@
+/** @file Starts the app: joins the store to the engine, and shows the screen of the address. */
+
+import "../../src/web/assets/base.css";
+import "./shell/shell.css";
+
+import type { Calls } from "./engine/calls.ts";
+import { Engine } from "./engine/engine.ts";
+import { fetchModule, startWebWorker } from "./engine/in-browser.ts";
+import { home } from "./player/home.ts";
+import { sheet } from "./player/sheet.ts";
+import { offerToStopLongWork } from "./shell/long-work.ts";
+import { followTheAddress } from "./shell/router.ts";
+import type { Screen } from "./shell/screen.ts";
+import { Store } from "./store/store.ts";
+
+/** Every screen, by the name that its address starts with. */
+const SCREENS: Record<string, Screen> = {
+  "": home,
+  sheet,
+};
+
+const root = document.getElementById("screen")!;
+const engine = new Engine<Calls>(fetchModule(root.dataset.engine!), startWebWorker);
+const store = new Store();
+const app = { engine, store };
+
+store.listen((path, writer) => writer === engine || engine.setFile(path, store.bytes(path)));
+engine.onWrite = (write) => store.replace(write.path, write.old ?? undefined, write.new ?? undefined, engine);
+offerToStopLongWork(app);
+void store.open().then(() => followTheAddress(app, SCREENS, root));

@@ -1,0 +1,28 @@
+/** @file Shows the screen that the address names. */
+
+import { h, messageOf } from "./dom.ts";
+import { type App, type Screen, bar } from "./screen.ts";
+
+/** Fills the element with one screen after the other. An unknown address shows the screen without a name. */
+export function followTheAddress(app: App, screens: Record<string, Screen>, element: HTMLElement) {
+  let last: AbortController | undefined;
+  const show = async () => {
+    last?.abort();
+    const { signal } = (last = new AbortController());
+    const [, name, query] = /^#?([^?]*)\??(.*)$/s.exec(location.hash) ?? [];
+    const screen = screens[Object.hasOwn(screens, name) ? name : ""];
+    document.title = "Rules";
+    let contents: Node[];
+    try {
+      contents = await screen(app, new URLSearchParams(query), signal);
+    } catch (error) {
+      contents = [
+        bar("That did not work"),
+        h("main", { className: "page" }, h("p", { role: "alert" }, messageOf(error))),
+      ];
+    }
+    if (!signal.aborted) element.replaceChildren(...contents);
+  };
+  addEventListener("hashchange", show);
+  void show();
+}

@@ -1,0 +1,53 @@
+//! The live sheets of the app: the routes of `rules serve`, without a server.
+
+use serde::Deserialize;
+use serde_json::{Value as Json, json};
+
+use super::{Engine, Failure};
+use crate::{
+    builder::StartOptions,
+    target::Target,
+    web::live::{Session, routes::Route},
+};
+
+/// A request of a sheet's page. It says what the sheet shows, so an engine that has started again can answer it too.
+#[derive(Deserialize)]
+pub(super) struct LiveRequest {
+    sheet: u32,
+    of: Target,
+    route: String,
+    /// What is posted.
+    body: Option<Json>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Closing {
+    sheet: u32,
+}
+
+impl Engine {
+    /// Answers a route, and says in which file the character is kept.
+    pub(super) fn live(&mut self, LiveRequest { sheet, of, route, body }: LiveRequest) -> Result<Json, Failure> {
+        let mut session = self.sheets.remove(&sheet).map_or_else(|| self.open(&of), Ok)?;
+        let route = Route::of(if body.is_some() { "POST" } else { "GET" }, &format!("/{route}"));
+        let body = body.map(|body| body.to_string()).unwrap_or_default();
+        let (status, body) = match route.and_then(|route| route.answer(&mut session, body.as_bytes())) {
+            Ok(reply) => (200, reply.body),
+            Err(refused) => (refused.status.as_u16(), refused.message),
+        };
+        let kept = session.whereabouts().map(|(file, name)| json!({ "target": file, "character": name }));
+        self.sheets.insert(sheet, session);
+        Ok(json!({ "status": status, "body": body, "kept": kept }))
+    }
+
+    /// Frees a sheet.
+    pub(super) fn close(&mut self, Closing { sheet }: Closing) -> Result<(), Failure> {
+        self.sheets.remove(&sheet);
+        Ok(())
+    }
+
+    fn open(&self, of: &Target) -> Result<Session, Failure> {
+        let start = StartOptions { target: &of.target, house_rules: &of.options.with, lines: &of.options.set };
+        Ok(Session::new(self.host(), &of.character_to_edit(self.loader())?, &start, of.options.at_level)?)
+    }
+}
