@@ -125,9 +125,10 @@ impl Value {
     }
 }
 
-/// A number with two decimals, or with four if that is exact or two would leave nothing of it.
+/// A number with two decimals, or with up to four if it is below 10 and that is exact, or two would leave nothing of it.
 fn decimal(number: &Number) -> String {
-    let is_exact = number.multiply(&Number::from(10_000)).is_ok_and(|scaled| scaled.big().is_integer());
+    let scaled = number.multiply(&Number::from(10_000)).ok().and_then(|scaled| scaled.to_integer());
+    let is_exact = scaled.is_some_and(|scaled| scaled.unsigned_abs() < 100_000);
     Some(number.to_decimal(2)).filter(|short| !is_exact && short != "0").unwrap_or_else(|| number.to_decimal(4))
 }
 

@@ -269,3 +269,10 @@ fn a_pool_is_explained_by_one_fall_of_its_dice() {
     let hits = reasons_of_x("skill = 2\ntarget = 5\nx = successes((skill)d6, target..)");
     assert!(hits[0].contains("how many of") && hits[0].contains("show Target 5 or more"), "{hits:?}");
 }
+
+#[test]
+fn a_chance_that_is_certain_on_some_rolls_says_yes_and_no() {
+    let game = "extra: Dice = 7\nhits = chance(face >= 19 or (face > 1 and face + extra >= 15) for face in d20)";
+    let told = Project::new().file("game.rules", game).run(&["explain", "game.rules", "hits", "--all"]).fine();
+    assert!(told.contains("no, on 1 to 7") && told.contains("yes, on 8 to 20") && !told.contains("below 19"), "{told}");
+}

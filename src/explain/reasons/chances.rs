@@ -37,7 +37,13 @@ impl Reasoner<'_, '_> {
         let (dice, roll) = (roll.outcome.as_ref().ok()?.dice()?, self.value_in_words(roll.outcome.as_ref().ok()?));
         let words = if matches!(trace.outcome, Ok(Datum::Dice(_))) { "the result" } else { "the odds" };
         let whole = self.by_what_it_reads(&format!("{words} of a roll of {roll}"), trace, scope);
-        let runs = turns.chunk_by(|one, other| one.outcome == other.outcome).collect_vec();
+        let result_of = |turn: &Trace| match turn.outcome {
+            Ok(Datum::Int(chance @ (0 | 1))) if !matches!(trace.outcome, Ok(Datum::Dice(_))) => {
+                Ok(Datum::Bool(chance == 1))
+            }
+            _ => turn.outcome.clone(),
+        };
+        let runs = turns.chunk_by(|one, other| result_of(one) == result_of(other)).collect_vec();
         let has_no_gaps = i128::from(dice.max()) - i128::from(dice.min()) + 1 == turns.len() as i128;
         let (Form::Described(words, reads), true) = (&whole.form, generators.len() == 1 && has_no_gaps) else {
             return Some(whole);
@@ -55,7 +61,7 @@ impl Reasoner<'_, '_> {
             let last = first + run.len() as i128 - 1;
             let words = if first == last { format!("on {first}") } else { format!("on {first} to {last}") };
             first = last + 1;
-            made(Form::Described(words, Vec::new()), &run[0], scope)
+            Derivation::new(result_of(&run[0]), Form::Described(words, Vec::new()), run[0].span, scope.house_rule)
         });
         Some(made(
             Form::Described(words.clone(), example.into_iter().chain(results).chain(reads.iter().cloned()).collect()),

@@ -112,6 +112,9 @@ pub(super) fn junction(operator: Infix, mut conditions: Vec<Shared>, trace: &Tra
         && trace.outcome == settling
     {
         conditions = vec![conditions.swap_remove(position)];
+    } else if matches!(trace.outcome, Ok(Datum::Int(_) | Datum::Number(_))) {
+        // Beside a chance, what is certain and settles nothing plays no part.
+        conditions.retain(|condition| condition.value != Ok(Datum::Bool(operator == Infix::And)));
     }
     Form::Junction(operator, conditions)
 }
