@@ -384,3 +384,20 @@ fn a_line_by_hand_keeps_its_way_to_write_an_owner() {
     let more = [(NOW, take("item::Sack(\"old\").contents", "Rope"))];
     assert_eq!(edit(&mut hero_with(OWNERS, body), &more), body.replace("[Rope]", "[Rope * 2]"));
 }
+
+#[test]
+fn what_later_levels_have_spent_is_not_offered_again() {
+    let (_, mut hero) = hero("might = 13; age = 9\nlevel 1..2 { class = Fighter }\nlevel 2 { feats = [Cleave] }\n");
+    let list = hero.candidates("feats", 1).unwrap();
+    let budget = list.choice.budget.as_ref().unwrap();
+    assert_eq!([&budget.spent, &budget.spent_later, &budget.left].map(ToString::to_string), ["0", "1", "0"]);
+    let dodge = list.rows.iter().find(|row| row.label == "Dodge").unwrap();
+    assert!(!dodge.can_take && dodge.standing == Standing::TooDear);
+}
+
+#[test]
+fn a_budget_is_led_to_while_a_later_level_has_no_class() {
+    let more = "amend kind class { knack: Int = 2 }\nchoice ranks: [feat] { budget = sum(per_level(class.knack)) }\n";
+    let (_, mut hero) = hero_with(more, "age = 9\nlevel 1 { class = Fighter }\nlevel 2 {}\n");
+    assert!(to_do(&mut hero).contains(&"1 ranks Ranks: 2 left".to_owned()), "{:?}", to_do(&mut hero));
+}

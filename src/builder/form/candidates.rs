@@ -182,17 +182,21 @@ impl CharacterAtStep<'_> {
             false => self.step != NOW,
         };
         let giver = (uses_something_up && held.is_none()).then(|| self.giver_of(pick)).flatten();
-        let is_available = candidate.available && giver.is_none();
+        let is_spent_later = is_list
+            && control.budget.as_ref().zip(costs.first()).is_some_and(|(budget, cost)| {
+                budget.spent_later > Number::from(0) && *cost > budget.left && candidate.available
+            });
+        let is_available = candidate.available && giver.is_none() && !is_spent_later;
         costs.retain(|cost| is_list || *cost != Number::from(1));
         let least_copies =
             least_copies(&candidate).filter(|_| may_need_several && self.requires_copies(choice.definition, entry));
         let price =
             least_copies.zip(costs.first()).and_then(|(copies, cost)| cost.multiply(&i64::from(copies).into()).ok());
-        let is_too_dear = price.zip(self.budget(choice, self.step)).is_some_and(|(price, budget)| price > budget.left);
+        let is_too_dear = price.zip(control.budget.as_ref()).is_some_and(|(price, budget)| price > budget.left);
         let standing = match () {
             () if is_too_dear => Standing::TooDear,
             () if is_available || is_own || is_current || least_copies.is_some() => Standing::Legal,
-            () if candidate.only_costs_too_much() => Standing::TooDear,
+            () if is_spent_later || candidate.only_costs_too_much() => Standing::TooDear,
             () if reasons.iter().any(|reason| reason.code == Code::NotAllowed) => Standing::NotOffered,
             () => Standing::Barred,
         };
@@ -212,6 +216,8 @@ impl CharacterAtStep<'_> {
             can_take: (is_available && !is_current) || (least_copies.is_some() && !is_too_dear),
             reasons: (giver.map(|giver| format!("{giver} gives this already")).into_iter())
                 .chain(reasons.into_iter().filter(|_| least_copies.is_none()).map(in_one_line))
+                .chain((is_spent_later && !is_own).then(|| "Later levels have spent what this would cost".into()))
+                .unique()
                 .collect(),
             is_at_most: candidate.reasons.iter().any(|reason| reason.code == Code::TooManyCopies),
             may_need_several: may_need_several && !has_options && candidate.copies == 0,

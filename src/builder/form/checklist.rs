@@ -7,6 +7,7 @@ use crate::{
     builder::{
         Builder,
         keys::{InputOrChoice, group_label, with_labels},
+        options::names::open_choices,
         order,
     },
     diagnostic::Diagnostic,
@@ -127,6 +128,7 @@ impl CharacterAtStep<'_> {
         let name = is_unnamed.then(|| Task::new(TaskKind::Unused, name.into(), [ControlPlace::of_the_name()]));
         let mut tasks = of_books.chain(name).collect_vec();
         tasks.extend(findings.iter().flat_map(|finding| self.tasks_of(finding)));
+        tasks.extend(self.unspent_before_a_gap());
         tasks.extend(self.unset_scores(&tasks));
         tasks.extend(self.first_pick());
         let rank = |task: &Task| {
@@ -188,6 +190,15 @@ impl CharacterAtStep<'_> {
             Task::new(TaskKind::Unused, words, [place])
         };
         parts.into_iter().filter(|(_, left)| *left > zero).map(task).collect()
+    }
+
+    /// What is left of the budgets that are known only up to some level, as when a later one has no class yet.
+    fn unspent_before_a_gap(&mut self) -> Vec<Task> {
+        let (program, last) = (self.evaluator.program, self.evaluator.history.level);
+        let mut slots = open_choices(&mut self.evaluator);
+        slots.retain(|slot| !program[slot.choice].in_play && self.evaluator.has_budget(*slot));
+        let choices = slots.into_iter().map(InputOrChoice::from).filter(|choice| self.budget(*choice, last).is_none());
+        choices.collect_vec().into_iter().flat_map(|choice| self.unspent(choice)).collect()
     }
 
     /// In a book without a budget to lead a player, a task to start its first list, while nothing is chosen at all.

@@ -39,6 +39,8 @@ pub(crate) struct Budget {
     /// What may still be spent; negative if too much is.
     pub left: Number,
     pub total: Number,
+    /// What this step leaves and a later one spends, so that it is not left.
+    pub spent_later: Number,
 }
 
 /// The copies of one pick that a choice has at a step.
@@ -68,7 +70,7 @@ impl CharacterAtStep<'_> {
             owners: Vec::new(),
             description: description(&definition.about),
             shape: ChoiceShape::of(definition.ty()),
-            budget: self.budget(id, self.step),
+            budget: self.budget_for_good(id),
             spent: self.spent(id),
             later_levels: self.later_levels(id),
             held: self.held_picks(id),
@@ -78,7 +80,21 @@ impl CharacterAtStep<'_> {
     /// How a choice's budget stands at a step, if it has one that is known.
     pub(super) fn budget(&mut self, choice: InputOrChoice, step: Step) -> Option<Budget> {
         let balance = legality::balance(&mut self.evaluator, step, choice.slot())?;
-        Some(Budget { left: balance.left()?, total: balance.budget, spent: balance.spent })
+        Some(Budget { left: balance.left()?, total: balance.budget, spent: balance.spent, spent_later: 0.into() })
+    }
+
+    /// The same at this step, without what later steps have spent of it.
+    pub(super) fn budget_for_good(&mut self, choice: InputOrChoice) -> Option<Budget> {
+        let (budget, step, zero) = (self.budget(choice, self.step)?, self.step, Number::from(0));
+        if self.evaluator.program[choice.definition].each_level || budget.left <= zero {
+            return Some(budget);
+        }
+        let later = self.evaluator.history.steps().filter(|later| *later > step);
+        let left = later
+            .filter_map(|later| self.budget(choice, later))
+            .fold(budget.left.clone(), |left, later| left.min(later.left));
+        let left = left.max(zero);
+        Some(Budget { spent_later: budget.left.subtract(&left).ok()?, left, ..budget })
     }
 
     /// What a choice has spent at this step, if it has a budget or says what its picks cost.

@@ -19,10 +19,17 @@ export function narrowList() {
     const text = row.querySelector(part)?.textContent?.toLowerCase() ?? "";
     return words.every((word) => text.includes(word));
   };
+  const isInGroup = (/** @type {HTMLElement} */ row) =>
+    row.dataset.filtered?.split(" ").some((own, turn) =>
+      own.split(",").some((position) => {
+        const group = filters[turn]?.options[Number(position) + 1]?.text.replace(/^.*?: /, "").toLowerCase();
+        return position !== "" && words.every((word) => group?.includes(word));
+      }),
+    );
   const passing = rows().filter(passes);
-  // Words that some names have are looked for in the names alone.
+  // Words that some names have are looked for in the names and the filters' values alone.
   const part = passing.some((row) => has(row, ".name")) ? ".title" : ".about";
-  const matching = new Set(passing.filter((row) => has(row, part)));
+  const matching = new Set(passing.filter((row) => has(row, part) || isInGroup(row)));
   for (const row of rows()) row.hidden = !matching.has(row);
   document.getElementById("no-match")?.toggleAttribute("hidden", matching.size > 0);
 }
@@ -53,7 +60,8 @@ export function moveInList(from, key) {
   const shown = rows().filter((row) => !row.hidden);
   const turn = shown.findIndex((row) => row.contains(from));
   const words = search.value.trim().toLowerCase();
-  const best = shown.find((row) => row.querySelector(".name")?.textContent?.toLowerCase() === words) ?? shown[0];
+  const nameOf = (/** @type {Element} */ row) => row.querySelector(".name")?.textContent?.toLowerCase() ?? "";
+  const best = shown.find((row) => nameOf(row) === words) ?? shown.find((row) => nameOf(row).includes(words)) ?? shown[0];
   const takeOf = (/** @type {Element | undefined} */ row) => row?.querySelector("button.take");
   const next = { ArrowDown: takeOf(shown[turn + 1]), ArrowUp: takeOf(shown[turn - 1]) ?? search }[key];
   const taken = key === "Enter" && from === search && words ? takeOf(best) : undefined;

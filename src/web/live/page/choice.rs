@@ -19,6 +19,7 @@ impl maud::Render for Budget {
         html! {
             span.budget.over[self.left.is_negative()].spare[self.left > Number::from(0)] {
                 (amount(&self.spent)) " of " (amount(&self.total)) " spent, "
+                @if self.spent_later > Number::from(0) { (amount(&self.spent_later)) " more at later levels, " }
                 b { @if self.left.is_negative() { (amount(&over)) " too many" } @else { (amount(&self.left)) " left" } }
             }
         }

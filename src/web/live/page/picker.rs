@@ -150,7 +150,7 @@ fn row(choice: &ChoiceControl, row: &CandidateRow, filtered: String) -> Markup {
                 }
             }
             div.reasons id=(reasons_id) {
-                @for reason in reasons.iter().take(3) { p.bad[row.standing != Standing::TooDear] { (reason) } }
+                @for reason in reasons.iter().take(3) { p.bad[row.standing > Standing::TooDear] { @if own > 0 && is_list { "For one more: " } (reason) } }
                 @if row.has_options && !asks_for_options {
                     button.link id={ "options-" (key) } data-view=(to_draft)
                         aria-label={ "Take " (label) " with options" } { "With options…" }
