@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use crate::{
     Code, Loader, MemoryFiles, bundled_books,
-    program::{About, EntryId, Owner, Program, Role},
+    program::{About, EntryId, Owner, Program, Role, Type},
 };
 
 #[test]
@@ -55,24 +55,23 @@ fn names_of_bundled_books() {
 /// Each public declaration, with its type where it has one.
 fn declarations(program: &Program) -> Vec<(String, &About)> {
     let entry = |id: EntryId| format!("{}::{}", program[program[id].kind].about.name, program[id].about.name);
+    let holder = |owner| match owner {
+        Owner::Kind(kind) => Some(format!("{}.", program[kind].about.name)),
+        Owner::Entry(id) => Some(format!("{}.", entry(id))),
+        _ => None,
+    };
+    let typed = |all: &[(About, Type)]| {
+        format!("({})", all.iter().map(|(about, ty)| format!("{}: {}", about.name, program.type_name(ty))).join(", "))
+    };
     let definitions = program.definitions.iter().filter(|definition| !definition.private).filter_map(|definition| {
-        let owner = match (definition.owner, definition.table()) {
-            (Owner::Kind(kind), _) => format!("{}.", program[kind].about.name),
-            (Owner::Entry(id), _) => format!("{}.", entry(id)),
-            (_, table) => table.map(|table| format!("{}[].", program[table].about.name)).unwrap_or_default(),
-        };
+        let of_table = || definition.table().map(|table| format!("{}[].", program[table].about.name));
+        let owner = holder(definition.owner).or_else(of_table).unwrap_or_default();
         let (role, parameters) = match &definition.role {
             Role::Budget | Role::Spent(_) | Role::Cost(_) => return None,
             Role::Input => ("input", String::new()),
             Role::Option => ("option", String::new()),
             Role::Choice(_) => ("choice", String::new()),
-            Role::Function(all) => (
-                "fn",
-                format!(
-                    "({})",
-                    all.iter().map(|(about, ty)| format!("{}: {}", about.name, program.type_name(ty))).join(", ")
-                ),
-            ),
+            Role::Function(all) => ("fn", typed(all)),
             _ => ("value", String::new()),
         };
         Some((
@@ -82,7 +81,16 @@ fn declarations(program: &Program) -> Vec<(String, &About)> {
     });
     let kinds = program.kinds.iter().map(|kind| (format!("kind {}", kind.about.name), &kind.about));
     let sections = program.sections.iter().map(|section| (format!("section {}", section.about.name), &section.about));
-    definitions.chain(kinds).chain(sections).chain(program.ids().map(|id| (entry(id), &program[id].about))).collect()
+    let actions = program.actions.iter().map(|action| {
+        let owner = holder(action.owner).unwrap_or_default();
+        (format!("action {owner}{}{}", action.about.name, typed(&action.parameters)), &action.about)
+    });
+    definitions
+        .chain(actions)
+        .chain(kinds)
+        .chain(sections)
+        .chain(program.ids().map(|id| (entry(id), &program[id].about)))
+        .collect()
 }
 
 #[test]
