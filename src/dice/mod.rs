@@ -6,6 +6,7 @@
 
 mod arithmetic;
 mod branches;
+mod by_hand;
 mod chain;
 mod chance;
 mod changes;

@@ -122,6 +122,15 @@ impl Sheet {
         self.sections.iter().filter(|section| section.printed_parts().next().is_some())
     }
 
+    /// The actions that its sections and their rows have buttons for.
+    pub(crate) fn buttons(&self) -> impl Iterator<Item = &Action> {
+        self.sections.iter().flat_map(|section| {
+            let rows =
+                section.parts.iter().flat_map(|part| if let Part::Table { rows, .. } = part { &rows[..] } else { &[] });
+            section.actions.iter().chain(rows.flat_map(|row| &row.actions))
+        })
+    }
+
     /// Whether neither the books nor the character have an error.
     pub fn is_legal(&self) -> bool {
         !self.diagnostics.iter().any(Diagnostic::is_error)

@@ -8,7 +8,7 @@ mod lines;
 #[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) mod wording;
 
-#[cfg(feature = "cli")]
+#[cfg_attr(not(feature = "cli"), allow(unused_imports))]
 pub(crate) use actions::Standing;
 pub use actions::{Action, ActionParameter};
 pub(crate) use actions::{action_of, actions};

@@ -68,9 +68,14 @@ async function atTheTable(test, words = ["ada.rules"], files = {}, options = {})
   const address = await folder.serve(...words);
   const page = await open(test, address, { ...PHONE, ...options });
   const settled = () => page.waitForSelector("body[aria-busy=false]");
+  /** @type {string | RegExp | undefined} */
+  let last;
   const tap = async (/** @type {(string | RegExp)[]} */ ...names) => {
     for (const name of names) {
       const button = page.getByRole("button", { name, exact: true });
+      // Sooner than this, a second tap in one place is half of a double tap.
+      if (name === last && name !== "Undo") await page.waitForTimeout(600);
+      last = name;
       await touch(button.or(page.getByRole("switch", { name })).first()).then(settled);
     }
   };

@@ -144,3 +144,13 @@ fn a_helper_s_roll_is_shown_as_it_was_typed() {
         assert!(project().run(&["odds", "std.dice", call]).fine().starts_with(&format!("{call}\n")), "{call}");
     }
 }
+
+#[test]
+fn a_pick_that_the_sheet_has_a_button_for_is_no_slip() {
+    let project = project().file("gift.rules", "use \"game.rules\"\nsection Gifts { show [Frost]: do cast }");
+    let warnings = |more: &[&str]| {
+        let arguments = [&["do", "ada.rules", "Frost.cast()", "--dry-run", "--format", "json"], more].concat();
+        project.run(&arguments).json().to_string().matches("not-taken").count()
+    };
+    assert!(warnings(&[]) > 0 && warnings(&["--with", "gift.rules"]) == 0);
+}

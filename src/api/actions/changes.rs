@@ -31,6 +31,10 @@ pub struct ActionChange {
     pub old_text: String,
     /// Its value after in words.
     pub new_text: String,
+    /// Whether a cell of the sheet shows it.
+    #[serde(skip)]
+    #[cfg_attr(not(feature = "web"), allow(dead_code))]
+    pub(crate) is_on_the_sheet: bool,
 }
 
 impl ActionChange {
@@ -71,7 +75,16 @@ pub(super) fn of(evaluator: &mut Evaluator, set: &Touched, sheets: [&Contents; 2
         let label =
             whose.map_or_else(|| definition.about.label(), |whose| label_with_owner(&whose, &definition.about.label()));
         let formula = evaluator.written_path(target.pick, &definition.about.name);
-        changes.push(ActionChange { label, formula, is_set: true, old, new, old_text, new_text });
+        changes.push(ActionChange {
+            label,
+            formula,
+            is_set: true,
+            old,
+            new,
+            old_text,
+            new_text,
+            is_on_the_sheet: false,
+        });
     }
     let (set_count, [before, after]) = (changes.len(), sheets.map(cells_by_label));
     for (key, new) in after {
@@ -82,7 +95,7 @@ pub(super) fn of(evaluator: &mut Evaluator, set: &Touched, sheets: [&Contents; 2
                     && (set.formula == new.formula || set.label.to_lowercase() == key.0.to_lowercase())
             };
             if let Some(set) = changes[..set_count].iter_mut().find(is_shown) {
-                (set.old_text, set.new_text) = (old.text.clone(), new.text.clone());
+                (set.old_text, set.new_text, set.is_on_the_sheet) = (old.text.clone(), new.text.clone(), true);
                 continue;
             }
             changes.push(ActionChange {
@@ -93,6 +106,7 @@ pub(super) fn of(evaluator: &mut Evaluator, set: &Touched, sheets: [&Contents; 2
                 new: new.value.clone(),
                 old_text: old.text.clone(),
                 new_text: new.text.clone(),
+                is_on_the_sheet: true,
             });
         }
     }

@@ -47,11 +47,11 @@ impl Character {
         Some((pick, owner.span))
     }
 
-    /// What is said of a pick that is not taken, unless nothing could take it.
+    /// What is said of a pick that is not taken, unless nothing could take it or the sheet has a button for it.
     fn not_taken(&mut self, pick: PickId, span: Span) -> Option<Problem> {
         let who = self.subject.name.clone();
         let mut evaluator = self.evaluator();
-        let (program, world, entry) = (evaluator.program, evaluator.now(), evaluator.entry_of(pick));
+        let (world, entry) = (evaluator.now(), evaluator.entry_of(pick));
         let found = evaluator
             .ask(world, span, |this| Ok((this.canonical(pick)?, this.held(world, Owner::Entry(entry), span)?)));
         let (canonical, held) = found.0.ok()?;
@@ -60,6 +60,11 @@ impl Character {
         }
         let mut code = |pick: PickId| evaluator.brief(&Datum::Pick(pick), Style::Code);
         let (written, others) = (code(pick), held.iter().take(100).map(|holding| code(holding.pick)).collect_vec());
+        let rulebook = self.rulebook().clone();
+        let program = rulebook.program();
+        if self.sheet().buttons().any(|action| action.pick.as_ref().is_some_and(|it| it.name == written)) {
+            return None;
+        }
         if let Some(first) = others.first() {
             let message = format!("{who} does not have `{written}`, but has {}", listing(&others, "and"));
             let problem = Problem::error(Code::NotTaken, span, message);

@@ -8,7 +8,7 @@ use crate::{
     builder::{Builder, Deed, EditError, Version, keys::with_labels},
     eval::Throws,
     load::Files,
-    sheet::{Action, Part},
+    sheet::Action,
     text::shorten,
     value::Value,
 };
@@ -20,7 +20,7 @@ const MOST_OWN_THROWS: usize = 40;
 #[derive(Clone, Copy)]
 pub(crate) enum DiceSource<'a> {
     Seed(u64),
-    /// What the player's own dice have come to so far, each time without the number that is added.
+    /// What the player's own dice have come to so far, each time without the arithmetic around them.
     Own(&'a [i64]),
 }
 
@@ -40,12 +40,7 @@ impl Builder {
 
     /// The action that is written like this before its parentheses.
     pub fn action(&mut self, name: &str) -> Result<Action, EditError> {
-        let of_sections = self.sheet().sections.iter().flat_map(|section| {
-            let rows =
-                section.parts.iter().flat_map(|part| if let Part::Table { rows, .. } = part { &rows[..] } else { &[] });
-            section.actions.iter().chain(rows.flat_map(|row| &row.actions))
-        });
-        let found = { of_sections }.find(|action| action.name == name).cloned();
+        let found = self.sheet().buttons().find(|action| action.name == name).cloned();
         let found = found.or_else(|| self.actions().into_iter().find(|action| action.name == name));
         found.ok_or_else(|| EditError::invalid("That can no longer be done."))
     }

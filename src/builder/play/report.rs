@@ -78,10 +78,10 @@ impl Report {
 
     /// The report of an action.
     pub(super) fn of_action(title: String, outcome: &ActionOutcome) -> Self {
-        let changes = outcome.changes.iter().sorted_by_key(|change| change.is_set);
-        let has_effects = outcome.changes.iter().any(|change| !change.is_set);
+        let changes = outcome.changes.iter().sorted_by_key(|change| (!change.is_on_the_sheet, change.is_set));
+        let has_effects = outcome.changes.iter().any(|change| change.is_on_the_sheet);
         let changes = changes.map(|it| ReportedChange {
-            is_detail: it.is_set && has_effects,
+            is_detail: !it.is_on_the_sheet && has_effects,
             ..ReportedChange::new(&it.label, &it.old_text, &it.new_text)
         });
         let problems = outcome.diagnostics.iter().filter(|_| outcome.refusal.is_none());
@@ -108,6 +108,7 @@ impl ReportedThrow {
         };
         let (flat, is_own) = (rolled.roll.flat(), rolled.dice.is_empty() && rolled.roll.as_constant().is_none());
         let own = || match (rolled.total.saturating_sub(flat), flat) {
+            _ if !rolled.roll.is_plain_sum() => "with your own dice".into(),
             (shown, 0) => format!("your {shown}"),
             (shown, ..0) => format!("your {shown} - {}", flat.unsigned_abs()),
             (shown, _) => format!("your {shown} + {flat}"),

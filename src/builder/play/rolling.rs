@@ -18,33 +18,34 @@ pub(crate) fn dice_of(cell: &Cell) -> Option<&Dice> {
     cell.rolls.as_ref().or(own).filter(|dice| dice.as_constant().is_none())
 }
 
-/// What a player is asked to throw herself. She tells what the dice come to, and the number is added for her.
+/// What a player is asked to throw herself. She tells what the dice come to, and the arithmetic is done for her.
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
 pub(crate) struct OwnThrow {
-    /// The dice without the number that is added.
+    /// The dice without the arithmetic around them.
     pub dice: String,
     pub low: i64,
     pub high: i64,
+    /// The number that is added, if that is all the arithmetic.
     pub added: i64,
 }
 
 impl OwnThrow {
     /// What is asked for a roll.
     pub fn of(roll: &Dice) -> Self {
-        let (dice, added) = roll.without_flat().map_or_else(|_| (roll.clone(), 0), |dice| (dice, roll.flat()));
+        let (dice, added) = (roll.bare(), if roll.is_plain_sum() { roll.flat() } else { 0 });
         Self { dice: dice.in_brief(false), low: dice.min(), high: dice.max(), added }
     }
 
     /// The result of a roll whose dice have come to this.
     pub(super) fn total(roll: &Dice, shown: i64) -> Result<i64, EditError> {
-        let Self { dice, low, high, added } = Self::of(roll);
+        let Self { dice, low, high, .. } = Self::of(roll);
         if !(low..=high).contains(&shown) {
             return Err(EditError::invalid(format!("{dice} comes to {low} at least, and {high} at most.")));
         }
         // The player is believed about a roll whose outcomes are too many to count.
-        let all = roll.distribution(&mut Work::new());
-        match all.map_or(true, |all| all.outcomes().any(|outcome| outcome == shown + added)) {
-            true => Ok(shown + added),
+        let all = roll.bare().distribution(&mut Work::new());
+        match all.map_or(true, |all| all.outcomes().any(|outcome| outcome == shown)) {
+            true => Ok(roll.result_with(shown)),
             false => Err(EditError::invalid(format!("{dice} cannot come to {shown}."))),
         }
     }

@@ -93,8 +93,8 @@ fn own_dice_are_asked_for_throw_by_throw() {
     assert_eq!(strike(&[]).unwrap_err(), "1d20 and 3");
     assert_eq!(strike(&[21]).unwrap_err(), "1d20 comes to 1 at least, and 20 at most.");
     assert!(strike(&[11]).unwrap_err().contains("2d6"));
-    assert!(strike(&[11, 5]).unwrap_err().ends_with("cannot come to 5."));
-    assert_eq!(strike(&[11, 6]).unwrap(), "14 to hit, 2 and 6");
+    assert!(strike(&[11, 13]).unwrap_err().ends_with("and 12 at most."));
+    assert_eq!(strike(&[11, 6]).unwrap(), "14 to hit, 2 and 12");
     assert!(hero.1.text().contains("spent = 1"));
 }
 
@@ -133,4 +133,23 @@ fn a_choice_that_is_listed_long_after_the_first_states_holds_none() {
     let more = "kind mount = Pony\nchoice mounts: [mount] now\nsection Stable { show mounts: copies }\n";
     let game = GAME.replace("section Guard", "section Status { show taken(state): copies }\nsection Guard");
     assert_eq!(hero_of(&format!("{game}{more}")).1.glance().state_choices, [("states".into(), "States".into())]);
+}
+
+#[test]
+fn a_players_own_dice_go_through_the_arithmetic_of_their_roll() {
+    let mut character = Loader::new(&MemoryFiles::new()).load("std.dice").unwrap().blank_character();
+    for (roll, asked, shown, total) in [
+        ("(d8 + 10) * 2", "1d8", 5, 30),
+        ("max((2d6 - 3) // 2 + 1, 2)", "2d6", 3, 2),
+        ("max((2d6 - 3) // 2 + 1, 2)", "2d6", 10, 4),
+        ("20 - 3 * d4", "1d4", 2, 14),
+        ("2d6 + d4 + 3", "2d6 + 1d4", 9, 12),
+    ] {
+        let Ok(Value::Dice(dice)) = character.get(roll) else { panic!("{roll}") };
+        assert_eq!((OwnThrow::of(&dice).dice.as_str(), OwnThrow::total(&dice, shown).ok()), (asked, Some(total)));
+    }
+    let Ok(Value::Dice(gapped)) = character.get("dice(1, [1, 3])") else { panic!() };
+    assert!(
+        matches!(OwnThrow::total(&gapped, 2), Err(EditError::Invalid(words)) if words.ends_with("cannot come to 2."))
+    );
 }

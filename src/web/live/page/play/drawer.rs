@@ -8,6 +8,7 @@ use super::{controls::button, report::report};
 use crate::{
     Action,
     builder::play::LogEntry,
+    sheet::Standing,
     web::live::{
         Refused,
         page::{View, controls, overlay, view::Drawer},
@@ -59,17 +60,26 @@ fn heading(title: &str, opener: &str) -> Markup {
     }
 }
 
-/// Every action, also those for which no section has a button.
+/// Every action, also those for which no section has a button. Those that are of no use at present are folded away.
 fn actions(all: &[Action]) -> Markup {
+    let (offered, others): (Vec<_>, Vec<_>) = all.iter().partition(|action| action.standing == Standing::Offered);
+    let buttons = |actions: &[&Action]| {
+        html! {
+            @for (pick, own) in &actions.iter().chunk_by(|action| action.pick.as_ref()) {
+                p.buttons {
+                    @if let Some(pick) = pick { span { (pick.label) } }
+                    @for action in own { (button("all", action, &action.label)) }
+                }
+            }
+        }
+    };
     html! {
         @if !all.is_empty() {
             section #all-actions {
-                h3 { "Every action" }
-                @for (pick, own) in &all.iter().chunk_by(|action| action.pick.as_ref()) {
-                    p.buttons {
-                        @if let Some(pick) = pick { span { (pick.label) } }
-                        @for action in own { (button("all", action, &action.label)) }
-                    }
+                h3 { "Actions" }
+                (buttons(&offered))
+                @if !others.is_empty() {
+                    details #other-actions { summary { "Not possible now, or only a step of another" } (buttons(&others)) }
                 }
             }
         }

@@ -98,8 +98,9 @@ fn bar(session: &Session, view: &View, glance: &Glance) -> Markup {
                 data-view=(json!({ "own_dice": !view.own_dice, "tray": tray })) { "My dice" }
             button #open-log aria-expanded=(is_log)
                 data-view=(json!({ "drawer": (!is_log).then_some(Drawer::Log), "choice": null, "tray": null })) { "Log" }
-            button #undo data-change=(json!({ "do": "undo" })) aria-disabled=(!builder.can_undo()) { "Undo" }
+            // Undo stays where it is when Redo appears, so that it can be tapped again.
             button #redo data-change=(json!({ "do": "redo" })) hidden[!builder.can_redo()] { "Redo" }
+            button #undo data-change=(json!({ "do": "undo" })) aria-disabled=(!builder.can_undo()) { "Undo" }
         }
     }
 }
