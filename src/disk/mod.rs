@@ -58,6 +58,15 @@ impl Files for DiskFiles {
 
     fn name(&self, path: &Path) -> String {
         let relative = self.working_folder.as_ref().and_then(|folder| path.strip_prefix(folder).ok());
-        relative.filter(|path| !path.as_os_str().is_empty()).unwrap_or(path).display().to_string()
+        let shown = relative.filter(|path| !path.as_os_str().is_empty()).unwrap_or(path);
+        without_verbatim_prefix(&shown.to_string_lossy())
+    }
+}
+
+/// A canonical path of Windows as people and editors write it: `C:\a` for `\\?\C:\a`.
+pub(crate) fn without_verbatim_prefix(path: &str) -> String {
+    match path.strip_prefix(r"\\?\") {
+        Some(rest) => rest.strip_prefix("UNC\\").map_or_else(|| rest.into(), |shared| format!(r"\\{shared}")),
+        None => path.into(),
     }
 }

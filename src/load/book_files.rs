@@ -126,7 +126,10 @@ impl BookFiles<'_> {
 
     /// The other files of the unit that starts with this file.
     pub fn members(&self, first: &Origin) -> Vec<Origin> {
-        let Some(folder) = book_folder(first) else { return Vec::new() };
+        let starts_it = |folder: &Origin| {
+            first.path().ends_with(BOOK_FILE) || self.inside(folder, BOOK_FILE).is_ok_and(|found| found == *first)
+        };
+        let Some(folder) = book_folder(first).filter(starts_it) else { return Vec::new() };
         let mut files = self.rule_files(&folder, true);
         files.retain(|file| file != first && matches!(self.header(file), UnitHeader::None));
         files
@@ -141,7 +144,7 @@ impl BookFiles<'_> {
     }
 }
 
-/// The folder of a unit that starts with a `book.rules`.
+/// The folder of a unit that starts with a `book.rules`, which Windows and macOS also find as `Book.Rules`.
 pub(crate) fn book_folder(first: &Origin) -> Option<Origin> {
-    first.path().ends_with(BOOK_FILE).then(|| first.folders_above().next())?
+    first.path().file_name()?.eq_ignore_ascii_case(BOOK_FILE).then(|| first.folders_above().next())?
 }

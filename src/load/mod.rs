@@ -203,7 +203,7 @@ impl LoadedBook {
     }
 }
 
-/// Whether the path ends in `.rules`.
+/// Whether the path ends in `.rules`, in either case.
 pub(crate) fn is_rule_file(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "rules")
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rules"))
 }

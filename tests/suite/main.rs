@@ -32,6 +32,7 @@ mod mistakes;
 mod odds;
 mod options;
 mod other_characters;
+mod other_machines;
 mod out_of_work;
 mod party_folder;
 mod pools;
