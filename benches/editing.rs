@@ -29,7 +29,8 @@ fn main() -> ExitCode {
     let mut command = Command::new(env!("CARGO_BIN_EXE_rules"));
     command.arg("lsp");
     let mut client = Client::start(command);
-    client.request("initialize", json!({ "capabilities": {} }));
+    let capabilities = json!({ "textDocument": { "publishDiagnostics": { "versionSupport": true } } });
+    client.request("initialize", json!({ "capabilities": capabilities }));
     let document = json!({ "uri": uri, "languageId": "rules", "version": 0, "text": "" });
     client.notify("textDocument/didOpen", json!({ "textDocument": document }));
     assert_eq!(client.diagnostics(&uri, 0), json!([]));

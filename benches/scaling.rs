@@ -84,7 +84,8 @@ fn compare(work: &str, [large, small]: [f64; 2]) {
 fn keystroke(file: &Path, typed: &str) -> f64 {
     let (uri, text) = (format!("file://{}", file.display()), fs::read_to_string(file).unwrap());
     let mut client = Client::start(rules(&["lsp"]));
-    client.request("initialize", json!({ "capabilities": {} }));
+    let capabilities = json!({ "textDocument": { "publishDiagnostics": { "versionSupport": true } } });
+    client.request("initialize", json!({ "capabilities": capabilities }));
     let document = json!({ "uri": uri, "languageId": "rules", "version": 0, "text": text });
     client.notify("textDocument/didOpen", json!({ "textDocument": document }));
     let (before, line) = (client.diagnostics(&uri, 0), text.lines().count());

@@ -46,6 +46,18 @@ test("a hover gives a value's type, description and number", () => {
   for (const part of [/\bInt\b/, /How hard one is to hit/, /\b42\b/]) assert.match(hover, part);
 });
 
+test("signature help opens in a line that is half typed", () => {
+  const lines = ["## Twice as much.", "fn double(amount: Int) = 2 * amount", "x = double("];
+  const help = ask("signature", scratchFile("signature.rules", lines), { SERVER: server() });
+  for (const part of [/double\(amount: Int\): Int/, /Twice as much/]) assert.match(help, part);
+});
+
+test("a quick fix fills in an entry's missing fields", () => {
+  const kind = "kind class { hit_die: Dice }";
+  const fixed = ask("fixed", scratchFile("fields.rules", [kind, "class Monk"]), { SERVER: server() });
+  assert.equal(fixed, `${kind}\nclass Monk {\n  hit_die = d6\n}`);
+});
+
 /** The program under test. */
 function server() {
   assert.ok(process.env.RULES, "set RULES to the path of the built `rules` program");

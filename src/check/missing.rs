@@ -60,7 +60,10 @@ pub(super) fn report_missing_fields(program: &Program, pending: &Pending, report
         }
     }
     for ((place, span), (entries, fields)) in lacks {
-        let fields = fields.into_iter().unique().collect();
+        let fields = fields.into_iter().unique().collect_vec();
+        if report.takes_notes && place != LackPlace::NewField {
+            report.editing.missing_fields.push((span, fields.clone()));
+        }
         report.add(DeclarationFinding::MissingFields { place, entries, fields }.at(span));
     }
 }

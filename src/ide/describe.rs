@@ -100,19 +100,3 @@ fn definition_signature(program: &Program, definition: &Definition) -> String {
     let for_whom = if definition.each_pick && definition.choice().is_none() { " each pick" } else { "" };
     format!("{word}{whose}{name}: {ty}{for_whom}{when}")
 }
-
-/// What a built-in function on dice does, which its name and its parameters do not say.
-pub(super) fn dice_function(name: &str) -> Option<&'static str> {
-    Some(match name {
-        "dice" => "So many dice. In place of their sides it takes a list of their faces: `dice(4, [-1, 0, 1])`.",
-        "reroll" => "Each die that shows one of the faces is thrown once more, and that stands: `reroll(2d6, 1..2)`.",
-        "explode" => "Each die that shows one of the faces is thrown again, and that is added: `explode(3d10, 9..)`.",
-        "successes" => {
-            "How many of the dice show one of the faces: `successes(7d10, 8..)`. With `again = [10]`, each 10 adds a die."
-        }
-        "pool" => "Names what each die shows, highest first: `chance(p[2] == 6 for p in pool(4d6))`.",
-        "largest_set" => "How many items are alike at most: 2 for `[3, 5, 3]`.",
-        "longest_run" => "The most whole numbers in a row: 3 for `[4, 2, 3, 6]`.",
-        _ => return None,
-    })
-}

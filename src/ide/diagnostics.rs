@@ -21,3 +21,13 @@ impl Workspace {
         analysis.diagnostics().iter().map(within_reach).collect()
     }
 }
+
+/// The diagnostic at a place that an editor can show. One in a workbook moves to where the workbook is named.
+pub(crate) fn outside_workbooks(mut diagnostic: Diagnostic) -> Option<Diagnostic> {
+    let is_in_workbook = |place: &Place| crate::load::is_workbook(place.file());
+    diagnostic.labels.retain(|label| !is_in_workbook(&label.place));
+    if is_in_workbook(&diagnostic.place) {
+        diagnostic.place = diagnostic.labels.pop()?.place;
+    }
+    Some(diagnostic)
+}

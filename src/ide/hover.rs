@@ -7,13 +7,13 @@ use itertools::Itertools;
 use super::{
     Workspace,
     analysis::Document,
+    built_ins::built_in_functions,
     describe::signature,
     names::Meaning,
     numbers::{Numbers, constant, figure, holder_of, read},
 };
 use crate::{
     Depth, Explanation,
-    check::{BUILT_IN_FUNCTIONS, THROW},
     program::{DefinitionId, EntryId, Owner, PickId, Role, Symbol, Term},
     source::{Origin, Span},
     syntax::{self, Item, TokenKind},
@@ -91,10 +91,9 @@ fn built_in_function(text: &str, offset: usize) -> Option<Hover> {
             && name.kind == TokenKind::Name
             && next.kind == TokenKind::OpenParenthesis
     })?;
-    let (_, usage) = BUILT_IN_FUNCTIONS.into_iter().chain([THROW]).find(|(known, _)| *known == name.text(text))?;
-    let description =
-        Some(super::describe::dice_function(name.text(text)).unwrap_or("A built-in function.").to_owned());
-    Some(Hover { range: name.range(), signature: usage.into(), description, ..Hover::default() })
+    let function = built_in_functions().find(|function| function.name == name.text(text))?;
+    let (signature, description) = (function.usage.into(), Some(function.description.into()));
+    Some(Hover { range: name.range(), signature, description, ..Hover::default() })
 }
 
 /// Computes what the name at `span`, in the statement `item`, comes to.

@@ -1,11 +1,10 @@
-//! The outline of a file, the search for a declaration, and what each name of a file is.
+//! The outline of a file, and what each of its names is.
 
-use std::{ops::Range, sync::Arc};
+use std::ops::Range;
 
 use super::{Category, Workspace, describe::category};
 use crate::{
-    Place,
-    source::{FileId, Origin, SourceFile, Span},
+    source::{FileId, Origin, Span},
     syntax::{Content, Item, ItemKind, Member, MemberKind, Mode, Name, Rows, parse_file},
     words::entry_name,
 };
@@ -21,41 +20,10 @@ pub(crate) struct Heading {
     pub children: Vec<Heading>,
 }
 
-/// How many declarations a search gives.
-const MOST_FOUND: usize = 500;
-
 impl Workspace {
     /// The declarations and amendments of a file.
     pub fn outline(&self, file: &Origin) -> Vec<Heading> {
-        outline(&self.text(file).unwrap_or_default())
-    }
-
-    /// The declarations in the user's files whose names have the letters of `query`, in that order.
-    pub fn search(&self, query: &str) -> Vec<(String, Category, Place)> {
-        let query = query.to_lowercase();
-        let open: Vec<_> = self.files.buffers.keys().cloned().map(Origin::Disk).collect();
-        let in_file = |file: Origin| {
-            let text = self.text(&file).unwrap_or_default();
-            let source = Arc::new(SourceFile::new(self.book_files().name(&file), file, text));
-            let with_children = |mut heading: Heading| {
-                let children = std::mem::take(&mut heading.children);
-                std::iter::once(heading).chain(children)
-            };
-            let headings = outline(&source.text).into_iter().flat_map(with_children);
-            headings.map(move |found| {
-                (found.name, found.category, Place { source: source.clone(), range: found.name_range })
-            })
-        };
-        let fits = |name: &str| {
-            let mut letters = name.chars().flat_map(char::to_lowercase);
-            query.chars().all(|wanted| letters.any(|letter| letter == wanted))
-        };
-        self.files_nearby(&open)
-            .into_iter()
-            .flat_map(in_file)
-            .filter(|(name, ..)| fits(name))
-            .take(MOST_FOUND)
-            .collect()
+        outline(&parse_file(FileId::default(), &self.text(file).unwrap_or_default()).0.items)
     }
 
     /// Each name of a file in order, with what it is and whether it is declared there.
@@ -69,8 +37,7 @@ impl Workspace {
     }
 }
 
-fn outline(text: &str) -> Vec<Heading> {
-    let items = parse_file(FileId::default(), text).0.items;
+pub(super) fn outline(items: &[Item]) -> Vec<Heading> {
     items.iter().filter_map(heading).filter(|heading| !heading.name.trim().is_empty()).collect()
 }
 

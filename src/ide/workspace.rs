@@ -33,6 +33,12 @@ impl Workspace {
         Self { files: Overlay { saved, buffers, roots }, picks, analyses, cache }
     }
 
+    /// Takes the folders that the editor has open now.
+    pub fn set_roots(&mut self, roots: Vec<PathBuf>) {
+        self.files.roots = roots;
+        self.forget();
+    }
+
     /// The one path by which a file is known, saved or not.
     pub fn canonical(&self, path: &Path) -> PathBuf {
         self.files.settle(path)

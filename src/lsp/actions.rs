@@ -2,27 +2,29 @@
 
 use gen_lsp_types::{
     CodeAction, CodeActionKind, CodeActionParams, Command, ExecuteCommandParams, TextDocumentIdentifier, Uri,
+    WorkspaceEdit,
 };
 use lsp_server::ErrorCode;
 use serde_json::{Value, json};
 
 use super::{Answer, Refusal, Server, server::parse};
-use crate::{
-    ide::Edit,
-    source::Origin,
-    text::{printable, shorten},
-};
+use crate::{ide::QuickFix, source::Origin};
 
+/// The command that has the editor make a fix. Its arguments are a title and the edit.
+pub(super) const APPLY_FIX: &str = "rules.applyFix";
 /// The command that picks a character. Its arguments are a file's address, and a name or `null`.
 pub(super) const USE_CHARACTER: &str = "rules.useCharacter";
 
 impl Server {
     pub fn code_actions(&self, params: CodeActionParams) -> Answer {
         let (file, lines) = self.read(&params.text_document.uri)?;
-        let is_wanted = |kind| params.context.only.as_ref().is_none_or(|only| only.contains(kind));
+        // Every kind of action is a part of the empty kind.
+        let only = params.context.only.as_ref().filter(|only| !only.contains(&CodeActionKind::Empty));
+        let is_wanted = |kind| only.is_none_or(|only| only.contains(kind));
         let mut actions = Vec::new();
         if is_wanted(&CodeActionKind::QuickFix) {
-            actions.extend(self.quick_fixes(&file, lines.bytes(params.range)).iter().map(|action| json!(action)));
+            let fixes = self.workspace.quick_fixes(&file, lines.bytes(params.range));
+            actions.extend(fixes.into_iter().filter_map(|fix| self.quick_fix(fix)));
         }
         if is_wanted(&CodeActionKind::Source) {
             actions.extend(self.picks(&file, &params.text_document.uri).map(|command| {
@@ -33,39 +35,21 @@ impl Server {
         Ok(actions.into())
     }
 
-    fn quick_fixes(&self, file: &Origin, bytes: std::ops::Range<usize>) -> Vec<CodeAction> {
-        let mut locator = self.locator();
-        let diagnostics = self.workspace.diagnostics(&self.workspace.unit_of(file));
-        let mut diagnostics: Vec<_> =
-            diagnostics.into_iter().filter_map(super::diagnostics::outside_workbooks).collect();
-        let is_here = |place: &crate::Place| {
-            place.source.origin == *file && place.range.start <= bytes.end && bytes.start <= place.range.end
-        };
-        // The fix for a spreadsheet's cell is an edit of the rule file, and is offered there too.
-        diagnostics.retain(|found| is_here(&found.place) || found.fix.as_ref().is_some_and(|fix| is_here(&fix.place)));
-        let action = |(diagnostic, fix): (&crate::Diagnostic, &crate::Fix)| {
-            let [old, new] = [fix.place.text(), &fix.replacement]
-                .map(|text| printable(&shorten(&crate::words::one_line(text), 40)).into_owned());
-            let title = match (old.is_empty(), new.is_empty()) {
-                (true, true) => "Mend the spacing".to_owned(),
-                (true, false) => format!("Add `{new}`"),
-                (false, true) => format!("Remove `{old}`"),
-                _ if old == new => format!("Move `{new}` to the line before"),
-                (false, false) => format!("Change to `{new}`"),
-            };
-            Some(CodeAction {
-                title,
-                kind: Some(CodeActionKind::QuickFix),
-                diagnostics: Some(vec![self.convert(diagnostic, &mut locator)?]),
-                is_preferred: Some(fix.certain),
-                edit: Some(
-                    self.workspace_edit(vec![Edit { place: fix.place.clone(), text: fix.replacement.clone() }])?,
-                ),
-                ..CodeAction::default()
-            })
-        };
-        let fixes = diagnostics.iter().flat_map(|it| it.fix.iter().chain(&it.other_fixes).map(move |fix| (it, fix)));
-        fixes.filter_map(action).collect()
+    /// A fix as an action with its edit, or else as a command that sends the edit back, if the editor takes either.
+    fn quick_fix(&self, fix: QuickFix) -> Option<Value> {
+        let edit = self.workspace_edit(fix.edits)?;
+        if !self.editor.takes_action_literals {
+            let command = json!({ "title": fix.title, "command": APPLY_FIX, "arguments": [fix.title, edit] });
+            return self.editor.applies_edits.then_some(command);
+        }
+        Some(json!(CodeAction {
+            title: fix.title,
+            kind: Some(CodeActionKind::QuickFix),
+            diagnostics: Some(vec![self.convert(&fix.diagnostic, &mut self.locator())?]),
+            is_preferred: self.editor.knows_preferred_actions.then_some(fix.is_certain),
+            edit: Some(edit),
+            ..CodeAction::default()
+        }))
     }
 
     /// A command for each other character, and one that drops the pick.
@@ -83,6 +67,11 @@ impl Server {
     }
 
     pub fn execute(&mut self, params: ExecuteCommandParams) -> Answer {
+        if params.command == APPLY_FIX && self.editor.applies_edits {
+            let (label, edit): (String, WorkspaceEdit) = parse(json!(params.arguments))?;
+            self.ask("workspace/applyEdit", json!({ "label": label, "edit": edit }));
+            return Ok(Value::Null);
+        }
         if params.command != USE_CHARACTER {
             return Err(Refusal(ErrorCode::InvalidParams, format!("There is no command `{}`.", params.command)));
         }

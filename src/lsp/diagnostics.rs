@@ -10,7 +10,7 @@ use lsp_server::Notification;
 use serde_json::Value;
 
 use super::{Server, documents::Locator, server::Change, transport};
-use crate::source::Origin;
+use crate::{ide::outside_workbooks, source::Origin};
 
 impl Server {
     /// Checks the unit of each open file, if anything has changed, and sends what is different.
@@ -64,7 +64,7 @@ impl Server {
     fn show(&mut self, file: &Origin, diagnostics: Vec<Diagnostic>) {
         let Some(uri) = self.uri(file) else { return };
         let open = self.open.get_mut(file);
-        let version = open.as_ref().map(|open| open.version);
+        let version = open.as_ref().map(|open| open.version).filter(|_| self.editor.knows_versions);
         let is_new_version = open.is_some_and(|open| !std::mem::replace(&mut open.is_published, true));
         let send = |uri: &Uri, version, diagnostics: &[Diagnostic]| {
             let params = PublishDiagnosticsParams { uri: uri.clone(), version, diagnostics: diagnostics.to_vec() };
@@ -107,14 +107,4 @@ impl Server {
             ..Diagnostic::default()
         })
     }
-}
-
-/// The diagnostic at a place that an editor can show. One in a workbook moves to where the workbook is named.
-pub(super) fn outside_workbooks(mut diagnostic: crate::Diagnostic) -> Option<crate::Diagnostic> {
-    let is_in_workbook = |place: &crate::Place| crate::load::is_workbook(place.file());
-    diagnostic.labels.retain(|label| !is_in_workbook(&label.place));
-    if is_in_workbook(&diagnostic.place) {
-        diagnostic.place = diagnostic.labels.pop()?.place;
-    }
-    Some(diagnostic)
 }

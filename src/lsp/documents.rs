@@ -11,9 +11,9 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Refusal, Server,
-    addresses::{path_of, uri_of},
     positions::Lines,
     server::Change,
+    uris::{path_of, uri_of},
 };
 use crate::{Place, source::Origin};
 

@@ -1,13 +1,15 @@
 //! A hover as Markdown or as plain text. What a book's author wrote stays text.
 
-use gen_lsp_types::{MarkupContent, MarkupKind};
+use gen_lsp_types::MarkupKind;
 use itertools::Itertools;
+use serde_json::{Value, json};
 
 use super::Draw;
 use crate::{ide::Hover, text::printable};
 
 /// The contents of a hover.
-pub(super) fn hover(hover: &Hover, draw: Draw, as_markdown: bool) -> MarkupContent {
+pub(super) fn hover(hover: &Hover, draw: Draw, format: Option<MarkupKind>) -> Value {
+    let as_markdown = format == Some(MarkupKind::Markdown);
     let lines = |text: &str| text.lines().map(printable).join("\n");
     let code = |language, text: &str| if as_markdown { fenced(language, &lines(text)) } else { lines(text) };
     let words = |text: &str| if as_markdown { escaped(&lines(text)) } else { lines(text) };
@@ -19,8 +21,9 @@ pub(super) fn hover(hover: &Hover, draw: Draw, as_markdown: bool) -> MarkupConte
         hover.explanation.as_ref().map(|explanation| code("text", &draw(explanation))),
         (!hover.lines.is_empty()).then(|| code("rules", &hover.lines.join("\n"))),
     ];
-    let kind = if as_markdown { MarkupKind::Markdown } else { MarkupKind::PlainText };
-    MarkupContent { kind, value: parts.into_iter().flatten().join("\n\n") }
+    let value = parts.into_iter().flatten().join("\n\n");
+    // An editor that knows of no formats takes a bare text for Markdown, but shows a block of code as it is.
+    format.map_or(json!({ "language": "text", "value": value }), |kind| json!({ "kind": kind, "value": value }))
 }
 
 /// A block of code, in a fence that is longer than any within.

@@ -4,16 +4,18 @@
 //! diagnostics are sent before the next request is answered.
 
 mod actions;
-mod addresses;
 mod capabilities;
+mod copies;
 mod diagnostics;
 mod documents;
+mod folders;
 mod markup;
 mod positions;
 mod requests;
 mod server;
 mod symbols;
 mod transport;
+mod uris;
 
 use std::{
     collections::VecDeque,

@@ -1,16 +1,16 @@
 //! The requests about one place or one file.
 
 use gen_lsp_types::{
-    CompletionItem, CompletionItemKind, CompletionItemTextEdit, CompletionParams, CompletionTriggerKind, Contents,
-    DocumentFormattingParams, Documentation, Hover, InlayHint, InlayHintParams, Label, ReferenceParams, RenameParams,
+    CompletionItem, CompletionItemKind, CompletionItemTextEdit, CompletionParams, CompletionTriggerKind,
+    DocumentFormattingParams, Documentation, InlayHint, InlayHintParams, Label, ReferenceParams, RenameParams,
     TextDocumentPositionParams, TextEdit, Tooltip, WorkspaceEdit,
 };
 use itertools::Itertools;
 use lsp_server::ErrorCode;
 use serde_json::{Value, json};
 
-use super::{Answer, Refusal, Server, markup};
-use crate::ide::{Category, Completion, Edit};
+use super::{Answer, Refusal, Server, markup, positions::Lines};
+use crate::ide::{Category, Completion, Edit, Parameter, may_become_a_number};
 
 impl Server {
     pub fn completion(&self, params: CompletionParams) -> Answer {
@@ -18,8 +18,9 @@ impl Server {
             params.context.is_some_and(|context| context.trigger_kind == CompletionTriggerKind::TriggerCharacter);
         let at = params.text_document_position_params;
         let (file, lines) = self.read(&at.text_document.uri)?;
-        let (replaced, completions) =
-            self.workspace.completions(&file, lines.offset(at.position), after_sign).unwrap_or_default();
+        let offset = lines.offset(at.position);
+        let (replaced, completions) = self.workspace.completions(&file, offset, after_sign).unwrap_or_default();
+        let is_incomplete = !after_sign && may_become_a_number(&lines.text[..offset]);
         let range = lines.range(replaced);
         let item = |(position, completion): (usize, Completion)| CompletionItem {
             label: completion.text.trim_end().to_owned(),
@@ -30,15 +31,38 @@ impl Server {
             text_edit: Some(CompletionItemTextEdit::TextEdit(TextEdit { range, new_text: completion.text })),
             ..CompletionItem::default()
         };
-        Ok(json!({ "isIncomplete": false, "items": completions.into_iter().enumerate().map(item).collect_vec() }))
+        Ok(
+            json!({ "isIncomplete": is_incomplete, "items": completions.into_iter().enumerate().map(item).collect_vec() }),
+        )
     }
 
     pub fn hover(&self, at: TextDocumentPositionParams) -> Answer {
         let (file, lines) = self.read(&at.text_document.uri)?;
-        Ok(json!(self.workspace.hover(&file, lines.offset(at.position)).map(|hover| Hover {
-            contents: Contents::MarkupContent(markup::hover(&hover, self.draw, self.editor.shows_markdown)),
-            range: Some(lines.range(hover.range)),
+        Ok(json!(self.workspace.hover(&file, lines.offset(at.position)).map(|hover| {
+            let contents = markup::hover(&hover, self.draw, self.editor.hover_format.clone());
+            json!({ "contents": contents, "range": lines.range(hover.range) })
         })))
+    }
+
+    pub fn signature_help(&self, at: TextDocumentPositionParams) -> Answer {
+        let (file, lines) = self.read(&at.text_document.uri)?;
+        let Some(signature) = self.workspace.signature(&file, lines.offset(at.position)) else {
+            return Ok(Value::Null);
+        };
+        let described = |label: Value, description: &Option<String>| match description {
+            Some(description) => json!({ "label": label, "documentation": description }),
+            None => json!({ "label": label }),
+        };
+        let label = Lines::new(signature.text.clone(), self.editor.encoding);
+        let parameter = |Parameter { range, description }: &Parameter| match self.editor.knows_parameter_offsets {
+            true => described(json!([range.start, range.end].map(|byte| label.position(byte).character)), description),
+            false => described(json!(label.text[range.clone()]), description),
+        };
+        let mut shown = described(json!(signature.text), &signature.description);
+        shown["parameters"] = signature.parameters.iter().map(parameter).collect();
+        // Without a number, editors mark the first parameter.
+        let active = signature.active.unwrap_or(signature.parameters.len());
+        Ok(json!({ "signatures": [shown], "activeSignature": 0, "activeParameter": active }))
     }
 
     pub fn inlay_hints(&self, params: InlayHintParams) -> Answer {

@@ -7,13 +7,7 @@ use lsp_server::{ErrorCode, Notification, Request};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::{
-    Draw,
-    addresses::{Copies, path_of},
-    capabilities::Editor,
-    documents::OpenFile,
-    transport,
-};
+use super::{Draw, capabilities::Editor, copies::Copies, documents::OpenFile, transport, uris::path_of};
 use crate::{DiskFiles, ide::Workspace, source::Origin};
 
 /// Why a request has no result.
@@ -54,13 +48,13 @@ impl Server {
         }
         let folders = params["workspaceFolders"].as_array().into_iter().flatten().map(|folder| &folder["uri"]);
         let folders = folders.chain([&params["rootUri"]]).filter_map(|uri| path_of(uri.as_str()?));
-        let mut roots: Vec<_> = folders.filter_map(|path| Some((path.canonicalize().ok()?, path))).collect();
-        roots.sort();
-        roots.dedup();
-        let workspace = Workspace::new(Rc::new(DiskFiles::new()), roots.iter().map(|(root, _)| root.clone()).collect());
+        let workspace = Workspace::new(Rc::new(DiskFiles::new()), Vec::new());
         let editor = Editor::new(&params["capabilities"]);
-        let (greeting, (copies, open, published, changed, requests_sent)) = (editor.greeting(), Default::default());
-        Ok((Self { editor, workspace, draw, copies, roots, open, published, changed, requests_sent }, greeting))
+        let (greeting, (copies, roots, open, published, changed, requests_sent)) =
+            (editor.greeting(), Default::default());
+        let mut server = Self { editor, workspace, draw, copies, roots, open, published, changed, requests_sent };
+        server.add_folders(folders);
+        Ok((server, greeting))
     }
 
     /// Answers a request.
@@ -68,6 +62,7 @@ impl Server {
         match method.as_str() {
             "textDocument/completion" => self.completion(parse(params)?),
             "textDocument/hover" => self.hover(parse(params)?),
+            "textDocument/signatureHelp" => self.signature_help(parse(params)?),
             "textDocument/inlayHint" => self.inlay_hints(parse(params)?),
             "textDocument/definition" => self.definition(parse(params)?),
             "textDocument/references" => self.references(parse(params)?),
@@ -92,6 +87,7 @@ impl Server {
             "textDocument/didOpen" => parse(params).map(|params| self.opened(params)),
             "textDocument/didChange" => parse(params).map(|params| self.edited(params)),
             "textDocument/didClose" => parse(params).map(|params| self.closed(params)),
+            "workspace/didChangeWorkspaceFolders" => parse(params).map(|params| self.folders_changed(params)),
             "textDocument/didSave" | "workspace/didChangeWatchedFiles" => {
                 self.changed = Some(Change::Anything);
                 return self.workspace.forget();
@@ -112,7 +108,7 @@ impl Server {
 
     fn watch_files(&mut self) {
         if self.editor.watches_files {
-            let watchers = json!({ "watchers": [{ "globPattern": "**/*.rules" }, { "globPattern": "**/*.{csv,tsv,xlsx,xlsm,ods}" }] });
+            let watchers = json!({ "watchers": [{ "globPattern": "**/*.[rR][uU][lL][eE][sS]" }, { "globPattern": "**/*.{csv,tsv,xlsx,xlsm,ods,CSV,TSV,XLSX,XLSM,ODS}" }] });
             let registration =
                 json!({ "id": "files", "method": "workspace/didChangeWatchedFiles", "registerOptions": watchers });
             self.ask("client/registerCapability", json!({ "registrations": [registration] }));

@@ -7,9 +7,9 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::{Answer, Server, positions::Lines};
-use crate::ide::{Category, Heading};
+use crate::ide::{Category, Found, Heading};
 
-/// The types of semantic tokens, by their numbers.
+/// The types of semantic tokens.
 pub(super) const TOKEN_TYPES: [&str; 7] =
     ["type", "enumMember", "variable", "property", "parameter", "function", "namespace"];
 
@@ -29,10 +29,12 @@ impl Server {
 
     pub fn workspace_symbols(&self, params: WorkspaceSymbolParams) -> Value {
         let (found, mut locator) = (self.workspace.search(&params.query), self.locator());
-        found
-            .iter()
-            .filter_map(|(name, category, place)| Some(information(name, *category, locator.locate(place)?)))
-            .collect()
+        let symbol = |found: &Found| {
+            let mut symbol = information(&found.name, found.category, locator.locate(&found.place)?);
+            found.container.iter().for_each(|container| symbol["containerName"] = json!(container));
+            Some(symbol)
+        };
+        found.iter().filter_map(symbol).collect()
     }
 
     /// The names alone: the editor's grammar colours the rest.
@@ -41,10 +43,12 @@ impl Server {
         let (mut data, mut last) = (Vec::new(), Position::default());
         for (bytes, category, is_declaration) in self.workspace.classified_names(&file) {
             let gen_lsp_types::Range { start, end } = lines.range(bytes);
-            if start.line == end.line && start < end {
+            let known = self.editor.token_types.iter().position(|known| *known == token_type(category));
+            if let Some(ty) = known.filter(|_| start.line == end.line && start < end) {
                 let column = start.character - if start.line == last.line { last.character } else { 0 };
                 let length = end.character - start.character;
-                data.extend([start.line - last.line, column, length, token_type(category), is_declaration.into()]);
+                let modifiers = u32::from(is_declaration && self.editor.marks_declarations);
+                data.extend([start.line - last.line, column, length, ty as u32, modifiers]);
                 last = start;
             }
         }
@@ -84,8 +88,8 @@ fn symbol_kind(category: Category) -> SymbolKind {
     }
 }
 
-fn token_type(category: Category) -> u32 {
-    let name = match category {
+fn token_type(category: Category) -> &'static str {
+    match category {
         Category::Kind => "type",
         Category::Entry | Category::Character => "enumMember",
         Category::Field => "property",
@@ -93,6 +97,5 @@ fn token_type(category: Category) -> u32 {
         Category::Function | Category::Table => "function",
         Category::Book | Category::File | Category::Section => "namespace",
         Category::Value | Category::Test | Category::Keyword => "variable",
-    };
-    TOKEN_TYPES.iter().position(|known| *known == name).unwrap_or_default() as u32
+    }
 }

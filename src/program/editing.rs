@@ -3,7 +3,7 @@
 
 use smol_str::SmolStr;
 
-use super::{KindId, Owner, Program, Symbol, Type};
+use super::{DefinitionId, KindId, Owner, Program, Symbol, Type};
 use crate::source::Span;
 
 /// The name that stands in for what is about to be typed. The checker notes a [`CursorContext`] wherever it looks this up.
@@ -16,6 +16,8 @@ pub(crate) struct EditingNotes {
     pub references: Vec<(Span, Symbol)>,
     pub locals: Vec<LocalUse>,
     pub cursor_contexts: Vec<CursorContext>,
+    /// The fields that are lacking, by the place of their error.
+    pub missing_fields: Vec<(Span, Vec<DefinitionId>)>,
 }
 
 /// A parameter, or a name of `let` or `for`, where it is bound or read.

@@ -85,6 +85,25 @@ function questions.hover()
   return table.concat(vim.fn.getbufline(vim.fn.winbufnr(vim.b.lsp_floating_preview), 1, "$"), "\n")
 end
 
+--- The text of the window that signature help opens at the end of the file.
+function questions.signature()
+  attached_server()
+  vim.o.virtualedit = "onemore"
+  vim.cmd("normal! G$l")
+  vim.lsp.buf.signature_help()
+  assert(vim.wait(PATIENCE_MS, function() return vim.b.lsp_floating_preview ~= nil end), "no help opened")
+  return table.concat(vim.fn.getbufline(vim.fn.winbufnr(vim.b.lsp_floating_preview), 1, "$"), "\n")
+end
+
+--- The file after the one quick fix at its last word.
+function questions.fixed()
+  attached_server()
+  vim.cmd("normal! G$b")
+  vim.lsp.buf.code_action({ apply = true, context = { only = { "quickfix" }, diagnostics = {} } })
+  assert(vim.wait(PATIENCE_MS, function() return vim.bo.modified end), "nothing was changed")
+  return table.concat(lines(), "\n")
+end
+
 if vim.env.PARSER_FOLDER then
   vim.opt.runtimepath:prepend(vim.env.PARSER_FOLDER)
 end

@@ -50,11 +50,42 @@ impl Workspace {
         if after_sign && !(before.ends_with("::") || before.ends_with('.') && !before.ends_with("..")) {
             return None;
         }
-        let (Origin::Disk(path), Some(site)) = (file, Site::find(&text, offset)) else { return None };
-        let mut files = self.files.clone();
-        files.buffers.insert(path.clone(), site.finished_text().into());
-        let analysis = Analysis::new(&files, &self.cache, &self.unit_of(file), None)?;
+        if is_in_number(before) {
+            return None;
+        }
+        let (analysis, site) = self.analysis_with_cursor(file, &text, offset)?;
         let completions = Offers::gather(analysis.program(), analysis.rulebook.0.root, &site);
         Some((site.word.start..offset, completions))
     }
+
+    /// The unit of a file that has this text, with the cursor's line finished.
+    pub(super) fn analysis_with_cursor(&self, file: &Origin, text: &str, offset: usize) -> Option<(Analysis, Site)> {
+        let (Origin::Disk(path), Some(site)) = (file, Site::find(text, offset)) else { return None };
+        let mut files = self.files.clone();
+        files.buffers.insert(path.clone(), site.finished_text().into());
+        Some((Analysis::new(&files, &self.cache, &self.unit_of(file), None)?, site))
+    }
+}
+
+/// Whether the next letter after this text may stand in a number or in dice. An editor must then ask again, and not
+/// narrow its list: what was offered for `d` is wrong for `d6`.
+pub(crate) fn may_become_a_number(before: &str) -> bool {
+    matches!(split_last_word(before).1, "" | "d") || is_in_number(before)
+}
+
+/// Whether this text ends inside a number or dice, such as `0.`, `25%`, `d20kh` or `(level)d`.
+fn is_in_number(before: &str) -> bool {
+    let starts_with_digit = |word: &str| word.starts_with(|first: char| first.is_ascii_digit());
+    match split_last_word(before) {
+        (_, word) if starts_with_digit(word) => true,
+        (rest, "d") if rest.ends_with(')') => true,
+        (_, word) if word.strip_prefix('d').is_some_and(starts_with_digit) => !word.contains('_'),
+        (rest, "") if rest.ends_with(['%', '!']) => true,
+        (rest, "") => rest.strip_suffix('.').is_some_and(|rest| split_last_word(rest).1.parse::<u64>().is_ok()),
+        _ => false,
+    }
+}
+
+fn split_last_word(text: &str) -> (&str, &str) {
+    text.split_at(text.trim_end_matches(unicode_ident::is_xid_continue).len())
 }

@@ -4,9 +4,10 @@ use itertools::Itertools;
 
 use super::{Completion, site::Site};
 use crate::{
-    check::{BUILT_IN_FUNCTIONS, THROW},
+    check::THROW,
     ide::{
         Category,
+        built_ins::built_in_functions,
         describe::{category, signature},
     },
     program::{
@@ -18,8 +19,12 @@ use crate::{
 /// How likely an offer is.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Rank {
-    /// It has the type that is expected, or nothing else can stand here.
+    /// An entry or a word that is expected, or nothing else can stand here.
     Fitting,
+    /// A local or a field that has the type that is expected.
+    NearOfType,
+    /// A value or a function that has it.
+    OfType,
     /// A local, or a field of the entry that the formula stands in.
     Near,
     Usual,
@@ -180,8 +185,12 @@ impl<'a> Offers<'a> {
             }
             CursorContext::Formula { holder, locals, expected, reads_sheet, amends } => {
                 for (name, ty) in locals.iter().rev().filter(|(name, _)| !name.is_empty()) {
-                    self.found
-                        .push((Rank::Near, Completion::new(name.as_str(), Category::Local, program.type_name(ty))));
+                    // A local entry is there for its fields, which may have any type.
+                    let rank = match self.rank(ty, expected.as_ref(), Rank::Near) {
+                        rank if rank == Rank::Unlikely && ty.kind().is_none() => rank,
+                        _ => Rank::NearOfType,
+                    };
+                    self.found.push((rank, Completion::new(name.as_str(), Category::Local, program.type_name(ty))));
                 }
                 self.keywords(Rank::Fitting, if *amends { &["previous"] } else { &[] });
                 self.formula(*holder, expected.as_ref(), *reads_sheet);
@@ -223,11 +232,14 @@ impl<'a> Offers<'a> {
     fn formula(&mut self, holder: Owner, expected: Option<&Type>, reads_sheet: bool) {
         let (program, kind) = (self.program, expected.and_then(Type::kind));
         let values = if reads_sheet { self.seen(&program.names.values) } else { Vec::new() };
+        let site = self.site;
+        let defines = matches!(site.context, Context::Top | Context::Members) && site.follows_assignment();
+        let being_defined = site.words_before().into_iter().find(|word| *word != "amend").filter(|_| defines);
         let fields = self.fields(holder).into_iter().map(|id| (id, Rank::Near));
         for (id, rank) in fields.chain(values.into_iter().map(|id| (id, Rank::Usual))).collect_vec() {
-            let ty = program[id].ty();
-            let is_unfit = expected.is_some_and(|expected| !program.serves(ty.innermost(), expected.innermost()));
-            self.symbols(if is_unfit { Rank::Unlikely } else { rank }, [Symbol::Definition(id)]);
+            let needs_itself = being_defined == Some(program[id].about.name.as_str());
+            let rank = if needs_itself { Rank::Unlikely } else { self.rank(program[id].ty(), expected, rank) };
+            self.symbols(rank, [Symbol::Definition(id)]);
         }
         let entries = self.entries(kind).into_iter().map(Symbol::Entry);
         self.symbols(if kind.is_some() { Rank::Fitting } else { Rank::Unlikely }, entries);
@@ -240,17 +252,32 @@ impl<'a> Offers<'a> {
         if kind.is_some() && !reads_sheet {
             return;
         }
-        self.all_of(Rank::Usual, &program.names.functions, Symbol::Definition);
+        for id in self.seen(&program.names.functions) {
+            self.symbols(self.rank(program[id].ty(), expected, Rank::Usual), [Symbol::Definition(id)]);
+        }
         self.all_of(Rank::Usual, &program.names.tables, Symbol::Table);
-        let functions = BUILT_IN_FUNCTIONS.map(|(name, usage)| Completion {
-            description: crate::ide::describe::dice_function(name).map(Into::into),
-            ..Completion::new(name, Category::Function, usage)
-        });
-        self.found.extend(functions.map(|function| (Rank::Usual, function)));
-        let throw = Completion::new(THROW.0, Category::Function, THROW.1);
-        self.found.extend((self.site.context == Context::Action).then_some((Rank::Usual, throw)));
+        for function in built_in_functions().filter(|it| it.name != THROW.0 || site.context == Context::Action) {
+            // The book's own names come before built-in ones of the same type.
+            let rank = function.result.map_or(Rank::Usual, |ty| self.rank(&ty, expected, Rank::Usual).max(Rank::Near));
+            let offer = Completion::new(function.name, Category::Function, function.usage);
+            self.found.push((rank, Completion { description: Some(function.description.into()), ..offer }));
+        }
         self.keywords(Rank::Unlikely, &["if", "let", "not", "true", "false", "none"]);
         self.keywords(Rank::Usual, if holder == Owner::Sheet { &[] } else { &["this", "sheet"] });
+    }
+
+    /// The rank of something of this type, which is `usual` unless the type that is expected says more.
+    fn rank(&self, ty: &Type, expected: Option<&Type>, usual: Rank) -> Rank {
+        let Some(expected) = expected else { return usual };
+        if ty.innermost().widened() == expected.innermost().widened() && ty.depth() <= expected.depth() {
+            if usual == Rank::Near { Rank::NearOfType } else { Rank::OfType }
+        } else if matches!(ty.innermost(), Type::Invalid | Type::Nothing) {
+            Rank::Usual
+        } else if self.program.serves(ty.innermost(), expected.innermost()) {
+            usual
+        } else {
+            Rank::Unlikely
+        }
     }
 
     /// The options of the entry whose argument starts at the cursor.

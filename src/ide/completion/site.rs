@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// The place of the cursor.
-pub(super) struct Site {
+pub(in crate::ide) struct Site {
     /// The bytes of the word that is being typed, which may be none.
     pub word: Range<usize>,
     /// The text with [`CURSOR`] in the place of that word.

@@ -79,3 +79,34 @@ fn a_typed_sign_opens_the_list_only_where_a_name_must_follow() {
         assert_eq!(!list(&result["items"]).is_empty(), opens, "{text}");
     }
 }
+
+#[test]
+fn nothing_is_offered_inside_a_number_or_dice() {
+    let mut editor = Editor::new();
+    for typed in ["d6", "d20kh", "4d", "12", "0.", "25%", "d6!", "(level)d", "(level)d8"] {
+        assert_eq!(offers(&mut editor, &format!("fn four_d6() = 4d6\nx = {typed}$0")), [""; 0], "{typed}");
+    }
+    assert!(offers(&mut editor, "d20_check = 1\nx = d20_$0").contains(&"d20_check".into()));
+    // The list for `d` must not be narrowed to `four_d6` when a 6 follows.
+    for (typed, asks_again) in [("", true), ("d", true), ("d6", true), ("de", false)] {
+        let result = editor.house(&format!("x = {typed}$0")).ask("completion", json!({}));
+        assert_eq!(result["isIncomplete"], asks_again, "{typed}");
+    }
+}
+
+#[test]
+fn what_has_the_wanted_type_comes_first() {
+    let mut editor = Editor::new();
+    let book = "weapon_die = d8\ntitle = \"Sir\"\nfn step(n: Int): Dice = dice(n, 6)\nfn word(): Text = title
+kind class { hit_die: Dice = d6; magic_die: Dice = d4; motto: Text = \"\" }";
+    for (line, first) in [
+        ("class Monk { hit_die = $0 }", "magic_die step weapon_die"),
+        ("class Monk { motto = $0 }", "name title word join signed"),
+        ("x = step($0)", "defense double level"),
+        ("fn f(a: Text, b: Dice): Dice = $0", "b"),
+        ("x: Bool = $0", "false true hidden any every has"),
+    ] {
+        let offered = offers(&mut editor, &format!("{book}\n{line}")).join(" ");
+        assert!(offered.starts_with(first), "{line}: {offered}");
+    }
+}

@@ -1,15 +1,19 @@
 //! `rules lsp`, driven over standard input and output. In a text, `$0` marks the cursor.
 
 mod actions;
+mod capabilities;
 mod client;
 mod completion;
 mod diagnostics;
+mod missing_fields;
 mod navigation;
 mod numbers;
 mod other_characters;
 mod protocol;
 mod rename;
+mod signatures;
 mod spreadsheets;
+mod workspace;
 
 use std::fs;
 
@@ -75,9 +79,14 @@ impl Editor {
         let capabilities = json!({
             "textDocument": {
                 "hover": { "contentFormat": ["markdown"] },
-                "publishDiagnostics": { "relatedInformation": true },
+                "publishDiagnostics": { "relatedInformation": true, "versionSupport": true },
                 "documentSymbol": { "hierarchicalDocumentSymbolSupport": true },
-                "codeAction": { "codeActionLiteralSupport": {} },
+                "codeAction": { "codeActionLiteralSupport": {}, "isPreferredSupport": true },
+                "signatureHelp": { "signatureInformation": { "parameterInformation": { "labelOffsetSupport": true } } },
+                "semanticTokens": {
+                    "tokenTypes": ["namespace", "type", "parameter", "variable", "property", "enumMember", "function"],
+                    "tokenModifiers": ["declaration"],
+                },
             },
             "workspace": { "inlayHint": { "refreshSupport": true } },
         });

@@ -100,9 +100,15 @@ fn every_request_is_answered_wherever_a_file_breaks_off() {
     let text = format!("{GAME}test \"é\" for Vivi {{ expect \"{{[x.mod for x in all(ability)]}}\" == \"\" }}");
     for (end, _) in text.char_indices().step_by(7) {
         editor.open("a.rules", &format!("{}$0", &text[..end]));
-        for method in
-            ["hover", "completion", "definition", "documentHighlight", "documentSymbol", "semanticTokens/full"]
-        {
+        for method in [
+            "hover",
+            "signatureHelp",
+            "completion",
+            "definition",
+            "documentHighlight",
+            "documentSymbol",
+            "semanticTokens/full",
+        ] {
             editor.ask(method, json!({}));
         }
         editor.ask("inlayHint", whole_file());

@@ -1,4 +1,4 @@
-//! Between URIs and files. Bundled files are copied into the user's cache folder, so that any editor can open them.
+//! Bundled files are copied into the user's cache folder, so that any editor can open them.
 
 use std::{
     cell::OnceCell,
@@ -9,36 +9,8 @@ use std::{
 };
 
 use etcetera::BaseStrategy;
-use gen_lsp_types::Uri;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 use crate::{Files, disk::atomic, load::Bundled, source::Origin};
-
-/// What is escaped in the path of a URI.
-const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
-
-/// The path that a `file:` URI names.
-pub(super) fn path_of(uri: &str) -> Option<PathBuf> {
-    let rest = uri.strip_prefix("file:")?;
-    let local = rest.strip_prefix("//localhost").or(rest.strip_prefix("//")).filter(|path| path.starts_with('/'));
-    let path = percent_decode_str(local.unwrap_or(rest)).decode_utf8().ok()?;
-    let with_drive = path.strip_prefix('/').filter(|path| cfg!(windows) && path.get(1..2) == Some(":"));
-    Some(with_drive.unwrap_or(&path).into())
-}
-
-/// The `file:` URI of an absolute path.
-pub(super) fn uri_of(path: &Path) -> Option<Uri> {
-    let mut path = path.to_str()?.to_owned();
-    if cfg!(windows) {
-        path = path.replacen(r"\\?\UNC", r"\", 1).replacen(r"\\?\", "", 1).replace('\\', "/");
-    }
-    let lead = match path.strip_prefix('/') {
-        Some(rest) if rest.starts_with('/') => "",
-        Some(_) => "//",
-        None => "///",
-    };
-    Some(Uri(format!("file:{lead}{}", utf8_percent_encode(&path, ESCAPED))))
-}
 
 /// The read-only copies of the bundled files.
 #[derive(Default)]
