@@ -245,6 +245,9 @@ impl Evaluator<'_> {
 
     /// The level that a world is at. At *now* that is read as a value, since the character may change it.
     pub(super) fn level_in(&mut self, world: WorldId, span: Span) -> Outcome<super::Step> {
+        if let Some(level) = self.supposition(world).and_then(|supposition| supposition.level) {
+            return Ok(level);
+        }
         self.demand_character(world, span)?;
         if self.step_of(world) == NOW {
             self.consult(HistoryPart::Level);

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{
-    ChoiceSlot, Chosen, ChosenCopies, Evaluator, Outcome, Step, World, WorldId,
+    ChoiceSlot, Chosen, ChosenCopies, Evaluator, Outcome, Step, WorldId,
     changes::HistoryPart,
     graph::{Answer, Key, Question},
     world::mark,
@@ -46,6 +46,9 @@ impl From<Vec<Holding>> for Held {
 impl Evaluator<'_> {
     /// The taken picks of an entry, or of a kind.
     pub fn held(&mut self, world: WorldId, owner: Owner, span: Span) -> Outcome<Held> {
+        if let Some(held) = self.supposed_held(world, owner) {
+            return Ok(held);
+        }
         self.demand_character(world, span)?;
         match owner {
             Owner::Entry(entry) => self.held_in(world, Group::Entry(entry), span),
@@ -76,8 +79,7 @@ impl Evaluator<'_> {
 
     /// How many times a pick is taken; for a bare entry, all of its picks together.
     pub fn copies(&mut self, world: WorldId, pick: PickId, span: Span) -> Outcome<i64> {
-        if self.is_printed(world)
-            && let World::Printed { copies: Some((entry, copies)), .. } = *self.world(world)
+        if let Some((entry, copies)) = self.supposition(world).and_then(|supposition| supposition.copies)
             && entry == self.entry_of(pick)
         {
             return Ok(copies);

@@ -82,7 +82,7 @@ impl Evaluator<'_> {
     #[inline]
     pub fn value(&mut self, world: WorldId, id: DefinitionId, pick: Option<PickId>, span: Span) -> Outcome {
         let Some(pick) = pick else {
-            if !(self.is_printed(world) && self.can_print(world, id)) {
+            if !self.can_print(world, id) {
                 self.demand_character(world, span)?;
             }
             self.provenance(|| Provenance::Value { world, definition: id, pick, base: false });
@@ -115,10 +115,13 @@ impl Evaluator<'_> {
         if let Some(pick) = pick.filter(|pick| pick.is_foreign()) {
             return self.field_elsewhere(world, id, pick, true, span);
         }
-        if self.program[id].effects().is_empty() || self.is_printed(world) {
+        if self.program[id].effects().is_empty() {
             return self.value(world, id, pick, span);
         }
-        self.demand_character(world, span)?;
+        let is_plain_field = pick.is_some() && matches!(self.program[id].role, Role::Value);
+        if !(self.can_print(world, id) || is_plain_field && self.supposition(world).is_some()) {
+            self.demand_character(world, span)?;
+        }
         let pick = pick.map(|pick| self.concrete(pick)).transpose()?;
         self.provenance(|| Provenance::Value { world, definition: id, pick, base: true });
         self.read_datum(Key(world, Question::Base(id, pick)), span)
@@ -132,8 +135,10 @@ impl Evaluator<'_> {
         pick: Option<PickId>,
         base: bool,
     ) -> Outcome {
-        if self.program[id].effects().is_empty() || self.is_printed(world) {
+        if self.program[id].effects().is_empty() {
             return self.start(world, id, pick).1;
+        } else if self.supposition(world).is_some() {
+            return self.printed_value(world, id, pick, base, &mut Vec::new());
         }
         self.fill_ledger(world, id, pick, base, &mut Ledger::default())
     }
@@ -263,7 +268,7 @@ impl Evaluator<'_> {
     }
 
     /// Lists the turns of one pick's effect. The inner outcome is that of the effect's own formulas.
-    fn gather_one(
+    pub(super) fn gather_one(
         &mut self,
         world: WorldId,
         id: EffectId,

@@ -3,8 +3,8 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::{ChoiceSlot, Evaluator, NOW, PickSet, Step, sheets::ViewpointId};
-use crate::program::{Datum, DefinitionId, EffectId, EntryId, Owner, PickId, Role};
+use super::{ChoiceSlot, Evaluator, NOW, PickSet, Step, Supposition, sheets::ViewpointId};
+use crate::program::{Datum, DefinitionId, EntryId, PickId};
 
 /// A world, by its number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -17,14 +17,8 @@ pub(crate) enum World {
     Character(Situation),
     /// Nobody, as a character's own lines and the defaults of options are. The sheet cannot be read.
     NoCharacter,
-    /// A book's reader: values are as the book prints them, without a character and before any effect.
-    #[cfg_attr(not(feature = "pages"), allow(dead_code))]
-    Printed {
-        /// The one entry whose copies are known.
-        copies: Option<(EntryId, i64)>,
-        /// Whether a value of the sheet that only single entries change counts as it is without them.
-        before_bonuses: bool,
-    },
+    /// A book's reader: values are as the book prints them, without a character.
+    Printed(Supposition),
 }
 
 /// A step of the character's history, and whatever is supposed to be different there.
@@ -166,7 +160,7 @@ impl Evaluator<'_> {
                     self.lender_for(situation),
                 )
             }
-            World::NoCharacter | World::Printed { .. } => (0, 0, None, None, Lender::None),
+            World::NoCharacter | World::Printed(_) => (0, 0, None, None, Lender::None),
         };
         let worlds = &mut self.graph.worlds;
         let id = WorldId(worlds.all.insert_full(world).0 as u32);
@@ -222,6 +216,9 @@ impl Evaluator<'_> {
 
     /// An earlier level, as a world remembers it.
     pub(super) fn earlier(&mut self, world: WorldId, level: Step) -> WorldId {
+        if let Some(supposition) = self.supposition(world) {
+            return self.supposed_earlier(supposition, level);
+        }
         match &self.situation(world).trial.chosen {
             chosen @ ChosenCopies::ForgettingGivenUp { .. } => self.on_trial(level, Trial::of(chosen.clone())),
             _ => self.at_step(level),
@@ -233,33 +230,10 @@ impl Evaluator<'_> {
         self.intern_world(World::NoCharacter)
     }
 
-    /// The world in which values are as a book prints them, perhaps for so many copies of one entry. What needs a
-    /// character has no value there.
-    #[cfg(feature = "pages")]
-    pub fn as_printed(&mut self, copies: Option<(EntryId, i64)>, before_bonuses: bool) -> WorldId {
-        self.intern_world(World::Printed { copies, before_bonuses })
-    }
-
     /// Whether a world has a character.
     #[inline]
     pub(super) fn has_character(&self, world: WorldId) -> bool {
         self.step_of(world) != 0 || matches!(self.world(world), World::Character(_))
-    }
-
-    /// Whether values are as a book prints them in this world.
-    #[inline]
-    pub(super) fn is_printed(&self, world: WorldId) -> bool {
-        self.step_of(world) == 0 && matches!(self.world(world), World::Printed { .. })
-    }
-
-    /// Whether a book can print a value of the sheet in this world.
-    pub(super) fn can_print(&self, world: WorldId, id: DefinitionId) -> bool {
-        let (program, World::Printed { before_bonuses, .. }) = (self.program, self.world(world)) else { return false };
-        let may_be_left_out = |effect: &EffectId| match program[*effect].clause.owner {
-            Owner::Entry(entry) => *before_bonuses && program[entry].kind != program.built_in.rule,
-            _ => false,
-        };
-        matches!(program[id].role, Role::Value) && program[id].effects().iter().all(may_be_left_out)
     }
 
     /// The step of a world.

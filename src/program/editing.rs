@@ -56,6 +56,12 @@ impl Program {
         self.editing.iter().flat_map(|notes| &notes.references).copied()
     }
 
+    /// Where each local is bound, if the notes were asked for.
+    pub fn bindings(&self) -> impl Iterator<Item = Span> {
+        let locals = self.editing.iter().flat_map(|notes| &notes.locals);
+        locals.filter(|local| local.span == local.bound_at).map(|local| local.span)
+    }
+
     /// What could stand in the place of the cursor, each time that the checker met it.
     pub fn cursor_contexts(&self) -> Vec<&CursorContext> {
         self.editing.iter().flat_map(|notes| &notes.cursor_contexts).collect()

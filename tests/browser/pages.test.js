@@ -171,3 +171,53 @@ test("a table sorts numbers by size and dice by their mean, with empty cells las
   assert.deepEqual(await sortedBy("Damage"), ["Quake", "Wildfire", "Fire", "Éclair"]);
   assert.deepEqual(await sortedBy("Name"), ["Éclair", "Fire", "Quake", "Wildfire"]);
 });
+
+/**
+ * The texts that stick out of the width that is theirs, on the narrower of A4 and Letter.
+ * @param {Awaited<ReturnType<typeof open>>} page
+ * @param {number} millimetres the paper's width without its margins
+ * @param {string} frame what each text has to stay inside of
+ */
+async function cutOffOnPaper(page, millimetres, frame) {
+  await page.emulateMedia({ media: "print" });
+  await page.setViewportSize({ width: Math.floor((millimetres / 25.4) * 96), height: 1000 });
+  return page.evaluate((selector) => {
+    const sticksOut = (/** @type {Element} */ cell) => {
+      const [own, frames] = [cell.getBoundingClientRect(), [...(cell.closest(selector)?.getClientRects() ?? [])]];
+      return own.width > 0 && !frames.some(({ left, right }) => own.left >= left - 1 && own.right <= right + 1);
+    };
+    return [...document.querySelectorAll("th, td")].filter(sticksOut).map((cell) => cell.textContent);
+  }, frame);
+}
+
+const COLUMNS = Array.from({ length: 30 }, (_, column) => `durability${column}`);
+const WIDE_GAME = `levels 1..3
+kind class { max_copies = 3; ${COLUMNS.map((name, column) => `${name} = ${7000 + column} * 10 + copies`).join("; ")} }
+class Monk { input motto: Text = "${"Om".repeat(90)}" }
+choice class: class each level
+section Ten { show all(class): ${COLUMNS.slice(0, 10).join(", ")}; show [Monk]: Monk.motto }
+section Thirty apart { show all(class): ${COLUMNS.join(", ")} }
+character Ada { level 1 { class = Monk } }
+`;
+
+test("no table of a sheet is cut off on paper", async (context) => {
+  const page = await openSheet(context, WIDE_GAME);
+  assert.deepEqual(await cutOffOnPaper(page, 190, ".card"), []);
+  assert.equal(await page.locator("td:visible").count(), 10 + 1 + 30);
+});
+
+test("a wide table of the reference goes on below on paper, and is whole on a screen", async (context) => {
+  const page = await openReference(context, WIDE_GAME, "kind-class.html");
+  assert.equal(await page.locator("#Monk table:visible").count(), 1);
+  assert.deepEqual(await cutOffOnPaper(page, 186, "main"), []);
+  const figures = COLUMNS.flatMap((_, column) => [1, 2, 3].map((level) => `${7000 + column}${level}`));
+  assert.deepEqual((await page.locator("#Monk td:visible").allTextContents()).sort(), figures);
+});
+
+test("the reference says a formula in words, and shows it as written on request", async (context) => {
+  const page = await openReference(context, "input might = 3\nreach = might // 2", "values.html");
+  const formula = page.locator("#reach dd").first();
+  assert.equal((await formula.innerText()).trim(), "Might ÷ 2, rounded down");
+  await page.getByLabel("Show the formulas").check();
+  assert.equal((await formula.innerText()).trim(), "might // 2");
+});

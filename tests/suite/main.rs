@@ -41,6 +41,10 @@ mod reading_blocks;
 #[cfg(feature = "web")]
 mod reasons;
 mod reference;
+#[cfg(feature = "web")]
+mod reference_figures;
+#[cfg(feature = "web")]
+mod reference_words;
 mod roll;
 mod sections;
 #[cfg(feature = "web")]

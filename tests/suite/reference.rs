@@ -66,13 +66,13 @@ fn files(project: &Project) -> BTreeMap<String, String> {
     found.map(|file| (file.file_name().into_string().unwrap(), fs::read_to_string(file.path()).unwrap())).collect()
 }
 
-fn reference(project: &Project, target: &str) -> BTreeMap<String, String> {
+pub fn reference(project: &Project, target: &str) -> BTreeMap<String, String> {
     project.run(&["doc", target, "-o", "out"]).fine();
     files(project)
 }
 
 #[track_caller]
-fn assert_says(page: &str, expected: &[&str]) {
+pub fn assert_says(page: &str, expected: &[&str]) {
     let text = words(page);
     expected.iter().for_each(|expected| assert!(text.contains(expected), "no `{expected}` in: {text}"));
 }
@@ -83,7 +83,7 @@ fn a_class_has_a_table_by_level_of_all_that_follows_from_its_copies() {
     assert_says(
         &pages["kind-class.html"],
         &[
-            "Level Attack Will Gains 1 +0 2 2 +1 3 Scan 3 +1 3 ",
+            "Level Attack Will Pool Gains 1 +0 2 1 2 +1 3 4 Scan 3 +1 3 9 ",
             "Casts spells.",
             "for each s in known",
             "level * copies",
@@ -98,13 +98,13 @@ fn a_kind_has_a_table_of_its_entries_before_any_effect() {
 }
 
 #[test]
-fn a_number_that_only_bonuses_change_is_given_and_said_to_be_before_them() {
+fn a_number_that_only_bonuses_change_is_given_as_it_is_before_them() {
     let game = "surcharge = 0\nmight = 0\nkind curse { might += 1 }\ncurse Hex { surcharge += 1 }
 kind spell { tier: Int; cost = 3 * tier + surcharge; force = tier + might }
 spell Fire { tier = 1 }\nspell Fira { tier = 2 }";
     let pages = reference(&Project::new().file("game.rules", game), "game.rules");
-    let table = "Name Tier Cost, before bonuses Fire 1 3 Fira 2 6 Entries";
-    assert_says(&pages["kind-spell.html"], &[table, "Cost 6 before bonuses What all"]);
+    let table = "Name Tier Cost Fire 1 3 Fira 2 6 Numbers are before the bonuses";
+    assert_says(&pages["kind-spell.html"], &[table, "Cost 6 What all"]);
 }
 
 #[test]
@@ -112,9 +112,9 @@ fn links_lead_both_ways() {
     let pages = reference(&project(), "game.rules");
     assert!(pages["kind-class.html"].contains("<a href=\"kind-spell.html#Fira\">Fira</a>"));
     assert_says(&pages["kind-spell.html"], &["In “Known” of Mage", "Required by Mage", "Granted by Mage"]);
-    assert_says(&pages["values.html"], &["Changed by Mage : defense += copies"]);
+    assert_says(&pages["values.html"], &["Changed by Mage : adds your level in it to Defense defense += copies"]);
     assert_says(&pages["functions.html"], &["twice(n: Int): Int", "Used by Defense"]);
-    assert_says(&pages["choices.html"], &["any number of Spell Budget level + 1"]);
+    assert_says(&pages["choices.html"], &["any number of Spell Budget Level + 1 level + 1"]);
 }
 
 #[test]
@@ -122,7 +122,7 @@ fn house_rules_are_marked() {
     let pages = reference(&project(), "house.rules");
     let mark = "House rule: Thursday";
     assert_says(&pages["index.html"], &["Adds Meteor Changes Mage , Cost (Spell) , Defense , Xp Removes Scan"]);
-    assert_says(&pages["values.html"], &[&format!("previous + 1 {mark} before that: twice")]);
+    assert_says(&pages["values.html"], &[&format!("previous + 1 {mark} before that: ( Twice for 5)")]);
     assert_says(&pages["tables.html"], &[&format!("1–2 0 3 50 {mark} 4–5 0 6+ 100")]);
     assert_says(&pages["kind-class.html"], &[&format!("removed {mark}")]);
     assert_says(

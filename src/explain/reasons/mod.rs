@@ -40,6 +40,8 @@ use std::rc::Rc;
 pub use data::{Reason, ReasonOperation};
 use derivation::{Scope, Shared, ValueKey};
 use rustc_hash::{FxHashMap, FxHashSet};
+#[cfg(feature = "pages")]
+pub(crate) use wording::{lower_case, reads_as_an_adjective};
 
 use super::Depth;
 use crate::{

@@ -142,7 +142,7 @@ impl Reasoner<'_, '_> {
 
 /// Whether a label can follow "you are", judging by the ending of its first word. A switch of the
 /// character's may name something that they are doing, such as "Fighting giants".
-pub(super) fn reads_as_an_adjective(label: &str, is_a_switch: bool) -> bool {
+pub(crate) fn reads_as_an_adjective(label: &str, is_a_switch: bool) -> bool {
     let first = label.split(' ').next().unwrap_or_default().to_lowercase();
     let is_alone = first.len() == label.len();
     first.len() > 4
@@ -172,6 +172,6 @@ pub(super) fn name_in_words(name: &str) -> Option<String> {
 }
 
 /// A label as it reads inside a sentence. An abbreviation or a name of several capitals keeps them.
-pub(super) fn lower_case(label: &str) -> String {
+pub(crate) fn lower_case(label: &str) -> String {
     label_with_owner("", label).split_off(1)
 }

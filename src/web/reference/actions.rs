@@ -1,4 +1,4 @@
-//! Actions, as they are written.
+//! Actions, in words and as they are written.
 
 use itertools::Itertools;
 use maud::{Markup, html};
@@ -62,7 +62,11 @@ impl Reference<'_> {
         let shown = all.take_while_inclusive(|version| version.amends || version.owner != holder);
         let marked = |version: &ActionVersion| {
             let is_added = version.about.book != self.book_of(holder).max(self.program[id].about.book);
-            html! { div.lines { (self.code(self.with_its_indent(version.span))) @if is_added { (self.mark(version.about.book)) } } }
+            html! {
+                div.words { (self.action_in_words(id, version)) }
+                div.formula.lines { (self.code(self.with_its_indent(version.span))) }
+                @if is_added { (self.mark(version.about.book)) }
+            }
         };
         html! {
             @for (position, version) in shown.enumerate() {

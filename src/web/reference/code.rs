@@ -1,14 +1,29 @@
-//! Formulas as they are written, with a link on each name.
+//! Formulas in words and as they are written, with a link on each name.
 
 use maud::{Markup, html};
 
-use super::Reference;
+use super::{Reference, words::Wording};
 use crate::{
     program::{DefinitionId, FormulaId, Layer, Owner, Symbol, Term, TermKind},
     source::Span,
 };
 
-impl Reference<'_> {
+/// Words, and what they stand for, which the page shows in their place on request.
+pub(super) fn in_both_forms(words: Markup, written: Markup) -> Markup {
+    html! { span.words { (words) } " " span.formula { (written) } }
+}
+
+impl<'a> Reference<'a> {
+    /// What puts the formulas of a holder into words.
+    pub(super) fn wording(&self, holder: Owner) -> Wording<'_, 'a> {
+        Wording { reference: self, holder }
+    }
+
+    /// A term of a holder, in both forms.
+    pub(super) fn said(&self, term: &Term, holder: Owner) -> Markup {
+        in_both_forms(self.wording(holder).whole(term), self.code(term.span))
+    }
+
     /// A declaration's label, as a link.
     pub(super) fn link(&self, symbol: Symbol) -> Markup {
         self.linked(symbol, &self.program.about(symbol).label())
@@ -40,11 +55,12 @@ impl Reference<'_> {
     }
 
     /// A formula; for a column of an unnamed table, that column.
-    pub(super) fn formula(&self, id: DefinitionId, formula: FormulaId) -> Markup {
-        match self.term(formula).map(|term| &term.kind) {
-            Some(TermKind::Match(key, cases)) => self.column(id, key, cases),
-            Some(TermKind::KindDefault(_)) => html! { "as its kind says" },
-            _ => self.code(self.program[formula].span),
+    pub(super) fn formula(&self, id: DefinitionId, holder: Owner, formula: FormulaId) -> Markup {
+        let (Some(term), span) = (self.term(formula), self.program[formula].span) else { return html! {} };
+        match &term.kind {
+            TermKind::Match(key, cases) => self.column(id, holder, key, cases),
+            TermKind::KindDefault(_) => self.wording(holder).whole(term),
+            _ => in_both_forms(self.wording(holder).whole(term), self.code(span)),
         }
     }
 
@@ -71,7 +87,7 @@ impl Reference<'_> {
     fn marked_formula(&self, id: DefinitionId, holder: Owner, formula: FormulaId) -> Markup {
         let book = self.program[formula].book;
         let is_added = book != self.book_of(holder).max(self.program[id].about.book);
-        html! { (self.formula(id, formula)) @if is_added { (self.mark(book)) } }
+        html! { (self.formula(id, holder, formula)) @if is_added { (self.mark(book)) } }
     }
 
     /// The book that declares a holder.

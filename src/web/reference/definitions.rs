@@ -3,8 +3,11 @@
 use itertools::Itertools;
 use maud::{Markup, html};
 
-use super::{Reference, fact};
-use crate::program::{Choice, DefinitionId, Owner, Role, Symbol, Type};
+use super::{Reference, clauses::AnyClause, code::in_both_forms, fact};
+use crate::{
+    eval::Supposition,
+    program::{Choice, DefinitionId, Owner, Role, Symbol, Type},
+};
 
 impl Reference<'_> {
     /// A definition with its type, its formulas and the effects on it.
@@ -27,6 +30,7 @@ impl Reference<'_> {
                         @if formulas.0.is_empty() {
                             (fact("Each entry gives", self.type_of(definition.ty())))
                         } @else {
+                            (fact("Value", self.fixed_value(id)))
                             (fact("Formula", formulas))
                         }
                     }
@@ -35,6 +39,18 @@ impl Reference<'_> {
             }
         };
         self.article(Symbol::Definition(id), content)
+    }
+
+    /// A value of the sheet that needs no character, unless its formula says just that.
+    fn fixed_value(&self, id: DefinitionId) -> Markup {
+        let (definition, formula) = (&self.program[id], self.program.formula_for(id, Owner::Sheet));
+        let value =
+            (definition.owner == Owner::Sheet).then(|| self.printed(None, id, Supposition::default())).flatten();
+        let (Some(value), Some(term)) = (value, formula.and_then(|(_, formula)| self.term(formula))) else {
+            return html! {};
+        };
+        let is_said = definition.effects().is_empty() && self.spells_out(term, &self.words(&value, false));
+        html! { @if !is_said { (self.value(&value, false)) } }
     }
 
     /// The type, the limits and the default of an input or an option.
@@ -68,7 +84,7 @@ impl Reference<'_> {
             (fact("Budget", html! { (self.formulas(choice.budget, holder)) (self.effects_on(choice.budget)) }))
             (fact("Cost", self.formulas(choice.cost, holder)))
             (fact("Requires", html! {
-                @for requirement in choice.requirements.iter().filter(|id| program.reaches(program[**id].clause.owner, holder)) { div { (self.clause(&program[*requirement].clause, definition.about.book)) } }
+                @for requirement in choice.requirements.iter().filter(|id| program.reaches(program[**id].clause.owner, holder)) { div { (self.clause(AnyClause::Requirement(&program[*requirement]), definition.about.book)) } }
             }))
         }
     }
@@ -76,7 +92,11 @@ impl Reference<'_> {
     fn allowed(&self, id: DefinitionId, holder: Owner) -> Markup {
         html! {
             @if let Some(allowed) = self.program.allowed_for(id, holder).map(|formula| &self.program[formula]) {
-                ", out of " (self.code(allowed.span))
+                @let code = html! { ", out of " (self.code(allowed.span)) };
+                @match allowed.body.get().and_then(|body| self.wording(holder).allowed(&body.term)) {
+                    Some(words) => (in_both_forms(html! { ": " (words) }, code)),
+                    None => (code),
+                }
                 @if allowed.book != self.program[id].about.book { (self.mark(allowed.book)) }
             }
         }
@@ -87,14 +107,14 @@ impl Reference<'_> {
         const MOST_OPEN: usize = 8;
         let effects = self.program[id].effects();
         let lines = html! {
-            @for clause in effects.iter().map(|effect| &self.program[*effect].clause) {
+            @for effect in effects.iter().map(|effect| &self.program[*effect]) {
                 div {
-                    @match clause.owner {
+                    @match effect.clause.owner {
                         Owner::Entry(entry) => { (self.link(Symbol::Entry(entry))) ": " }
                         Owner::Kind(kind) => { "each " (self.link(Symbol::Kind(kind))) ": " }
                         Owner::Sheet | Owner::EveryKind => {}
                     }
-                    (self.clause(clause, self.program[id].about.book))
+                    (self.clause(AnyClause::Effect(effect), self.program[id].about.book))
                 }
             }
         };

@@ -3,7 +3,10 @@
 use maud::{Markup, html};
 
 use super::{Reference, definitions::role_in_words, fact, printed::is_blank};
-use crate::program::{Datum, DefinitionId, EntryId, FormulaId, Owner, Role, Symbol, Term, TermKind};
+use crate::{
+    eval::Supposition,
+    program::{BookId, Datum, DefinitionId, EffectId, EntryId, FormulaId, Owner, Role, Symbol, Term, TermKind},
+};
 
 impl Reference<'_> {
     pub(super) fn entry(&self, id: EntryId) -> Markup {
@@ -14,13 +17,13 @@ impl Reference<'_> {
             @if let Some(replacement) = entry.replaced { p { "Rewritten." (self.mark(self.book_at(replacement))) } }
             dl {
                 @for &field in &fields {
-                    @let in_table = progression.as_ref().is_some_and(|table| table.has(field));
+                    @let in_table = progression.as_ref().is_some_and(|table| table.has(id, field));
                     (fact(&self.program[field].about.label(), self.field(id, field, in_table)))
                 }
                 (self.clauses(Owner::Entry(id)))
                 (self.own_actions(Owner::Entry(id)))
             }
-            @if let Some(progression) = &progression { (self.progression_table(id, progression)) }
+            @if let Some(progression) = &progression { (self.progression_table(progression)) }
         };
         self.article(Symbol::Entry(id), content)
     }
@@ -43,10 +46,17 @@ impl Reference<'_> {
         own.filter(|formula| !matches!(self.term(*formula).map(|term| &term.kind), Some(TermKind::KindDefault(_))))
     }
 
-    /// The mark of the house rule that gave an entry's field its formula.
+    /// The mark of the house rule that gave an entry's field its formula, or has an effect on it for everybody.
     pub(super) fn field_mark(&self, entry: EntryId, field: DefinitionId) -> Markup {
         let book = self.program.formula_for(field, Owner::Entry(entry)).map(|(_, formula)| self.program[formula].book);
-        html! { @if let Some(book) = book.filter(|book| *book != self.program[entry].about.book) { (self.mark(book)) } }
+        let is_added = |book: &BookId| *book != self.program[entry].about.book && self.program[*book].is_house_rule;
+        let books_of = |effects: &[EffectId]| effects.iter().map(|it| self.program[*it].clause.book).rfind(is_added);
+        let of_effect = books_of(self.program[field].effects()).and_then(|_| {
+            let mut evaluator = self.evaluator.borrow_mut();
+            let world = evaluator.as_printed(Supposition::BEFORE_BONUSES);
+            books_of(&evaluator.printed_effects(world, field, entry))
+        });
+        html! { @if let Some(book) = of_effect.or(book.filter(is_added)) { (self.mark(book)) } }
     }
 
     /// What there is to say of one field. What all entries of the kind share is said there.
@@ -75,8 +85,10 @@ impl Reference<'_> {
                 || default
                     .is_some_and(|term| layer == 0 && matches!(term.kind, TermKind::Constant(_) | TermKind::All(_)))
         };
-        match self.field_value(entry, field, None) {
-            Some(value) if own.is_none() && is_default(&value) => html! {},
+        match self.field_value(entry, field).filter(|_| !in_table) {
+            Some(value) if own.is_none() && is_default(&value) && !self.is_changed_by_an_effect(entry, field) => {
+                html! {}
+            }
             Some(value) => {
                 let (words, mark) = (self.words(&value, false), self.field_mark(entry, field));
                 let adds_to_value =
@@ -85,22 +97,23 @@ impl Reference<'_> {
                 html! {
                     @if is_unlimited { "no limit" } @else { (self.value(&value, self.is_signed(entry, field))) }
                     (mark)
-                    @if let Some(own) = own.filter(adds_to_value) { div.earlier { (self.formula(field, own)) } }
+                    @if let Some(own) = own.filter(adds_to_value) { div.earlier.formula { (self.code(self.program[own].span)) } }
                     @if own == Some(formula) { (self.earlier_formulas(field, holder, layer)) }
                 }
-            }
-            None if own.is_none()
-                && let Some(value) = self.number_before_bonuses(entry, field).filter(|value| !is_default(value)) =>
-            {
-                html! { (self.value(&value, false)) small { " before bonuses" } (self.field_mark(entry, field)) }
             }
             None if own.is_none() || (in_table && layer == 0 && matches!(kind, Some(TermKind::Match(..)))) => html! {},
             None => self.formulas(field, holder),
         }
     }
 
+    fn is_changed_by_an_effect(&self, entry: EntryId, field: DefinitionId) -> bool {
+        let mut evaluator = self.evaluator.borrow_mut();
+        let world = evaluator.as_printed(Supposition::BEFORE_BONUSES);
+        !self.program[field].effects().is_empty() && !evaluator.printed_effects(world, field, entry).is_empty()
+    }
+
     /// Whether a formula is no more than its value, which has these words.
-    fn spells_out(&self, term: &Term, words: &str) -> bool {
+    pub(super) fn spells_out(&self, term: &Term, words: &str) -> bool {
         matches!(term.kind, TermKind::Constant(_) | TermKind::List(_) | TermKind::Pick(..) | TermKind::Negate(..))
             || [words, words.strip_prefix('1').unwrap_or(words)].contains(&self.program.sources.text(term.span))
     }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use maud::{Markup, html};
 
-use super::{Reference, description, fact, printed::is_blank, with_commas};
+use super::{Reference, description, fact, grid::grid, printed::is_blank, with_commas};
 use crate::program::{Datum, DefinitionId, EntryId, KindId, Owner, Role, Symbol, TermKind};
 
 /// The most fields that the table of a kind shows.
@@ -68,26 +68,24 @@ impl Reference<'_> {
         let (program, columns) = (self.program, self.columns(kind, entries));
         let has_kinds = entries.iter().any(|entry| program[*entry].kind != kind);
         let has_descriptions = columns.len() < 5 && entries.iter().any(|entry| program[*entry].about.doc.is_some());
+        let labels = ["Name".into()].into_iter().chain(has_kinds.then(|| "Kind".to_owned()));
+        let labels = labels.chain(columns.iter().map(|(field, _)| program[*field].about.label()));
+        let labels = labels.chain(has_descriptions.then(|| "Description".into()));
+        let cells = |(row, &id): (usize, &EntryId)| {
+            let entry = &program[id];
+            let mut cells = vec![html! { th scope="row" {
+                @if entry.removed.is_some() { del { (self.link(Symbol::Entry(id))) } } @else { (self.link(Symbol::Entry(id))) }
+                (self.mark(entry.removed.or(entry.replaced).map_or(entry.about.book, |span| self.book_at(span))))
+            } }];
+            cells.extend(has_kinds.then(|| html! { td { (self.link(Symbol::Kind(entry.kind))) } }));
+            cells.extend(columns.iter().map(|(field, values)| self.catalogue_cell(id, *field, values[row].as_ref())));
+            cells.extend(has_descriptions.then(|| html! { td.prose { (description(&entry.about)) } }));
+            cells
+        };
+        let headings = labels.map(|label| html! { th scope="col" { (label) } }).collect_vec();
         html! {
-            div.rows { table.sortable {
-                thead { tr {
-                    th scope="col" { "Name" }
-                    @if has_kinds { th scope="col" { "Kind" } }
-                    @for (field, _) in &columns { th scope="col" {
-                        (program[*field].about.label()) @if self.always_needs_character(*field, entries) { ", before bonuses" }
-                    } }
-                    @if has_descriptions { th scope="col" { "Description" } }
-                } }
-                tbody { @for (row, &id) in entries.iter().enumerate() { @let entry = &program[id]; tr {
-                    th scope="row" {
-                        @if entry.removed.is_some() { del { (self.link(Symbol::Entry(id))) } } @else { (self.link(Symbol::Entry(id))) }
-                        (self.mark(entry.removed.or(entry.replaced).map_or(entry.about.book, |span| self.book_at(span))))
-                    }
-                    @if has_kinds { td { (self.link(Symbol::Kind(entry.kind))) } }
-                    @for (field, values) in &columns { (self.catalogue_cell(id, *field, values[row].as_ref())) }
-                    @if has_descriptions { td.prose { (description(&entry.about)) } }
-                } } }
-            } }
+            (grid(true, &headings, &entries.iter().enumerate().map(cells).collect_vec()))
+            @if !columns.is_empty() { p { small { "Numbers are before the bonuses that a character may have." } } }
             @let is_amended = |(field, _): &Column| entries.iter().any(|entry| !self.field_mark(*entry, *field).0.is_empty());
             @if columns.iter().any(is_amended) { p { small { "* A house rule sets this. The entry says which." } } }
         }
@@ -111,22 +109,11 @@ impl Reference<'_> {
         }
     }
 
-    fn always_needs_character(&self, field: DefinitionId, entries: &[EntryId]) -> bool {
-        entries.iter().all(|entry| self.field_value(*entry, field, None).is_none())
-    }
-
     /// The fields that tell the entries apart, those that the entries give themselves before the others.
     fn columns(&self, kind: KindId, entries: &[EntryId]) -> Vec<Column> {
         let program = self.program;
         let is_public = |field: &DefinitionId| matches!(program[*field].role, Role::Value) && !program[*field].private;
-        let column = |field| {
-            let is_before_bonuses = self.always_needs_character(field, entries);
-            let value = |entry: &EntryId| match is_before_bonuses {
-                true => self.number_before_bonuses(*entry, field),
-                false => self.field_value(*entry, field, None),
-            };
-            (field, entries.iter().map(value).collect_vec())
-        };
+        let column = |field| (field, entries.iter().map(|entry| self.field_value(*entry, field)).collect_vec());
         let is_telling = |(field, values): &Column| {
             let known = || values.iter().flatten();
             let filled = known().filter(|value| !is_blank(value)).count();

@@ -19,6 +19,9 @@ pub(super) struct Mentions {
     by_symbol: FxHashMap<Symbol, IndexMap<Way, IndexSet<Symbol>>>,
     /// The kinds of which a character chooses one entry at each level.
     pub kinds_of_levels: Vec<KindId>,
+    /// Those of which a character chooses exactly one.
+    pub kinds_chosen_once: Vec<KindId>,
+    pub choice_of_budget: FxHashMap<DefinitionId, DefinitionId>,
 }
 
 /// How one declaration names another.
@@ -82,7 +85,10 @@ impl Mentions {
             }
             if let (Type::Entry(kind, _), true) = (definition.ty().required(), definition.each_level) {
                 self.kinds_of_levels.push(*kind);
+            } else if let Type::Entry(kind, _) = definition.ty() {
+                self.kinds_chosen_once.push(*kind);
             }
+            self.choice_of_budget.insert(choice.budget, id);
         }
         let mut formulas = Vec::new();
         for part in parts.into_iter().map(|part| &program[part]) {

@@ -1,5 +1,6 @@
 //! The loaded books as a static reference that opens from disk.
 
+mod action_lines;
 mod actions;
 mod addresses;
 mod clauses;
@@ -8,14 +9,17 @@ mod definitions;
 mod entries;
 #[cfg(feature = "web")]
 mod folder;
+mod grid;
 mod kinds;
 mod mentions;
 mod overview;
 mod printed;
 mod progression;
+mod progression_table;
 mod rows;
 mod search;
 mod tables;
+mod words;
 
 use std::cell::RefCell;
 
@@ -56,6 +60,7 @@ pub(crate) fn files(rulebook: &Rulebook) -> Limited<Vec<File>> {
         clauses: clauses::by_owner(program),
         actions: actions::by_owner(program),
         names: program.references().sorted_by_key(|(span, _)| *span).collect(),
+        bindings: program.bindings().sorted().collect(),
         evaluator: RefCell::new(blank.evaluator()),
     };
     let navigation = reference.navigation();
@@ -85,6 +90,8 @@ struct Reference<'a> {
     actions: actions::ActionsByOwner,
     /// Each use of a name, by its place.
     names: Vec<(Span, Symbol)>,
+    /// Each name of a local, where it is bound, in order.
+    bindings: Vec<Span>,
     evaluator: RefCell<Evaluator<'a>>,
 }
 
@@ -103,7 +110,12 @@ impl Reference<'_> {
                     div #search-panel hidden { p #search-count role="status" {} ul #search-results {} }
                 }
             }
-            main { (content) }
+            main {
+                @if content.0.contains(r#"class="formula""#) {
+                    label.switch { input #show-formulas type="checkbox"; " Show the formulas" }
+                }
+                (content)
+            }
             nav aria-label="Pages" { (navigation) }
         };
         File {

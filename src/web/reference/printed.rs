@@ -1,11 +1,11 @@
-//! Values as a book prints them: for no character, and before any effect.
+//! Values as a book prints them: for no character, with the effects that hold for everybody.
 
 use indexmap::IndexMap;
 use maud::{Markup, html};
 
 use super::{Reference, with_commas};
 use crate::{
-    eval::{Frame, Style},
+    eval::{Frame, Style, Supposition},
     program::{Datum, DefinitionId, EntryId, Owner, Symbol, Term, TermKind, Type},
 };
 
@@ -13,43 +13,41 @@ use crate::{
 const MOST_ITEMS: usize = 300;
 
 impl Reference<'_> {
-    /// A field of an entry, perhaps with so many copies of it; nothing if it needs a character.
-    pub(super) fn field_value(&self, entry: EntryId, field: DefinitionId, copies: Option<i64>) -> Option<Datum> {
-        let (mut evaluator, span) = (self.evaluator.borrow_mut(), self.program[field].about.span);
-        let world = evaluator.as_printed(copies.map(|copies| (entry, copies)), false);
-        evaluator.ask(world, span, |evaluator| evaluator.value(world, field, Some(entry.into()), span)).0.ok()
+    /// A field of an entry, or a value of the sheet; nothing if it needs more of a character than is supposed.
+    pub(super) fn printed(&self, entry: Option<EntryId>, id: DefinitionId, supposition: Supposition) -> Option<Datum> {
+        let (mut evaluator, span) = (self.evaluator.borrow_mut(), self.program[id].about.span);
+        let world = evaluator.as_printed(supposition);
+        evaluator.ask(world, span, |evaluator| evaluator.value(world, id, entry.map(Into::into), span)).0.ok()
     }
 
-    /// A number that needs a character only for what single entries add to the sheet, as it is without those.
-    pub(super) fn number_before_bonuses(&self, entry: EntryId, field: DefinitionId) -> Option<Datum> {
-        let (mut evaluator, span) = (self.evaluator.borrow_mut(), self.program[field].about.span);
-        let world = evaluator.as_printed(None, true);
-        let value = evaluator.ask(world, span, |evaluator| evaluator.value(world, field, Some(entry.into()), span)).0;
-        value.ok().filter(|value| value.number().is_some())
+    /// A field of an entry; nothing if it needs a character. A figure is given as it is before other entries' bonuses.
+    pub(super) fn field_value(&self, entry: EntryId, field: DefinitionId) -> Option<Datum> {
+        let is_figure = |value: &Datum| value.number().is_some() || matches!(value, Datum::Dice(_));
+        let before_bonuses = || self.printed(Some(entry), field, Supposition::BEFORE_BONUSES).filter(is_figure);
+        self.printed(Some(entry), field, Supposition::default()).or_else(before_bonuses)
     }
 
-    /// The value of a term without locals, perhaps in an entry with so many copies; nothing if it needs a character.
-    pub(super) fn term_value(&self, term: &Term, copies: Option<(EntryId, i64)>) -> Option<Datum> {
-        self.value_with_locals(term, copies, &[])
+    /// The value of a term without locals, in the entry whose copies are supposed; nothing if it needs a character.
+    pub(super) fn term_value(&self, term: &Term, supposition: Supposition) -> Option<Datum> {
+        self.value_with_locals(term, supposition, &[])
     }
 
-    fn value_with_locals(&self, term: &Term, copies: Option<(EntryId, i64)>, locals: &[Datum]) -> Option<Datum> {
+    fn value_with_locals(&self, term: &Term, supposition: Supposition, locals: &[Datum]) -> Option<Datum> {
         let mut evaluator = self.evaluator.borrow_mut();
-        let frame = Frame {
-            this: copies.map(|(entry, _)| entry.into()),
-            ..Frame::of_sheet(evaluator.as_printed(copies, false))
-        };
+        let this = supposition.copies.map(|(entry, _)| entry.into());
+        let frame = Frame { this, ..Frame::of_sheet(evaluator.as_printed(supposition)) };
         evaluator.ask(frame.world, term.span, |evaluator| evaluator.run(term, frame, locals)).0.ok()
     }
 
     /// A cell of a table: its value, or else its formula. Its first locals are the `keys` that look it up.
-    pub(super) fn cell(&self, term: &Term, keys: usize) -> Markup {
+    pub(super) fn cell(&self, term: &Term, keys: usize, holder: Owner) -> Markup {
         let is_fixed = !(matches!(term.kind, TermKind::KindDefault(_)) || keys > 0 && reads_key(term));
-        let value = is_fixed.then(|| self.value_with_locals(term, None, &vec![Datum::None; keys])).flatten();
+        let value =
+            is_fixed.then(|| self.value_with_locals(term, Supposition::default(), &vec![Datum::None; keys])).flatten();
         match (value, &term.kind) {
             (_, TermKind::RollOn(table)) => self.link(Symbol::Table(*table)),
             (Some(value), _) => self.value(&value, self.is_written_signed(term)),
-            (None, _) => self.code(term.span),
+            (None, _) => self.said(term, holder),
         }
     }
 

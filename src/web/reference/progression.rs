@@ -1,128 +1,206 @@
-//! An entry's table by copies, such as a class's by level: the fields and the grants that follow from its copies alone.
+//! An entry's table by level or by copies, such as a class's: all that follows from those alone.
 
 use itertools::Itertools;
-use maud::{Markup, html};
 
-use super::{Reference, printed::is_blank, with_commas};
-use crate::program::{Datum, DefinitionId, EntryId, Owner, Role, TermKind};
+use super::Reference;
+use crate::{
+    eval::Supposition,
+    program::{Datum, DefinitionId, EntryId, KindId, Owner, Role, TermKind},
+    words::label_with_owner,
+};
 
 /// The most rows of a table.
 const MOST_ROWS: i64 = 100;
 /// The rows of an entry that may be taken without limit, where nothing suggests another number.
 const SAMPLE_ROWS: i64 = 5;
+/// The rows by level in a game that has no last one.
+const USUAL_LEVELS: i64 = 20;
 
-/// Values for 1, 2, 3… copies.
+/// Values for the levels or the copies 1, 2, 3…
 pub(super) struct Progression {
-    heading: String,
-    columns: Vec<(DefinitionId, Vec<Option<Datum>>)>,
+    pub heading: String,
+    /// Whether the entry is taken once, so that only the level changes, and rows that are alike can be one.
+    pub is_taken_once: bool,
+    pub columns: Vec<Column>,
     /// For each row, what is granted there for the first time.
-    gains: Vec<Vec<Datum>>,
+    pub gains: Vec<Vec<Datum>>,
+}
+
+/// A field of the entry or of one that it grants, or a value of the sheet.
+pub(super) struct Column {
+    pub label: String,
+    pub owner: Option<EntryId>,
+    pub definition: DefinitionId,
+    pub values: Vec<Option<Datum>>,
 }
 
 impl Progression {
     /// Whether a field is a column with a value in each row.
-    pub fn has(&self, field: DefinitionId) -> bool {
-        self.columns.iter().any(|(own, values)| *own == field && values.iter().all(Option::is_some))
+    pub fn has(&self, entry: EntryId, field: DefinitionId) -> bool {
+        let is_it = |column: &Column| column.owner == Some(entry) && column.definition == field;
+        self.columns.iter().any(|column| is_it(column) && column.values.iter().all(Option::is_some))
     }
 }
 
 impl Reference<'_> {
-    /// The entry's table, if anything but its number of copies changes from row to row.
+    /// The entry's table, if anything but the number of the row changes from row to row.
     pub(super) fn progression(&self, entry: EntryId, fields: &[DefinitionId]) -> Option<Progression> {
-        let program = self.program;
-        let follows_copies = |field: &DefinitionId| {
-            matches!(program[*field].role, Role::Value)
-                && self.field_value(entry, *field, None).is_none()
-                && self.field_value(entry, *field, Some(1)).is_some()
+        let (program, only_one_of) = (self.program, self.kind_of_levels(Owner::Entry(entry)));
+        let most = self.field_value(entry, program.built_in.max_copies);
+        let is_taken_once = only_one_of.is_none() && most == Some(Datum::Int(1));
+        let at = |row: i64| Supposition {
+            copies: Some((entry, if is_taken_once { 1 } else { row })),
+            level: (is_taken_once || only_one_of.is_some()).then_some(row as u16),
+            only_one_of,
+            before_bonuses: true,
         };
-        let fields = fields.iter().copied().filter(follows_copies).collect_vec();
-        let rows = self.row_count(entry, &fields).filter(|rows| *rows > 1)?.min(MOST_ROWS);
-        let column =
-            |field| (field, (1..=rows).map(|copies| self.field_value(entry, field, Some(copies))).collect_vec());
-        let is_count = |(field, values): &(_, Vec<_>)| {
-            self.own_formula(entry, *field).is_none()
-                && values.iter().zip(1..).all(|(value, copies)| *value == Some(Datum::Int(copies)))
+        // What a kind says of the level is the same for each of its many entries, unless a character has just one.
+        let is_particular = |field: DefinitionId| {
+            !is_taken_once
+                || self.own_formula(entry, field).is_some()
+                || self.mentions.kinds_chosen_once.iter().any(|kind| program.descends(program[entry].kind, *kind))
         };
-        let (counts, mut columns): (Vec<_>, Vec<_>) = fields.into_iter().map(column).partition(is_count);
+        let may_change = |field: &DefinitionId| {
+            let is_fixed = self.printed(Some(entry), *field, Supposition::BEFORE_BONUSES).is_some();
+            let has_own_effect = || {
+                program[*field]
+                    .effects()
+                    .iter()
+                    .any(|it| program.reaches(program[*it].clause.owner, Owner::Entry(entry)))
+            };
+            matches!(program[*field].role, Role::Value) && is_particular(*field) && (!is_fixed || has_own_effect())
+        };
+        let fields = fields.iter().copied().filter(may_change);
+        let fields = fields
+            .filter(|field| {
+                self.printed(Some(entry), *field, at(1)).is_some() || self.printed(Some(entry), *field, at(2)).is_some()
+            })
+            .collect_vec();
+        let last_level = program.levels.as_ref().map(|levels| levels.last);
+        let rows = match most {
+            _ if is_taken_once => last_level?.unwrap_or(USUAL_LEVELS),
+            Some(Datum::Int(most)) => most,
+            _ => self.rows_without_a_limit(entry, &fields, last_level.filter(|_| only_one_of.is_some()))?,
+        };
+        let rows = (1..=rows.min(MOST_ROWS)).map(at).collect_vec();
+        if rows.len() < 2 {
+            return None;
+        }
+        let mut columns = fields.iter().map(|field| self.column_of(Some(entry), *field, &rows)).collect_vec();
+        let heading = self.take_heading(entry, &mut columns, rows[0].level.is_some());
         // A kind's yes-or-no fields and helpers are the workings of its rules, and no part of a book's table.
-        columns.retain(|(field, values)| {
-            let is_working = program[*field].private || matches!(values[0], Some(Datum::Bool(_)));
-            self.own_formula(entry, *field).is_some() || !(is_working || values.iter().all_equal())
+        columns.retain(|column| {
+            let is_working = program[column.definition].private || matches!(column.values[0], Some(Datum::Bool(_)));
+            let is_own = self.own_formula(entry, column.definition).is_some();
+            !column.values.iter().all_equal() && (is_own || !is_working)
         });
-        let gains = self.gains(entry, rows);
-        let heading = match counts.first() {
-            _ if self.is_taken_each_level(entry) => "Level".into(),
-            Some((field, _)) => program[*field].about.label(),
-            None => "Copies".into(),
-        };
-        (!columns.is_empty() || gains[1..].iter().any(|gains| !gains.is_empty())).then_some(Progression {
-            heading,
-            columns,
-            gains,
-        })
+        let gains = self.gains(entry, &rows);
+        if only_one_of.is_some() {
+            columns.extend(self.columns_from_elsewhere(&rows, &gains, &columns));
+        }
+        let is_list = |column: &Column| matches!(column.values[0], Some(Datum::List(_)));
+        let columns =
+            columns.into_iter().unique_by(|it| is_list(it).then(|| it.values.clone()).ok_or((it.owner, it.definition)));
+        let table = Progression { heading, is_taken_once, columns: columns.collect(), gains };
+        (!table.columns.is_empty() || table.gains[1..].iter().any(|gains| !gains.is_empty())).then_some(table)
     }
 
-    /// As many rows as copies are allowed; else as its unnamed tables have, or the game has levels, or a sample.
-    fn row_count(&self, entry: EntryId, fields: &[DefinitionId]) -> Option<i64> {
-        if let Some(Datum::Int(most)) = self.field_value(entry, self.program.built_in.max_copies, None) {
-            return Some(most);
-        }
+    /// The kind of which a character chooses one entry at each level, if the holder is of it.
+    pub(super) fn kind_of_levels(&self, holder: Owner) -> Option<KindId> {
+        self.mentions.kinds_of_levels.iter().copied().find(|kind| self.program.reaches(Owner::Kind(*kind), holder))
+    }
+
+    fn column_of(&self, owner: Option<EntryId>, definition: DefinitionId, rows: &[Supposition]) -> Column {
+        let values = rows.iter().map(|row| self.printed(owner, definition, *row)).collect();
+        Column { label: self.program[definition].about.label(), owner, definition, values }
+    }
+
+    /// What the rows count. A field that is the book's own name for that is no further column.
+    fn take_heading(&self, entry: EntryId, columns: &mut Vec<Column>, counts_levels: bool) -> String {
+        let is_count = |column: &Column| {
+            let is_named_so = match counts_levels {
+                true => matches!(&*column.label.to_lowercase(), "level" | "class level"),
+                false => self.own_formula(entry, column.definition).is_none(),
+            };
+            is_named_so && column.values.iter().zip(1..).all(|(value, row)| *value == Some(Datum::Int(row)))
+        };
+        let count = columns.iter().position(is_count).map(|position| columns.remove(position).label);
+        if counts_levels { "Level".into() } else { count.unwrap_or("Copies".into()) }
+    }
+
+    /// As many rows as the game has levels, or as the entry's unnamed tables have, or else a sample.
+    fn rows_without_a_limit(
+        &self,
+        entry: EntryId,
+        fields: &[DefinitionId],
+        last_level: Option<Option<i64>>,
+    ) -> Option<i64> {
         let terms =
             fields.iter().filter_map(|field| self.term(self.program.formula_for(*field, Owner::Entry(entry))?.1));
         let cases = terms.flat_map(|term| if let TermKind::Match(_, cases) = &term.kind { &cases[..] } else { &[] });
         let highest =
             cases.filter_map(|(key, _)| key.bounds().and_then(|(low, high)| high.or(low)?.to_integer())).max();
-        let levels = self.program.levels.as_ref().filter(|_| self.is_taken_each_level(entry));
         let has_own = fields.iter().any(|field| self.own_formula(entry, *field).is_some());
-        levels.map(|levels| levels.last.or(highest).unwrap_or(20)).or(highest).or(has_own.then_some(SAMPLE_ROWS))
+        last_level.map(|last| last.or(highest).unwrap_or(USUAL_LEVELS)).or(highest).or(has_own.then_some(SAMPLE_ROWS))
     }
 
-    fn is_taken_each_level(&self, entry: EntryId) -> bool {
-        self.mentions.kinds_of_levels.iter().any(|kind| self.program.descends(self.program[entry].kind, *kind))
+    /// The figures of the sheet and of the granted entries that follow a class, and not the level alone. One that
+    /// only repeats another is left out.
+    fn columns_from_elsewhere(&self, rows: &[Supposition], gains: &[Vec<Datum>], own: &[Column]) -> Vec<Column> {
+        let (program, last) = (self.program, rows[rows.len() - 1]);
+        let follows_the_class = |owner, id: DefinitionId| {
+            let is_figure = |value: &Datum| matches!(value, Datum::Int(_) | Datum::Number(_) | Datum::Dice(_));
+            matches!(program[id].role, Role::Value)
+                && !program[id].private
+                && self.printed(owner, id, Supposition { copies: None, only_one_of: None, ..last }).is_none()
+                && self.printed(owner, id, last).is_some_and(|value| value.items().iter().all(is_figure))
+        };
+        let values = program.sheet_values().filter(|id| follows_the_class(None, *id));
+        let mut found = values.map(|id| self.column_of(None, id, rows)).collect_vec();
+        for (row, pick) in gains.iter().enumerate().flat_map(|(row, picks)| picks.iter().map(move |pick| (row, pick))) {
+            let Some(granted) = pick.pick().map(|pick| self.evaluator.borrow().entry_of(pick)) else { continue };
+            let fields = self.fields(Owner::Entry(granted)).into_iter();
+            for field in
+                fields.filter(|it| self.own_formula(granted, *it).is_some() && follows_the_class(Some(granted), *it))
+            {
+                let mut column = self.column_of(Some(granted), field, rows);
+                column.label = label_with_owner(&program[granted].about.label(), &column.label);
+                if !column.values[row..].iter().all_equal()
+                    && !found.iter().any(|it| it.values[row..] == column.values[row..])
+                {
+                    column.values[..row].fill(Some(Datum::None));
+                    found.push(column);
+                }
+            }
+        }
+        let mut seen = own.iter().map(|column| column.values.clone()).collect_vec();
+        seen.push((1..=rows.len() as i64).map(|row| Some(Datum::Int(row))).collect());
+        found.retain(|column| {
+            let is_new = !column.values.iter().all_equal() && !seen.contains(&column.values);
+            seen.push(column.values.clone());
+            is_new || column.owner.is_some()
+        });
+        found
     }
 
-    fn gains(&self, entry: EntryId, rows: i64) -> Vec<Vec<Datum>> {
+    fn gains(&self, entry: EntryId, rows: &[Supposition]) -> Vec<Vec<Datum>> {
         let grants = self.program[entry].grants.iter().map(|grant| &self.program[*grant]);
         let grants = grants.filter(|grant| grant.clause.generators.is_empty() && grant.clause.removed.get().is_none());
-        let granted = |copies| {
-            let value = |term| self.term_value(term, Some((entry, copies)));
+        let granted = |row: &Supposition| {
+            let value = |term| self.term_value(term, Supposition { before_bonuses: false, ..*row });
             let holding =
                 grants.clone().filter(|grant| grant.when.iter().all(|when| value(when) == Some(Datum::Bool(true))));
             let picks = holding.flat_map(|grant| &grant.picks).filter_map(value);
             picks.flat_map(|picks| picks.items().to_vec()).collect_vec()
         };
-        let newly = |(earlier, mut now): (Vec<Datum>, Vec<Datum>)| {
-            let mut had = earlier.into_iter().counts();
-            now.retain(|pick| had.get_mut(pick).filter(|count| **count > 0).map(|count| *count -= 1).is_none());
-            now
-        };
-        [Vec::new()].into_iter().chain((1..=rows).map(granted)).tuple_windows().map(newly).collect()
+        let all = [Vec::new()].into_iter().chain(rows.iter().map(granted));
+        all.tuple_windows().map(|(earlier, now)| without(&now, &earlier)).collect()
     }
+}
 
-    pub(super) fn progression_table(&self, entry: EntryId, table: &Progression) -> Markup {
-        let has_gains = table.gains.iter().any(|gains| !gains.is_empty());
-        let signs = table.columns.iter().map(|(field, _)| self.is_signed(entry, *field)).collect_vec();
-        html! {
-            div.rows { table {
-                thead { tr {
-                    th scope="col" { (table.heading) }
-                    @for (field, _) in &table.columns {
-                        th scope="col" { (self.program[*field].about.label()) (self.field_mark(entry, *field)) }
-                    }
-                    @if has_gains { th scope="col" { "Gains" } }
-                } }
-                tbody { @for (row, gains) in table.gains.iter().enumerate() { tr {
-                    th scope="row" { (row + 1) }
-                    @for ((_, values), signed) in table.columns.iter().zip(&signs) {
-                        td { @match &values[row] {
-                            Some(value) if is_blank(value) => "—",
-                            Some(value) => (self.value(value, *signed)),
-                            None => "varies",
-                        } }
-                    }
-                    @if has_gains { td { (with_commas(gains.iter().map(|pick| self.value(pick, false)))) } }
-                } } }
-            } }
-        }
-    }
+/// The items of a list, less each of the earlier ones once.
+pub(super) fn without(items: &[Datum], earlier: &[Datum]) -> Vec<Datum> {
+    let mut had = earlier.iter().counts();
+    let is_new = |item: &&Datum| had.get_mut(*item).filter(|count| **count > 0).map(|count| *count -= 1).is_none();
+    items.iter().filter(is_new).cloned().collect()
 }

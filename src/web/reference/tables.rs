@@ -4,8 +4,8 @@ use itertools::Itertools;
 use maud::{Markup, html};
 use rustc_hash::FxHashMap;
 
-use super::{Reference, rows::distinct_keys};
-use crate::program::{Case, DefinitionId, KeyRange, Role, Symbol, TableId, Term};
+use super::{Reference, grid::grid, rows::distinct_keys};
+use crate::program::{Case, DefinitionId, KeyRange, Owner, Role, Symbol, TableId, Term};
 
 impl Reference<'_> {
     /// A named table or a grid, as its amendments leave it.
@@ -30,35 +30,39 @@ impl Reference<'_> {
             }
             cases_of(&column).iter().rfind(|case| case.keys.iter().zip(&keys).all(|(own, key)| own.overlaps(key)))
         };
-        let content = html! {
-            div.rows { table {
-                thead { tr { th scope="col" { (table.key_label) } @for (heading, ..) in &columns { th scope="col" { (heading) } } } }
-                tbody { @for row in &rows { tr {
-                    th scope="row" { (self.key(row)) }
-                    @for (_, column, key) in &columns {
-                        td { @if let Some(case) = case_at(*column, [row].into_iter().chain(*key).cloned().collect()) {
-                            @let formula = &program[case.formula];
-                            @match formula.body.get().filter(|body| !body.reads_previous) {
-                                Some(body) => (self.cell(&body.term, case.keys.len())),
-                                None => (self.code(formula.span)),
-                            }
-                            @if formula.book != table.about.book { (self.mark(formula.book)) }
-                        } }
-                    }
-                } } }
-            } }
+        let cell = |row: &KeyRange, (_, column, key): &(Markup, DefinitionId, Option<&KeyRange>)| {
+            html! { td { @if let Some(case) = case_at(*column, [row].into_iter().chain(*key).cloned().collect()) {
+                @let formula = &program[case.formula];
+                @match formula.body.get() {
+                    Some(body) if body.reads_previous => (self.said(&body.term, Owner::Sheet)),
+                    Some(body) => (self.cell(&body.term, case.keys.len(), Owner::Sheet)),
+                    None => {}
+                }
+                @if formula.book != table.about.book { (self.mark(formula.book)) }
+            } } }
         };
-        self.article(Symbol::Table(id), content)
+        let headings = [html! { (table.key_label) }].into_iter().chain(columns.iter().map(|(it, ..)| it.clone()));
+        let headings = headings.map(|heading| html! { th scope="col" { (heading) } }).collect_vec();
+        let cells = |row: &KeyRange| {
+            [html! { th scope="row" { (self.key(row)) } }]
+                .into_iter()
+                .chain(columns.iter().map(|it| cell(row, it)))
+                .collect_vec()
+        };
+        self.article(Symbol::Table(id), grid(false, &headings, &rows.iter().map(cells).collect_vec()))
     }
 
     /// One column of an unnamed table, beside its keys.
-    pub(super) fn column(&self, id: DefinitionId, key: &Term, cases: &[(KeyRange, Term)]) -> Markup {
-        html! {
-            div.rows { table {
-                thead { tr { th scope="col" { (self.code(key.span)) } th scope="col" { (self.program[id].about.label()) } } }
-                tbody { @for (key, cell) in cases { tr { th scope="row" { (self.key(key)) } td { (self.cell(cell, 0)) } } } }
-            } }
-        }
+    pub(super) fn column(&self, id: DefinitionId, holder: Owner, key: &Term, cases: &[(KeyRange, Term)]) -> Markup {
+        let headings = [self.said(key, holder), html! { (self.program[id].about.label()) }];
+        let row = |(key, cell): &(KeyRange, Term)| {
+            vec![html! { th scope="row" { (self.key(key)) } }, html! { td { (self.cell(cell, 0, holder)) } }]
+        };
+        grid(
+            false,
+            &headings.map(|heading| html! { th scope="col" { (heading) } }),
+            &cases.iter().map(row).collect_vec(),
+        )
     }
 
     fn key(&self, key: &KeyRange) -> Markup {

@@ -13,6 +13,11 @@ const WIDEST_PHRASE: usize = 16;
 /// The widest table, in characters, that fits a phone as a table.
 const WIDEST_NARROW_TABLE: usize = 48;
 
+/// The room for a table on A4 or Letter, in points: in one of two columns, across the page, and in a third of that.
+const PAPER_COLUMN: usize = 258;
+const PAPER_PAGE: usize = 530;
+const PAPER_THIRD: usize = 160;
+
 /// How a page draws what a player can choose in the sections.
 pub(crate) trait SheetControls {
     /// The control of the cell with this id, which has this label where it stands alone.
@@ -74,7 +79,7 @@ pub(crate) fn sections_with(sheet: &Sheet, controls: &dyn SheetControls) -> Mark
                                 Part::Table { label, columns, rows } => {
                                     @let place = format!("{}-{label}", section.name);
                                     @let buttons: Vec<_> = rows.iter().map(|row| controls.buttons(&place, &row.actions)).collect();
-                                    (table(label, columns, rows, &buttons, &mut next_control))
+                                    (table(label, columns, rows, &buttons, section.is_apart, &mut next_control))
                                 }
                             }
                         }
@@ -107,6 +112,7 @@ fn table(
     columns: &[String],
     rows: &[Row],
     buttons: &[Option<Markup>],
+    is_apart: bool,
     next_control: &mut impl FnMut() -> Markup,
 ) -> Markup {
     let column = |position: usize| rows.iter().map(move |row| &row.cells[position]);
@@ -117,7 +123,6 @@ fn table(
         _ if column(position).all(is_figure) => "figure",
         _ => "phrase",
     };
-    let longest_word = |text: &str| text.split(' ').map(UnicodeWidthStr::width).max().unwrap_or(0);
     let label_width = rows.iter().map(|row| row.label.width()).max().unwrap_or(0);
     let width = label_width.min(WIDEST_PHRASE)
         + columns
@@ -133,8 +138,14 @@ fn table(
         && rows.iter().all(|row| row.label.width() <= 13 && !row.label.contains(' '))
         && (0..columns.len()).all(|position| class_of(position) == "figure");
     let classes: Vec<_> = (0..columns.len()).map(class_of).collect();
+    let room = match columns.len() {
+        _ if !is_apart => PAPER_COLUMN,
+        ..2 => PAPER_THIRD,
+        _ => PAPER_PAGE,
+    };
+    let is_stacked = !is_boxes && least_points(label, columns, rows) > room;
     html! {
-        div.rows.boxes[is_boxes].wide[!is_boxes && (has_buttons || width > WIDEST_NARROW_TABLE)] {
+        div.rows.boxes[is_boxes].stacked[is_stacked].wide[!is_boxes && (has_buttons || width > WIDEST_NARROW_TABLE)] {
             table {
                 thead { tr {
                     th scope="col" { (label) }
@@ -155,6 +166,24 @@ fn table(
             }
         }
     }
+}
+
+/// How narrow a table can be printed, in a wide font, without breaking a word or a figure.
+fn least_points(label: &str, columns: &[String], rows: &[Row]) -> usize {
+    // In tenths of a point: a letter of a heading, of a cell and of a row's label, and a cell's padding.
+    let (in_heading, in_cell, in_label, padding) = (38, 48, 52, 52);
+    let unbroken = |cell: &Cell| if is_figure(cell) { cell.text.width() } else { longest_word(&cell.text) };
+    let column = |(position, heading): (usize, &String)| {
+        let cells = rows.iter().map(|row| in_cell * unbroken(&row.cells[position]));
+        padding + cells.fold(in_heading * longest_word(heading), usize::max)
+    };
+    let labels = rows.iter().map(|row| in_label * longest_word(&row.label));
+    let first = padding + labels.fold(in_heading * longest_word(label), usize::max);
+    (first + columns.iter().enumerate().map(column).sum::<usize>()) / 10
+}
+
+fn longest_word(text: &str) -> usize {
+    text.split(' ').map(UnicodeWidthStr::width).max().unwrap_or(0)
 }
 
 /// A row's label, with a pick's arguments and its count in lighter type.
