@@ -95,6 +95,14 @@ fn a_class_that_is_chosen_once_has_a_row_for_each_run_of_levels() {
 }
 
 #[test]
+fn what_says_nothing_of_a_class_is_no_column() {
+    let game = "levels 1..3\ninput wits = 0\nchoice class: class each level
+kind class { max_copies = 3; casts: Bool = false; dc = level + (if casts then wits else 0); slots: [Int] }
+class Brute { slots = [copies - 1, copies // 3, 0] }\nclass Mage { casts = true }";
+    assert_says(article(&page_of(game, "kind-class.html"), "Brute"), &["Level Slots 1 — 2 1 3 2, 1 "]);
+}
+
+#[test]
 fn a_long_list_is_not_repeated_in_each_row() {
     let game = "levels 1..3\nkind spell = A | B | C | D | E | F | G | H
 kind class { max_copies = 3; known = [all(spell)[n] for n in 1..5 + copies] }\nclass Mage\nchoice class: class each level";

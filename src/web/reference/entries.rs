@@ -15,6 +15,7 @@ impl Reference<'_> {
         let content = html! {
             @if let Some(removal) = entry.removed { p.removed { "Removed: nobody may take it." (self.mark(self.book_at(removal))) } }
             @if let Some(replacement) = entry.replaced { p { "Rewritten." (self.mark(self.book_at(replacement))) } }
+            @if let Some(progression) = &progression { (self.progression_table(progression)) }
             dl {
                 @for &field in &fields {
                     @let in_table = progression.as_ref().is_some_and(|table| table.has(id, field));
@@ -23,7 +24,6 @@ impl Reference<'_> {
                 (self.clauses(Owner::Entry(id)))
                 (self.own_actions(Owner::Entry(id)))
             }
-            @if let Some(progression) = &progression { (self.progression_table(progression)) }
         };
         self.article(Symbol::Entry(id), content)
     }

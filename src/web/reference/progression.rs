@@ -83,16 +83,16 @@ impl Reference<'_> {
             _ => self.rows_without_a_limit(entry, &fields, last_level.filter(|_| only_one_of.is_some()))?,
         };
         let rows = (1..=rows.min(MOST_ROWS)).map(at).collect_vec();
-        if rows.len() < 2 {
-            return None;
-        }
+        let [_, .., last] = rows[..] else { return None };
         let mut columns = fields.iter().map(|field| self.column_of(Some(entry), *field, &rows)).collect_vec();
         let heading = self.take_heading(entry, &mut columns, rows[0].level.is_some());
         // A kind's yes-or-no fields and helpers are the workings of its rules, and no part of a book's table.
         columns.retain(|column| {
             let is_working = program[column.definition].private || matches!(column.values[0], Some(Datum::Bool(_)));
             let is_own = self.own_formula(entry, column.definition).is_some();
-            !column.values.iter().all_equal() && (is_own || !is_working)
+            let is_mostly_known = column.values.iter().flatten().count() * 2 > rows.len();
+            let is_the_entrys = is_own || !(is_working || self.is_known_by_accident(entry, column.definition, last));
+            !column.values.iter().all_equal() && is_mostly_known && is_the_entrys
         });
         let gains = self.gains(entry, &rows);
         if only_one_of.is_some() {
@@ -108,6 +108,18 @@ impl Reference<'_> {
     /// The kind of which a character chooses one entry at each level, if the holder is of it.
     pub(super) fn kind_of_levels(&self, holder: Owner) -> Option<KindId> {
         self.mentions.kinds_of_levels.iter().copied().find(|kind| self.program.reaches(Owner::Kind(*kind), holder))
+    }
+
+    /// Whether a field follows the level only for want of what other entries of the kind read of a character, as the
+    /// spell DC of a class without spells does.
+    fn is_known_by_accident(&self, entry: EntryId, field: DefinitionId, row: Supposition) -> bool {
+        let by_level_alone = Supposition { copies: None, only_one_of: None, ..row };
+        let is_known = |entry: EntryId| self.printed(Some(entry), field, by_level_alone).is_some();
+        let mut alike = self.program[self.program[entry].kind].entries.iter().filter(|other| {
+            self.program.reaches(self.program[field].owner, Owner::Entry(**other))
+                && self.own_formula(**other, field).is_none()
+        });
+        is_known(entry) && alike.any(|other| !is_known(*other))
     }
 
     fn column_of(&self, owner: Option<EntryId>, definition: DefinitionId, rows: &[Supposition]) -> Column {

@@ -37,18 +37,25 @@ impl Reference<'_> {
             let name = html! { th scope="row" { (row + 1) @if end > row + 1 { "–" (end) } } };
             let gains =
                 html! { td.prose { (with_commas(table.gains[row].iter().map(|pick| self.value(pick, false)))) } };
-            let values = table.columns.iter().map(|column| html! { td { (self.progression_cell(column, row)) } });
+            let values = table.columns.iter().map(|column| {
+                let is_list = matches!(column.values[row], Some(Datum::List(_)));
+                html! { td.list[is_list] { (self.progression_cell(column, row)) } }
+            });
             [name].into_iter().chain(values).chain(has_gains.then_some(gains)).collect_vec()
         };
         grid(false, &headings, &starts.chain([table.gains.len()]).tuple_windows().map(cells).collect_vec())
     }
 
-    /// A long list of entries is given by what it adds to the row above, or else by its length.
+    /// A long list of entries is given by what it adds to the row above, or else by its length. A list of numbers,
+    /// such as spell slots, ends with the last that is not 0.
     fn progression_cell(&self, column: &Column, row: usize) -> Markup {
         let Some(value) = &column.values[row] else { return html! { "varies" } };
         let (items, above) = (value.items(), row.checked_sub(1).and_then(|above| column.values[above].as_ref()));
-        if is_blank(value) {
+        let without_last_zeros = items.iter().rposition(|item| *item != Datum::Int(0)).map_or(0, |last| last + 1);
+        if is_blank(value) || items.len() > 1 && without_last_zeros == 0 {
             return html! { "—" };
+        } else if items.len() > 1 && without_last_zeros < items.len() {
+            return with_commas(items[..without_last_zeros].iter().map(|item| self.value(item, false)));
         } else if items.len() <= MOST_NAMED || items[0].pick().is_none() {
             return self.value(value, column.owner.is_some_and(|owner| self.is_signed(owner, column.definition)));
         }

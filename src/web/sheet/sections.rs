@@ -172,7 +172,10 @@ fn table(
 fn least_points(label: &str, columns: &[String], rows: &[Row]) -> usize {
     // In tenths of a point: a letter of a heading, of a cell and of a row's label, and a cell's padding.
     let (in_heading, in_cell, in_label, padding) = (38, 48, 52, 52);
-    let unbroken = |cell: &Cell| if is_figure(cell) { cell.text.width() } else { longest_word(&cell.text) };
+    let unbroken = |cell: &Cell| {
+        let stays_whole = is_figure(cell) || matches!(cell.value, Some(Value::Dice(_)));
+        if stays_whole { cell.text.width() } else { longest_word(&cell.text) }
+    };
     let column = |(position, heading): (usize, &String)| {
         let cells = rows.iter().map(|row| in_cell * unbroken(&row.cells[position]));
         padding + cells.fold(in_heading * longest_word(heading), usize::max)

@@ -46,6 +46,9 @@ impl Wording<'_, '_> {
                     (Infix::NotEqual, true) | (Infix::Equal, false) if is_nothing => {
                         return Some((html! { (subject(left)) " is given" }, Grip::Phrase));
                     }
+                    (Infix::NotEqual | Infix::Equal, _) if is_nothing => {
+                        return Some((html! { (subject(left)) " is none" }, Grip::Phrase));
+                    }
                     (Infix::Equal | Infix::Is, true) | (Infix::NotEqual, false) => "is",
                     (Infix::Equal | Infix::Is, false) | (Infix::NotEqual, true) => "is not",
                     (Infix::Less, true) | (Infix::AtLeast, false) => "is below",

@@ -27,7 +27,11 @@ impl Wording<'_, '_> {
             _ => program[id].about.label(),
         };
         let Some(other) = other else { return reference.linked(Symbol::Definition(id), &label) };
-        let apostrophe = if other.constant_entry().is_some() { " " } else { "’s " };
+        let apostrophe = match program.sources.text(other.span) {
+            _ if other.constant_entry().is_some() => " ",
+            "it" => "s ",
+            _ => "’s ",
+        };
         html! { (self.part(other, Grip::Name)) (apostrophe) (reference.linked(Symbol::Definition(id), &lower_case(&label))) }
     }
 
