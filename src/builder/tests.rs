@@ -401,3 +401,10 @@ fn a_budget_is_led_to_while_a_later_level_has_no_class() {
     let (_, mut hero) = hero_with(more, "age = 9\nlevel 1 { class = Fighter }\nlevel 2 {}\n");
     assert!(to_do(&mut hero).contains(&"1 ranks Ranks: 2 left".to_owned()), "{:?}", to_do(&mut hero));
 }
+
+#[test]
+fn advice_of_a_kind_leads_to_the_pick_that_it_is_about() {
+    let more = "class Thief\namend kind class { choice tricks: [feat]; warn \"learn a trick\" when tricks == [] }\n";
+    let body = "age = 9\nlevel 1 { class = Fighter; Fighter.tricks = [Dodge] }\nlevel 2 { class = Thief }\n";
+    assert_eq!(places(&mut hero_with(more, body).1, TaskKind::Advice), [[at(2, "class::Thief.tricks")]]);
+}

@@ -30,7 +30,7 @@ impl Judge<'_, '_> {
                 let (texts, outcome) = self.texts_of(advice, pick);
                 for text in texts.into_iter().unique() {
                     let place = self.place_of(pick).unwrap_or(line);
-                    self.findings.push(Finding::Advice { text, line, place });
+                    self.findings.push(Finding::Advice { text, pick, line, place });
                 }
                 if let Some(problem) = outcome.as_ref().err().and_then(Fault::problem) {
                     self.report(Finding::AdviceNotComputed(problem.clone()), None);

@@ -50,7 +50,7 @@ pub(crate) enum Finding {
     /// A grant's condition is unknown.
     GrantWaits { unknown: Fault, place: Span },
     /// The `warn` at `line` says this.
-    Advice { text: String, line: Span, place: Span },
+    Advice { text: String, pick: PickId, line: Span, place: Span },
     /// Computing a `warn` met this error.
     AdviceNotComputed(Problem),
 }

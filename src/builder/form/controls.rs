@@ -64,6 +64,8 @@ impl CharacterAtStep<'_> {
         let (program, step) = (self.evaluator.program, self.step);
         let mut all = order::inputs_and_choices(program);
         all.retain(|(_, id)| !(program[*id].each_level && step == NOW));
+        // What play counts for each entry, such as spent slots, is mostly set by actions.
+        all.sort_by_key(|(stage, id)| program[*id].in_play && *stage == Stage::InputOfAllEntries);
         // In a book that says what belongs to play, nothing else is looked for under *now*.
         let is_for_anything = step == 1 || (step == NOW && !all.iter().any(|(_, id)| program[*id].in_play));
         let mut parts: [(Vec<ControlGroup>, Unplaced); 3] = Default::default();

@@ -115,11 +115,11 @@ impl<'a> CharacterAtStep<'a> {
                 let target = InputOrChoice::of(&mut self.evaluator, *definition, *whose);
                 vec![self.last_changed(target, step)]
             }
-            Finding::Advice { line, .. } => {
+            Finding::Advice { line, pick, .. } => {
+                let this = Owner::Entry(self.evaluator.entry_of(*pick));
                 let advice = program.advice.iter().find(|advice| advice.clause.span == *line);
-                let causes = advice.map(|advice| {
-                    causes(program, advice.when.as_ref().unwrap_or(&advice.message), advice.clause.owner, None)
-                });
+                let causes =
+                    advice.map(|advice| causes(program, advice.when.as_ref().unwrap_or(&advice.message), this, None));
                 // Beside the likeliest, only what the warning itself names is worth a look.
                 let mut causes = causes.unwrap_or_default();
                 let likeliest = self.places_of_causes(causes.clone(), step, false).into_iter().take(1).collect();
