@@ -92,6 +92,12 @@ impl Character {
             Expectation::Said(text) => self.expect_said(last_done?, text, span),
             Expectation::Refused(text) => self.expect_refused(last_done?, text, span),
             Expectation::Holds(condition, lets) => self.expect(test, condition, *lets),
+            Expectation::Warned(text) => {
+                let problems = &judged.get_or_insert_with(|| self.judged()).1;
+                let warnings: Vec<_> = problems.iter().filter(|it| it.code == Code::Advice).cloned().collect();
+                let problem = Problem::error(Code::Expectation, span, format!("No `warn` says \"{text}\""));
+                (!warnings.iter().any(|warning| self.mentions(warning, text))).then(|| self.failed(problem, warnings))
+            }
             Expectation::Legal | Expectation::Illegal(_) => {
                 let (contents, problems) = judged.get_or_insert_with(|| self.judged());
                 let errors: Vec<_> = problems.iter().filter(|problem| problem.is_error()).cloned().collect();

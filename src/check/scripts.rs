@@ -115,12 +115,18 @@ impl Lower<'_, '_> {
                     self.action_in_test(line, when, draft.script.lets.len(), draft.expectations.as_mut());
                 }
                 LineKind::Expect(word) if self.lacks_its_text(word) => {}
-                LineKind::Expect(_) | LineKind::ExpectLegal | LineKind::ExpectIllegal(_)
+                LineKind::Expect(_)
+                | LineKind::ExpectLegal
+                | LineKind::ExpectIllegal(_)
+                | LineKind::ExpectWarned(_)
                     if draft.expectations.is_none() =>
                 {
                     self.fail(StatementFinding::ExpectOutsideTest.at(line.span));
                 }
-                LineKind::Expect(_) | LineKind::ExpectLegal | LineKind::ExpectIllegal(_)
+                LineKind::Expect(_)
+                | LineKind::ExpectLegal
+                | LineKind::ExpectIllegal(_)
+                | LineKind::ExpectWarned(_)
                     if matches!(when, When::Levels(_)) =>
                 {
                     self.fail(StatementFinding::ExpectInLevel.at(line.span));
@@ -133,6 +139,7 @@ impl Lower<'_, '_> {
                 }
                 LineKind::ExpectLegal => draft.expect(line.span, Expectation::Legal),
                 LineKind::ExpectIllegal(text) => draft.expect(line.span, Expectation::Illegal(text.clone())),
+                LineKind::ExpectWarned(text) => draft.expect(line.span, Expectation::Warned(text.clone())),
                 LineKind::Broken => (self.broken, self.has_met_do, draft.script.has_lost_lines) = (true, true, true),
             }
             draft.script.broken |= self.broken;

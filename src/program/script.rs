@@ -69,6 +69,7 @@ pub(crate) enum Expectation {
     Holds(Term, usize),
     Legal,
     Illegal(SmolStr),
+    Warned(SmolStr),
     /// The action is done. Its formulas see so many `let` names.
     Done {
         call: super::ActionCall,

@@ -377,6 +377,8 @@ pub(crate) enum LineKind {
     ExpectLegal,
     /// `expect illegal "text"`; the text is empty if it is left out.
     ExpectIllegal(SmolStr),
+    /// `expect warned "text"`
+    ExpectWarned(SmolStr),
     /// `do Fire.cast() throws [7]`
     Do {
         call: Expr,

@@ -61,3 +61,13 @@ fn a_sheet_lists_it_and_a_diff_names_a_new_one() {
     let diff = project.run(&["diff", "game.rules", "--with", "house.rules"]).stdout;
     assert!(diff.contains("warn \"it frays\""), "{diff}");
 }
+
+#[test]
+fn a_test_can_expect_it() {
+    let tests = "test \"low\" for Ada { luck = 1; expect warned \"LUCK of 1\" }\n\
+                 test \"fine\" for Ada { luck = 5; expect warned \"luck\" }\n";
+    let project = Project::new().file("game.rules", format!("{GAME}{tests}"));
+    let results = project.run(&["test", "game.rules", "--format", "json"]).json();
+    assert_eq!([&results["passed"], &results["failed"]], [1, 1]);
+    assert!(project.run(&["test", "game.rules"]).stdout.contains("FAILED fine"));
+}

@@ -65,7 +65,7 @@ order ‹= Operator› [by ‹for Word› by ‹in Word› [‹1 Number›, ‹2
 }
 ‹amend Keyword› ‹kind Keyword› ‹spell TypeName› { ‹amend action Keyword› ‹cast Call›() { ‹require Keyword› mp ‹> Operator› ‹0 Number› ‹else Conditional› ‹"no MP" Text›; ‹do Keyword› ‹previous Pronoun›() } }
 ‹section Keyword› ‹Play Entry› { ‹show Keyword› ‹do ItemWord› hurt ‹"Ouch" Text›, hp; ‹show Keyword› spells: level, ‹do ItemWord› cast }
-‹test Keyword› ‹"casting" Text› { ‹do Keyword› ‹Fire Entry›.cast() ‹throws Keyword› [‹7 Number›]; ‹expect said Keyword› ‹"deals" Text›; ‹expect refused Keyword› ‹"MP" Text› }
+‹test Keyword› ‹"casting" Text› { ‹do Keyword› ‹Fire Entry›.cast() ‹throws Keyword› [‹7 Number›]; ‹expect said Keyword› ‹"deals" Text›; ‹expect refused Keyword› ‹"MP" Text›; ‹expect warned Keyword› ‹"low" Text› }
 ‹kind Keyword› ‹bag TypeName› { ‹input Keyword› wet: ‹Bool TypeName› ‹each pick Keyword› ‹now Keyword› ‹= Operator› ‹false Boolean›; ‹choice Keyword› contents: [‹item TypeName›] ‹now Keyword› { budget ‹= Operator› ‹3 Number› } }
 ‹amend Keyword› ‹bag Kind› ‹Sack Entry› { ‹amend choice Keyword› contents { budget ‹= Operator› ‹5 Number› } }
 ‹input Keyword› party: [‹character TypeName›(‹std.d20 Book›)] ‹= Operator› [‹Vivi Entry› ‹from From› ‹gamma Book›, ‹Ada Entry› ‹from Keyword› ‹"heroes.rules" Text›, ‹Bob Entry›]

@@ -148,5 +148,8 @@ export const statements = {
   level: ($) => seq("level", $._expression, $.character_body),
   now: ($) => seq("now", $.character_body),
   expect: ($) =>
-    seq("expect", choice("legal", seq(choice("illegal", "said", "refused"), optional($.text)), $._expression)),
+    seq(
+      "expect",
+      choice("legal", seq(choice("illegal", "said", "refused", "warned"), optional($.text)), $._expression),
+    ),
 };

@@ -60,7 +60,7 @@ execute 'syntax match rulesKeyword /' . s:top . '\%(kind\|entries\)' . s:not_a_n
 execute 'syntax match rulesKeyword /^\%(book\|use\)' . s:not_a_name . '/ nextgroup=rulesBook skipwhite'
 " Without parentheses, `action Dodge` is an entry of a kind with that name.
 execute 'syntax match rulesKeyword /\<\%(amend\s\+\)\=action\ze\s\+' . s:name . '\s*(/'
-execute 'syntax match rulesKeyword /\%#=1\<\%(throws\>\)\@=\%()\s*\)\@12<=throws\>\|\<expect\s\+\%(said\|refused\)\ze\s*["“]/'
+execute 'syntax match rulesKeyword /\%#=1\<\%(throws\>\)\@=\%()\s*\)\@12<=throws\>\|\<expect\s\+\%(said\|refused\|warned\)\ze\s*["“]/'
 syntax match rulesBook "\k\+\%(\.\k\+\)*" contained
 syntax match rulesKeyword "\%(^\%(amend\s\+\)\=section\s\+\k\+\s\+\%(\"[^\"]*\"\s*\)\=\)\@200<=\<apart\>"
 syntax match rulesKeyword "\<each\s\+\%(level\|pick\)\>\|\<remove\s\+\%(require\|effect\)\>\|\<expect\s\+\%(il\)\=legal\>"

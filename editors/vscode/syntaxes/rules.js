@@ -66,7 +66,7 @@ const statements = {
       token(raw`(?:${START}|(?<=\bamend)\s+)(input|option|choice|table)${NOT_A_NAME}${OPERAND_FOLLOWS}`, DECLARES),
       token(raw`${START}(amend)(?=\s+(?:action|choice)\b)`, KEYWORD),
       { include: "#action" },
-      token(raw`${START}(expect)\s+(said|refused)(?=\s*["“])`, KEYWORD, KEYWORD),
+      token(raw`${START}(expect)\s+(said|refused|warned)(?=\s*["“])`, KEYWORD, KEYWORD),
       token(raw`(?<=\))\s*(throws)\b`, KEYWORD),
       token(raw`${START}(remove)\s+(require|effect)\b`, KEYWORD, KEYWORD),
       token(raw`${START}(expect)\s+(legal(?=\s*(?:$|[;}#]))|illegal\b)`, KEYWORD, KEYWORD),

@@ -49,10 +49,10 @@ impl Lower<'_, '_> {
         }
     }
 
-    /// Reports a bare `said` or `refused` after `expect` that names no value, and says whether this is one.
+    /// Reports a bare `said`, `refused` or `warned` after `expect` that names no value, and says whether this is one.
     pub(in crate::check) fn lacks_its_text(&mut self, expected: &Expr) -> bool {
         let ExprKind::Name(word) = &expected.kind else { return false };
-        let lacks = ["said", "refused"].contains(&word.as_str())
+        let lacks = ["said", "refused", "warned"].contains(&word.as_str())
             && !self.is_local(word)
             && self.program.names.values.get(word).is_empty();
         if lacks {

@@ -112,7 +112,7 @@ impl<'a> Offers<'a> {
                 self.keywords(Rank::Near, &["level", "now", "let"]);
                 self.keywords(Rank::Near, if self.site.block == "test" { &["expect", "do"] } else { &[] });
             }
-            ["expect"] => self.keywords(Rank::Near, &["legal", "illegal", "said", "refused"]),
+            ["expect"] => self.keywords(Rank::Near, &["legal", "illegal", "warned", "said", "refused"]),
             _ if !cursor_contexts.is_empty() => {}
             [first, ..] if self.site.follows_operand() => {
                 let in_formula =

@@ -34,6 +34,7 @@ impl Builder<'_> {
             }
             Rule::expect_outcome => match (node.tokens()[1].text(self.text), self.plain_text(parts.required()).text) {
                 ("said", text) => LineKind::ExpectSaid(text),
+                ("warned", text) => LineKind::ExpectWarned(text),
                 (_, text) => LineKind::ExpectRefused(text),
             },
             Rule::expect_legal => LineKind::ExpectLegal,

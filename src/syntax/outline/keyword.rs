@@ -15,7 +15,7 @@ pub(crate) const KEYWORDS: &[&str] = &[
     "action", "amend", "apart", "at", "book", "by", "cap", "character", "choice", "columns", "decimal", "do", "each",
     "effect", "entries", "expect", "fn", "from", "grant", "grid", "illegal", "input", "kind", "legal", "level", "levels",
     "now", "of", "option", "page", "percent", "pick", "raise", "refused", "remove", "replace", "require", "rolls",
-    "said", "say", "section", "show", "signed", "table", "test", "throws", "to", "use", "warn",
+    "said", "say", "section", "show", "signed", "table", "test", "throws", "to", "use", "warn", "warned",
 ];
 
 /// The words that may follow an item of a section.
@@ -212,7 +212,7 @@ fn mark_clauses(text: &str, head: &mut [Token], keyword: &str, has_rows: bool) {
                     starts_item && next.is_some_and(names_action)
                 }
                 ("do", "throws") => previous.kind.ends_operand(),
-                ("expect", "said" | "refused") => {
+                ("expect", "said" | "refused" | "warned") => {
                     index == 1 && matches!(next_kind, Some(TokenKind::Text | TokenKind::TextStart))
                 }
                 ("expect", "legal") => index == 1 && next.is_none(),

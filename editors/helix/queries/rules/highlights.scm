@@ -45,7 +45,7 @@
 [
   "levels" "kind" "entries" "table" "grid" "from" "rule" "input" "option" "choice" "each" "level" "pick" "now" "let"
   "raise" "to" "cap" "at" "grant" "as" "require" "warn" "section" "apart" "show" "character"
-  "test" "expect" "legal" "illegal" "amend" "replace" "remove" "effect" "say" "do" "throws" "said" "refused"
+  "test" "expect" "legal" "illegal" "amend" "replace" "remove" "effect" "say" "do" "throws" "said" "refused" "warned"
 ] @keyword
 (shown ["signed" "percent" "decimal" "of" "rolls"] @keyword)
 (file_setting ["columns" "decimal" "page"] @keyword)
