@@ -57,6 +57,7 @@ impl Program {
     }
 
     /// Where each local is bound, if the notes were asked for.
+    #[cfg(feature = "pages")]
     pub fn bindings(&self) -> impl Iterator<Item = Span> {
         let locals = self.editing.iter().flat_map(|notes| &notes.locals);
         locals.filter(|local| local.span == local.bound_at).map(|local| local.span)

@@ -103,6 +103,14 @@ class Brute { slots = [copies - 1, copies // 3, 0] }\nclass Mage { casts = true 
 }
 
 #[test]
+fn a_figure_that_happens_to_equal_another_keeps_its_column() {
+    let game = "levels 1..2\nkind class { max_copies = 2; attack = 2 * copies }\nchoice class: class each level
+class Monk { grant Ki, Rage }\nkind feature { uses: Int }\nrages = 2 * Monk.copies
+feature Ki { uses = Monk.copies }\nfeature Rage { uses = rages }";
+    assert_says(&page_of(game, "kind-class.html"), &["Level Attack Rages Ki uses Gains 1 2 2 1 Ki , Rage 2 4 4 2 "]);
+}
+
+#[test]
 fn a_long_list_is_not_repeated_in_each_row() {
     let game = "levels 1..3\nkind spell = A | B | C | D | E | F | G | H
 kind class { max_copies = 3; known = [all(spell)[n] for n in 1..5 + copies] }\nclass Mage\nchoice class: class each level";

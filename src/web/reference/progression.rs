@@ -167,31 +167,32 @@ impl Reference<'_> {
                 && self.printed(owner, id, Supposition { copies: None, only_one_of: None, ..last }).is_none()
                 && self.printed(owner, id, last).is_some_and(|value| value.items().iter().all(is_figure))
         };
+        let says_more = |column: &Column| {
+            let is_the_level = column.values.iter().zip(1..).all(|(value, row)| *value == Some(Datum::Int(row)));
+            let is_repeated = own.iter().any(|own| own.label == column.label && own.values == column.values);
+            !(column.values.iter().all_equal() || is_the_level || is_repeated)
+        };
         let values = program.sheet_values().filter(|id| follows_the_class(None, *id));
-        let mut found = values.map(|id| self.column_of(None, id, rows)).collect_vec();
-        for (row, pick) in gains.iter().enumerate().flat_map(|(row, picks)| picks.iter().map(move |pick| (row, pick))) {
-            let Some(granted) = pick.pick().map(|pick| self.evaluator.borrow().entry_of(pick)) else { continue };
-            let fields = self.fields(Owner::Entry(granted)).into_iter();
-            for field in
-                fields.filter(|it| self.own_formula(granted, *it).is_some() && follows_the_class(Some(granted), *it))
-            {
-                let mut column = self.column_of(Some(granted), field, rows);
-                column.label = label_with_owner(&program[granted].about.label(), &column.label);
-                if !column.values[row..].iter().all_equal()
-                    && !found.iter().any(|it| it.values[row..] == column.values[row..])
+        let mut found = values.map(|id| self.column_of(None, id, rows)).filter(says_more).collect_vec();
+        let picks = gains.iter().enumerate().flat_map(|(row, picks)| picks.iter().map(move |pick| (row, pick)));
+        let granted = picks.filter_map(|(row, pick)| Some((row, self.evaluator.borrow().entry_of(pick.pick()?))));
+        for (row, granted) in granted.unique_by(|(_, entry)| *entry).collect_vec() {
+            for field in self.fields(Owner::Entry(granted)) {
+                let Some(formula) = self.own_formula(granted, field).and_then(|it| self.term(it)) else { continue };
+                let is_shown = |id| found.iter().any(|column| column.definition == id);
+                if matches!(formula.kind, TermKind::Read(id) if is_shown(id))
+                    || !follows_the_class(Some(granted), field)
                 {
+                    continue;
+                }
+                let mut column = self.column_of(Some(granted), field, rows);
+                if !column.values[row..].iter().all_equal() {
+                    column.label = label_with_owner(&program[granted].about.label(), &column.label);
                     column.values[..row].fill(Some(Datum::None));
                     found.push(column);
                 }
             }
         }
-        let mut seen = own.iter().map(|column| column.values.clone()).collect_vec();
-        seen.push((1..=rows.len() as i64).map(|row| Some(Datum::Int(row))).collect());
-        found.retain(|column| {
-            let is_new = !column.values.iter().all_equal() && !seen.contains(&column.values);
-            seen.push(column.values.clone());
-            is_new || column.owner.is_some()
-        });
         found
     }
 
