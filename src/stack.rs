@@ -3,9 +3,15 @@
 /// Runs `work`, on a new piece of stack if this one is nearly full.
 #[inline]
 pub(crate) fn deeper<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(512 << 10, 8 << 20, || nested(work))
+}
+
+/// Runs one level of a recursion that the limit of nesting bounds. Only a browser's stack is too small for that.
+#[inline(always)]
+pub(crate) fn nested<T>(work: impl FnOnce() -> T) -> T {
     #[cfg(all(feature = "app", target_arch = "wasm32"))]
     let work = || call_stacks::deeper(work);
-    stacker::maybe_grow(512 << 10, 8 << 20, work)
+    work()
 }
 
 /// WebAssembly keeps its calls on a second stack, which belongs to the browser. Only the browser can give a new one.

@@ -6,25 +6,35 @@ import "./shell/shell.css";
 import type { Calls } from "./engine/calls.ts";
 import { Engine } from "./engine/engine.ts";
 import { fetchModule, startWebWorker } from "./engine/in-browser.ts";
+import { keepOffline } from "./offline/updates.ts";
 import { home } from "./player/home.ts";
+import { link } from "./player/link.ts";
 import { sheet } from "./player/sheet.ts";
 import { offerToStopLongWork } from "./shell/long-work.ts";
+import { showFailures } from "./shell/notices.ts";
 import { followTheAddress } from "./shell/router.ts";
 import type { Screen } from "./shell/screen.ts";
+import { watchTheStorage } from "./shell/storage.ts";
 import { Store } from "./store/store.ts";
 
 /** Every screen, by the name that its address starts with. */
 const SCREENS: Record<string, Screen> = {
   "": home,
   sheet,
+  link,
 };
 
 const root = document.getElementById("screen")!;
-const engine = new Engine<Calls>(fetchModule(root.dataset.engine!), startWebWorker);
+const module = fetchModule(root.dataset.engine!);
+const engine = new Engine<Calls>(module, startWebWorker);
 const store = new Store();
 const app = { engine, store };
 
 store.listen((path, writer) => writer === engine || engine.setFile(path, store.bytes(path)));
 engine.onWrite = (write) => store.replace(write.path, write.old ?? undefined, write.new ?? undefined, engine);
 offerToStopLongWork(app);
+watchTheStorage(app);
+showFailures();
 void store.open().then(() => followTheAddress(app, SCREENS, root));
+// Where the browser refuses, the site works as any other does.
+module.then(() => keepOffline(app)).catch(console.warn);

@@ -4,8 +4,10 @@ use std::path::PathBuf;
 
 use serde::{Serialize, de::IgnoredAny};
 
-use super::{Engine, Failure};
-use crate::{BundledPart, api::declared, load::BookFiles, source::Origin, target::Target};
+use super::{Engine, Failure, store::RECORDS};
+use crate::{
+    BundledPart, api::declared, load::BookFiles, source::Origin, target::Target, web::live::folder_of_records,
+};
 
 /// What one rule file declares.
 #[derive(Serialize)]
@@ -14,7 +16,15 @@ pub(super) struct Contents {
     /// The first file of the book that it belongs to, or the file itself.
     unit: PathBuf,
     book: Option<BundledPart>,
-    characters: Vec<BundledPart>,
+    characters: Vec<OwnCharacter>,
+}
+
+#[derive(Serialize)]
+struct OwnCharacter {
+    #[serde(flatten)]
+    declared: BundledPart,
+    /// The folder of its log.
+    records: String,
 }
 
 impl Engine {
@@ -25,9 +35,14 @@ impl Engine {
             // Most files of a large book need not be parsed.
             let may_have_characters =
                 String::from_utf8_lossy(&files.read(&file).unwrap_or_default()).contains("character");
+            let characters = if may_have_characters { declared(files, &file, true) } else { Vec::new() };
+            let with_records = |declared: BundledPart| OwnCharacter {
+                records: format!("{RECORDS}/{}", folder_of_records(file.path(), &declared.name, "")),
+                declared,
+            };
             Contents {
                 book: (unit == file).then(|| declared(files, &file, false).pop()).flatten(),
-                characters: if may_have_characters { declared(files, &file, true) } else { Vec::new() },
+                characters: characters.into_iter().map(with_records).collect(),
                 path: file.path().into(),
                 unit: unit.path().into(),
             }

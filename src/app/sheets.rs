@@ -5,8 +5,9 @@ use serde_json::{Value as Json, json};
 
 use super::{Engine, Failure};
 use crate::{
+    Error, ErrorKind,
     builder::StartOptions,
-    target::Target,
+    target::{Target, has_errors},
     web::live::{Session, routes::Route},
 };
 
@@ -14,10 +15,18 @@ use crate::{
 #[derive(Deserialize)]
 pub(super) struct LiveRequest {
     sheet: u32,
-    of: Target,
+    of: SheetTarget,
     route: String,
     /// What is posted.
     body: Option<Json>,
+}
+
+#[derive(Deserialize)]
+struct SheetTarget {
+    #[serde(flatten)]
+    of: Target,
+    /// The name of a new character of the target, who is shown in the place of any that it has.
+    new: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -46,8 +55,18 @@ impl Engine {
         Ok(())
     }
 
-    fn open(&self, of: &Target) -> Result<Session, Failure> {
+    fn open(&self, SheetTarget { of, new }: &SheetTarget) -> Result<Session, Failure> {
         let start = StartOptions { target: &of.target, house_rules: &of.options.with, lines: &of.options.set };
-        Ok(Session::new(self.host(), &of.character_to_edit(self.loader())?, &start, of.options.at_level)?)
+        let Some(name) = new else {
+            return Ok(Session::new(self.host(), &of.character_to_edit(self.loader())?, &start, of.options.at_level)?);
+        };
+        let rulebook = of.load(self.loader(), &[])?;
+        if has_errors(rulebook.diagnostics()) {
+            return Err(Error::new(ErrorKind::Invalid, rulebook.diagnostics().iter().cloned()).into());
+        }
+        let mut session = Session::new(self.host(), &rulebook.blank_character(), &start, None)?;
+        let naming = json!({ "change": { "do": "rename", "name": name } }).to_string();
+        Route::Sheet.answer(&mut session, naming.as_bytes()).map_err(|refused| Failure::new(refused.message))?;
+        Ok(session)
     }
 }

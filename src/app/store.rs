@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// The folder of what is kept beside the rule files, such as the log of play.
-const RECORDS: &str = ".state";
+pub(super) const RECORDS: &str = ".state";
 
 /// The files. Its clones share them.
 #[derive(Clone, Default)]

@@ -23,7 +23,7 @@ impl Evaluator<'_> {
         match &term.kind {
             TermKind::Constant(Datum::Int(whole)) => Some(*whole),
             TermKind::Read(id) => self.read_whole(world, *id, term.span),
-            _ => self.whole_compound(term, world),
+            _ => crate::stack::nested(|| self.whole_compound(term, world)),
         }
     }
 

@@ -6,7 +6,7 @@ import type { BundledPart } from "./results.ts";
 export interface Calls extends Commands {
   /** A route of a live sheet, which is opened if it is not open. */
   live: [
-    { sheet: number; of: Target; route: string; body?: object },
+    { sheet: number; of: SheetTarget; route: string; body?: object },
     { status: number; body: string; kept: Kept | null },
   ];
   close: [{ sheet: number }, null];
@@ -16,12 +16,16 @@ export interface Calls extends Commands {
   needs: [Target, string[]];
 }
 
+/** What a live sheet shows. With `new`, that is a blank character of the target, which gets this name. */
+export type SheetTarget = Target & { new?: string };
+
 export interface Contents {
   path: string;
   /** The first file of the book that it belongs to, or the file itself. */
   unit: string;
   book: BundledPart | null;
-  characters: BundledPart[];
+  /** Each with the folder of its log. */
+  characters: (BundledPart & { records: string })[];
 }
 
 /** The file and the name of a character that has been saved. */

@@ -2,26 +2,16 @@
 
 import { fromUint8Array } from "js-base64";
 
-import type { Diagnostic } from "./results.ts";
+import { Failure } from "./failure.ts";
 import type { FromThread, StartThread, Thread } from "./thread.ts";
+
+export { Failure };
 
 /** A change that the engine has made to a file. `null` stands for a file that is not there. */
 export interface Write {
   path: string;
   old: string | null;
   new: string | null;
-}
-
-/** Why a call has no result: it was `refused` for its arguments or files, it was `stopped`, or the engine `died`. */
-export class Failure extends Error {
-  readonly kind: "refused" | "stopped" | "died";
-  readonly diagnostics: Diagnostic[];
-
-  constructor(kind: Failure["kind"], message: string, diagnostics: Diagnostic[] = []) {
-    super(message);
-    this.kind = kind;
-    this.diagnostics = diagnostics;
-  }
 }
 
 /** For each call, its arguments and its result. */
@@ -51,6 +41,11 @@ export class Engine<Calls extends Signatures<Calls>> {
   setFile(path: string, bytes: Uint8Array | undefined) {
     this.#keep(path, bytes);
     this.#unsent.add(path);
+  }
+
+  /** A file as the engine has it. */
+  file(path: string): Uint8Array | undefined {
+    return this.#files.get(path);
   }
 
   /** Makes a call after all earlier ones, unless the signal has aborted by then. It fails with a {@link Failure}. */

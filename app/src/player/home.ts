@@ -1,18 +1,39 @@
-/** @file The first screen. */
+/** @file The first screen: the user's characters and books, the bundled books, and her files. */
 
-import { h } from "../shell/dom.ts";
+import "./player.css";
+
+import { fill, h } from "../shell/dom.ts";
 import type { Screen } from "../shell/screen.ts";
-import { sheetAddress } from "./sheet.ts";
+import { isHidden } from "../store/paths.ts";
+import { dropped } from "../transfer/opening.ts";
+import { bundledBooks } from "./books.ts";
+import { filesSection, open } from "./files.ts";
+import { ownWork } from "./own-work.ts";
 
-export const home: Screen = async ({ engine }) => {
-  const { books } = await engine.call("books", {});
-  const cards = books
-    .filter(({ examples }) => examples.length > 0)
-    .map(({ name: target, label, examples }) => {
-      const links = examples.map((it) =>
-        h("li", {}, h("a", { href: sheetAddress({ target, character: it.name }) }, it.label)),
-      );
-      return h("section", {}, h("h2", {}, label), h("ul", {}, ...links));
-    });
-  return [h("main", { className: "page" }, ...cards)];
+export const home: Screen = async (app, _, signal) => {
+  const [own, files] = [h("div"), h("div")];
+  let isWaiting = false;
+  const draw = async () => {
+    isWaiting = false;
+    fill(own, ...ownWork(app, await app.engine.call("contents", {})));
+    fill(files, await filesSection(app));
+  };
+  app.store.listen((path) => {
+    if (!isWaiting && !isHidden(path)) setTimeout(draw);
+    isWaiting ||= !isHidden(path);
+  }, signal);
+  const [{ books }] = await Promise.all([app.engine.call("books", {}), draw()]);
+  const heading = h(
+    "header",
+    { className: "welcome" },
+    h("h1", {}, "Rules"),
+    h("p", {}, "Build a character, play it, and see where every number comes from."),
+  );
+  const page = h("main", { className: "page player" }, heading, own, bundledBooks(books), files);
+  page.ondragover = (event) => event.preventDefault();
+  page.ondrop = (event) => {
+    event.preventDefault();
+    if (event.dataTransfer?.files.length) void open(app, dropped(event.dataTransfer));
+  };
+  return [page];
 };

@@ -2,9 +2,8 @@
 
 import source from "script:../../../src/web/live/assets/live.js";
 
-import type { Kept } from "../engine/calls.ts";
-import type { Target } from "../engine/commands.ts";
-import { Failure } from "../engine/engine.ts";
+import type { Kept, SheetTarget } from "../engine/calls.ts";
+import { Failure } from "../engine/failure.ts";
 import { button, fill, h, messageOf } from "../shell/dom.ts";
 import type { App } from "../shell/screen.ts";
 import type { SheetFrame } from "./transport.ts";
@@ -23,20 +22,25 @@ export class LiveSheet {
   onShown: (page: Document) => void = () => {};
 
   #app: App;
-  #of: Target;
+  #of: SheetTarget;
   #signal: AbortSignal;
   #sheet = (sheetsOpened += 1);
   #frame: SheetFrame | undefined;
   #hasFailed = false;
 
   /** Opens the sheet, until the signal aborts. */
-  constructor(app: App, of: Target, signal: AbortSignal) {
+  constructor(app: App, of: SheetTarget, signal: AbortSignal) {
     this.#app = app;
     this.#of = of;
     this.#signal = signal;
     signal.addEventListener("abort", () => void app.engine.call("close", { sheet: this.#sheet }).catch(() => {}));
     app.store.listen(() => this.#hasFailed && void this.#open(), signal);
     void this.#open();
+  }
+
+  /** The page in the frame, while there is one. */
+  get page(): Document | undefined {
+    return this.#frame?.contentDocument ?? undefined;
   }
 
   print() {

@@ -22,6 +22,11 @@ export function fill(element: Element, ...children: Child[]) {
   element.replaceChildren(...present(children));
 }
 
+/** A number with its noun, such as "2 files". */
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
 /** What went wrong, in words. */
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);

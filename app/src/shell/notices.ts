@@ -1,6 +1,6 @@
 /** @file Tells the user things, on any screen. */
 
-import { type Child, button, h } from "./dom.ts";
+import { type Child, button, h, messageOf } from "./dom.ts";
 
 const NOTICE_MILLISECONDS = 5000;
 
@@ -27,6 +27,16 @@ export function hideAlert(name: string) {
 /** The button that hides an alert. */
 export function dismissal(name: string): HTMLElement {
   return button("OK", () => hideAlert(name));
+}
+
+/** Shows why something that the user has asked for has failed, wherever nothing else does. */
+export function showFailures() {
+  addEventListener("unhandledrejection", (event) => {
+    // The engine and the app fail in a player's words. A fault of a script also goes to the console.
+    if (![TypeError, ReferenceError].some((fault) => event.reason instanceof fault)) event.preventDefault();
+    if (event.reason?.kind !== "stopped") showAlert("failure", messageOf(event.reason), dismissal("failure"));
+  });
+  addEventListener("hashchange", () => hideAlert("failure"));
 }
 
 /** Shows a dialog until it is closed. Any of its buttons with a `value` closes it, and that value is the result. */

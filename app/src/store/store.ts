@@ -14,6 +14,9 @@ export class Store {
   /** Hears that a file was changed in two places at once, and where this tab's version is now. */
   onClash: (path: string, copy: string) => void = () => {};
 
+  /** Hears when this tab has stored something for the first time. */
+  onFirstStored: () => unknown = () => {};
+
   #files = new Map<string, Uint8Array>();
   /** For each file, the stamp of the stored version that this tab's stems from. */
   #stamps = new Map<string, string>();
@@ -103,6 +106,8 @@ export class Store {
       });
       this.#tabs.postMessage(outcomes.flatMap(({ path, copy }) => (copy ? [path, copy.path] : [path])));
       this.onTrouble(undefined);
+      this.onFirstStored();
+      this.onFirstStored = () => {};
     });
   }
 

@@ -34,9 +34,7 @@ pub(super) struct Keeping {
 impl Keeping {
     /// The folder of a character with this file and this name. One that was never saved is told apart by its `books`.
     pub fn new(host: Arc<dyn Host>, path: &Path, name: &str, books: &str, start: u64) -> Self {
-        let number = crc32fast::hash(format!("{}\n{books}", path.display()).as_bytes());
-        let name: String = name.chars().filter(|letter| letter.is_alphanumeric()).take(40).collect();
-        Self { host, folder: format!("{name}-{number:08x}"), start }
+        Self { host, folder: folder_of_records(path, name, books), start }
     }
 
     /// The same server's folder for the character under another file or name.
@@ -87,6 +85,13 @@ impl Keeping {
     fn write(&self, name: &str, contents: &impl Serialize) -> io::Result<()> {
         self.host.keep(&self.folder, name, Some(&serde_json::to_vec(contents)?))
     }
+}
+
+/// The name of the folder that [`Keeping::new`] gives.
+pub(crate) fn folder_of_records(path: &Path, name: &str, books: &str) -> String {
+    let number = crc32fast::hash(format!("{}\n{books}", path.display()).as_bytes());
+    let name: String = name.chars().filter(|letter| letter.is_alphanumeric()).take(40).collect();
+    format!("{name}-{number:08x}")
 }
 
 fn file_of(start: u64) -> String {

@@ -10,6 +10,8 @@ mod session;
 
 pub(crate) use host::{Host, Watching};
 use http::StatusCode;
+#[cfg(feature = "app")]
+pub(crate) use keeping::folder_of_records;
 pub(crate) use session::Session;
 
 use crate::builder::EditError;

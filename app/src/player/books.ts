@@ -1,0 +1,54 @@
+/** @file The bundled books on the first screen, and the start of a new character. */
+
+import type { BundledBook, BundledPart } from "../engine/results.ts";
+import { button, h } from "../shell/dom.ts";
+import { ask, yesOrCancel } from "../shell/notices.ts";
+import { addressOf } from "../shell/screen.ts";
+import { sheetAddress } from "./sheet.ts";
+
+/** The books that are games, the one with the most examples first. */
+export function bundledBooks(books: BundledBook[]): HTMLElement {
+  const games = books.filter((it) => it.examples.length > 0).sort((a, b) => b.examples.length - a.examples.length);
+  return h(
+    "section",
+    {},
+    h("h2", {}, "Books"),
+    h("div", { className: "cards" }, ...games.map(card)),
+    h("p", {}, "Is your game missing? ", h("a", { href: addressOf("edit") }, "Write a book of your own"), "."),
+  );
+}
+
+/** Asks for a name and for optional rules, and goes to the builder. */
+export async function newCharacter(target: string, book: string, options: BundledPart[] = []) {
+  const name = h("input", { required: true, maxLength: 200, autocomplete: "off", pattern: ".*\\S.*" });
+  const boxes = options.map((option) => h("input", { type: "checkbox", value: option.name }));
+  const rows = options.map(({ label, description }, position) =>
+    h("label", { className: "option" }, boxes[position], h("span", {}, label, h("small", {}, description))),
+  );
+  const answer = await ask(
+    `A new character for ${book}`,
+    h("label", { className: "stack" }, "Name", name),
+    rows.length > 0 && h("details", {}, h("summary", {}, "Optional rules"), ...rows),
+    yesOrCancel("Start building"),
+  );
+  const chosen = boxes.filter((box) => box.checked).map((box) => box.value);
+  if (answer === "yes") location.hash = sheetAddress({ target, with: chosen }, name.value.trim());
+}
+
+function card({ name: target, label, description, options, examples }: BundledBook) {
+  const example = (it: BundledPart) =>
+    h("a", { href: sheetAddress({ target, character: it.name }), title: it.description ?? "" }, it.label);
+  return h(
+    "article",
+    { className: "card book", ariaLabel: label },
+    h("h3", {}, label),
+    h("p", {}, description),
+    h("p", { className: "examples" }, h("span", { className: "faint" }, "Try"), ...examples.map(example)),
+    h(
+      "p",
+      { className: "buttons" },
+      button("New character", () => newCharacter(target, label, options), "primary"),
+      h("a", { href: addressOf("edit", { for: target }), className: "button" }, "Write a house rule"),
+    ),
+  );
+}
