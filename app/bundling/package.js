@@ -5,7 +5,7 @@ import { readFileSync, rmSync } from "node:fs";
 
 import { build } from "esbuild";
 
-import { engine, scriptsAsText, write } from "./parts.js";
+import { termsOfBooks, engine, scriptsAsText, write } from "./parts.js";
 
 /** @param {string} key */
 const ofTheCrate = (key) => new RegExp(`^${key} = "(.*)"`, "m").exec(readFileSync("../Cargo.toml", "utf8"))?.[1];
@@ -28,6 +28,7 @@ write("package/package.json", JSON.stringify(manifest, null, 2));
 write("package/engine.bin", engine);
 write("package/README.md", readFileSync("src/package/README.md"));
 for (const name of ["LICENSE-APACHE", "LICENSE-MIT"]) write(`package/${name}`, readFileSync(`../${name}`));
+for (const [book, text] of Object.entries(termsOfBooks)) write(`package/books/${book}.md`, text);
 await build({
   entryPoints: ["browser", "node", "node-worker"].map((name) => `src/package/${name}.ts`),
   bundle: true,

@@ -1,6 +1,6 @@
 /** @file What the site and the npm package are both made with. */
 
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { gzipSync } from "node:zlib";
 
@@ -8,6 +8,17 @@ import { build } from "esbuild";
 
 /** The compiled engine, compressed. */
 export const engine = gzipSync(readFileSync(".tools/engine.wasm"));
+
+/** For each bundled book, the credit and the terms that go wherever it goes: from its README, and the licences beside that. */
+export const termsOfBooks = Object.fromEntries(
+  readdirSync("../rulebooks").map((book) => {
+    const read = (/** @type {string} */ name) => readFileSync(`../rulebooks/${book}/${name}`, "utf8");
+    const [opening, ...sections] = read("README.md").split("\n## ");
+    const credit = sections.filter((section) => section.startsWith("Credit and terms"));
+    const licences = readdirSync(`../rulebooks/${book}`).filter((name) => name.startsWith("LICENSE"));
+    return [book, [opening.split("```")[0].replace(/^#.*\s+/, ""), ...credit, ...licences.map(read)].join("\n")];
+  }),
+);
 
 /**
  * `import source from "script:PATH"` gives that script, bundled, as text.

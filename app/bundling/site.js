@@ -3,12 +3,12 @@
 import { createHash } from "node:crypto";
 import { readFileSync, rmSync } from "node:fs";
 
-import { bundle, engine, write } from "./parts.js";
+import { termsOfBooks, bundle, engine, write } from "./parts.js";
 
 /** @param {(string | Uint8Array)[]} parts */
 const digest = (...parts) => parts.reduce((hash, part) => hash.update(part), createHash("sha256")).digest();
 
-const { script: bundled, style } = await bundle("src/main.ts");
+const { script: bundled, style } = await bundle("src/main.ts", { TERMS_OF_BOOKS: JSON.stringify(termsOfBooks) });
 // Inside a script element, this would change how its end is found.
 const script = bundled.replaceAll("<!--", "\\x3c!--");
 const icon = `data:image/svg+xml;base64,${readFileSync("src/offline/icon.svg", "base64")}`;

@@ -1,7 +1,8 @@
 /** @file Books at the limits that take the most stack. Each has `x`, with the value or the refusal that is due. */
 
 const lines = (count, line) => Array.from({ length: count }, (_, at) => `${line(at + 1)}\n`).join("");
-const chain = (count, link) => `v1 = 1\n${lines(count - 2, (at) => `v${at + 1} = ${link(`v${at}`)}`)}x = ${link(`v${count - 1}`)}`;
+const chain = (count, link) =>
+  `v1 = 1\n${lines(count - 2, (at) => `v${at + 1} = ${link(`v${at}`)}`)}x = ${link(`v${count - 1}`)}`;
 const backwards = (text) => text.split("\n").reverse().join("\n");
 const nested = (depth, open, inner, close) => open.repeat(depth) + inner + close.repeat(depth);
 const plusOne = (name) => `${name} + 1`;
@@ -12,8 +13,16 @@ export const DEEP_WORK = [
   ["the same, written backwards", backwards(chain(10_000, plusOne)), 10_000],
   ["a chain through lists", chain(10_000, (name) => `sum([${name} for n in 1..1]) + 1`), 10_000],
   ["a chain of 10,001 values", chain(10_001, plusOne), "10,000 values"],
-  ["a chain of effects", `v0 = 0\n${lines(3000, (at) => `v${at} = 1\nrule R${at} { v${at} += v${at - 1} }`)}x = v3000`, 3000],
-  ["a chain of functions", `fn f0(n: Int): Int = n\n${lines(5000, (at) => `fn f${at}(n: Int): Int = f${at - 1}(n) + 1`)}x = f5000(0)`, 5000],
+  [
+    "a chain of effects",
+    `v0 = 0\n${lines(3000, (at) => `v${at} = 1\nrule R${at} { v${at} += v${at - 1} }`)}x = v3000`,
+    3000,
+  ],
+  [
+    "a chain of functions",
+    `fn f0(n: Int): Int = n\n${lines(5000, (at) => `fn f${at}(n: Int): Int = f${at - 1}(n) + 1`)}x = f5000(0)`,
+    5000,
+  ],
   ["a chain of nested formulas", chain(200, (name) => nested(120, "(1 + ", name, ")")), 1 + 199 * 120],
   ["128 brackets", `x = ${nested(128, "(", "1", ")")}`, 1],
   ["129 brackets", `x = ${nested(129, "(", "1", ")")}`, "128 levels"],

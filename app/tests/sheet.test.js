@@ -1,21 +1,126 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { DIST, host, newUser, sheetOf, visit } from "./support.js";
+import { IS_FIREFOX } from "../../tests/browser/programs.js";
+import {
+  ANN,
+  DIST,
+  GAME,
+  PHONE,
+  host,
+  newUser,
+  openApp,
+  openFiles,
+  setMight,
+  sheetOf,
+  shows,
+  soon,
+  stored,
+  visit,
+} from "./support.js";
 
 for (const form of ["the site", "the one file"]) {
-  test(`${form} opens an example, and keeps what is done to it`, async (t) => {
+  test(`${form} opens an example, and keeps what is played`, async (t) => {
     const address = form === "the site" ? (await host(t)).address : new URL("rules.html", DIST).href;
     const page = await visit(await newUser(t), address);
     await page.getByRole("link", { name: "Vivi" }).click();
-    await sheetOf(page).locator("#to-build").click();
-    await sheetOf(page).locator("#steps .levels label").first().click();
-    await sheetOf(page).locator("#name").selectText();
-    await page.keyboard.type("Mog");
-    await page.keyboard.press("Enter");
-    await sheetOf(page).getByText("Saved in mog.rules").waitFor();
+    await sheetOf(page).locator("#first-actions button").first().click();
+    await sheetOf(page).locator("#tray input").first().fill("7");
+    await sheetOf(page).locator("#tray .primary").click();
+    await sheetOf(page).getByText("Saved in vivi.rules").waitFor();
+    await soon(async () => assert.match((await stored(page))["vivi.rules"], /damage\w* = 7/));
     await page.reload();
-    await sheetOf(page).getByRole("heading", { name: "Mog" }).waitFor();
-    assert.equal(await page.title(), "Mog");
+    await sheetOf(page).locator("#open-log").click();
+    await sheetOf(page).locator(".drawer").getByText("Take damage").first().waitFor();
+    await page.getByRole("link", { name: "Home" }).click();
+    await page.getByRole("button", { name: "More for Vivi" }).waitFor();
   });
 }
+
+test("a new character has a file from the start, with the optional rules that were ticked", async (t) => {
+  const page = await openApp(t, "", IS_FIREFOX ? {} : PHONE);
+  await page.getByRole("article", { name: "BESM d20" }).getByRole("button", { name: "New character" }).click();
+  await page.getByLabel("Name", { exact: true }).fill("Sir Robin");
+  await page.getByText("Optional rules").click();
+  await page.getByLabel("No mooks").check();
+  await page.getByRole("button", { name: "Start building" }).click();
+  await sheetOf(page).locator("#name").waitFor();
+  const expected = /^use besm\nuse besm.gritty_crowds\n\ncharacter SirRobin \{/;
+  await soon(async () => assert.match((await stored(page))["sir_robin.rules"], expected));
+  assert.match(page.url(), /#sheet\?target=sir_robin.rules&character=SirRobin/);
+});
+
+test("a new character of her own book leaves the one that the book has alone", async (t) => {
+  const [page, game] = [await openApp(t), `${GAME}character Ann { might = 9 }\n`];
+  await openFiles(page, { "game.rules": game });
+  await page.getByRole("article", { name: "Brawl" }).getByRole("button", { name: "New character" }).click();
+  await page.getByLabel("Name", { exact: true }).fill("Bob");
+  await page.keyboard.press("Enter");
+  await setMight(page, 5);
+  await shows(page, 10);
+  await soon(async () => assert.match((await stored(page))["bob.rules"], /character Bob \{\s*might = 5/));
+  assert.equal((await stored(page))["game.rules"], game);
+});
+
+test("a sheet that cannot be shown says why, and appears once its book is there", async (t) => {
+  const user = await newUser(t);
+  const page = await visit(user, `${(await host(t)).address}#sheet?target=ann.rules`);
+  await page.getByRole("alert").getByText("ann.rules").waitFor();
+  await openFiles(await visit(user, page.url().split("#")[0]), { "game.rules": GAME, "ann.rules": ANN });
+  await page.bringToFront();
+  await shows(page, 8);
+});
+
+test("printing takes the whole sheet, and nothing of the app", async (t) => {
+  const page = await openApp(t, "#sheet?target=gamma&character=Yuna");
+  await sheetOf(page).locator("#play").waitFor();
+  await page.evaluate(() => dispatchEvent(new Event("beforeprint")));
+  assert.ok(await page.getByRole("heading", { name: "Spells" }).first().isVisible());
+  assert.ok(await page.getByRole("link", { name: "Home" }).isHidden());
+  await page.evaluate(() => dispatchEvent(new Event("afterprint")));
+  assert.ok(await page.getByRole("link", { name: "Home" }).isVisible());
+  if (!IS_FIREFOX) assert.ok((await page.pdf()).toString("latin1").match(/\/Type \/Page\b/g).length > 1);
+});
+
+test("long work can be stopped, and the engine goes on with the same files", async (t) => {
+  const page = await openApp(t);
+  const values = Array.from({ length: 60 }, (_, at) => `v${at} = sum([n * ${at} for n in 1..900000])`).join("\n");
+  const party = Array.from({ length: 30 }, (_, at) => `character C${at} {}`).join("\n");
+  const reads = Array.from({ length: 30 }, (_, at) => `w${at} = (C${at} from "slow.rules").v1`).join("\n");
+  await openFiles(page, {
+    "game.rules": GAME,
+    "ann.rules": ANN,
+    "slow.rules": `book slow\n${values}\n${party}`,
+    "top.rules": `use "slow.rules"\n${reads}\ncharacter Top {}`,
+  });
+  await page.getByRole("link", { name: "Top" }).first().click();
+  await page.getByRole("button", { name: "Stop" }).click();
+  await page.getByText("The work was stopped.").waitFor();
+  await page.getByRole("link", { name: "Home" }).click();
+  await page.getByRole("link", { name: "Ann" }).first().click();
+  await shows(page, 8);
+});
+
+test("an engine that dies starts again, and the sheet goes on", async (t) => {
+  const user = await newUser(t);
+  await user.addInitScript(() => {
+    const { postMessage } = Worker.prototype;
+    Worker.prototype.postMessage = function (message) {
+      if (!window.isDoomed || !String(message).includes('"change"')) return postMessage.call(this, message);
+      window.isDoomed = false;
+      this.terminate();
+      this.dispatchEvent(new ErrorEvent("error", { message: "out of memory" }));
+    };
+  });
+  const page = await visit(user, (await host(t)).address);
+  await openFiles(page, { "game.rules": GAME, "ann.rules": ANN });
+  await page.getByRole("link", { name: "Ann" }).first().click();
+  await setMight(page, 5);
+  await shows(page, 10);
+  await page.evaluate(() => (window.isDoomed = true));
+  await setMight(page, 6);
+  await sheetOf(page).getByText("has started again").waitFor();
+  await shows(page, 10);
+  await setMight(page, 7);
+  await shows(page, 14);
+});

@@ -6,14 +6,19 @@ import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname } from "node:path";
 import { after } from "node:test";
+import { setTimeout } from "node:timers/promises";
+
+import { zipSync } from "fflate";
 
 import { launch } from "../../tests/browser/programs.js";
 
 export const DIST = new URL("../dist/", import.meta.url);
 
+export const FROZEN = new URL("../../tests/frozen/kept/", import.meta.url);
+
 export const PHONE = { viewport: { width: 390, height: 800 }, hasTouch: true };
 
-const MEDIA_TYPES = { ".html": "text/html", ".js": "text/javascript", ".svg": "image/svg+xml" };
+const MEDIA_TYPES = { ".html": "text/html", ".js": "text/javascript", ".png": "image/png" };
 
 export const browser = await launch();
 after(() => browser.close());
@@ -35,6 +40,7 @@ export async function host(test, { folder = new URL("site/", DIST), change = (_n
 /** A browser that has stored nothing. The test fails if a script throws, or if another host is asked for anything. */
 export async function newUser(test, options = {}) {
   const context = await browser.newContext({ viewport: { width: 1400, height: 900 }, ...options });
+  context.setDefaultTimeout(20_000);
   const mishaps = [];
   context.on("weberror", (error) => mishaps.push(error.error().message));
   context.on(
@@ -58,6 +64,78 @@ export async function visit(user, address) {
 /** The app as a new user first sees it, at an address such as `#sheet?target=gamma`. */
 export async function openApp(test, fragment = "", options = {}) {
   return visit(await newUser(test, options), (await host(test)).address + fragment);
+}
+
+/** Opens files on the first screen, by dropping them there. */
+export async function openFiles(page, files) {
+  await page.locator("#files").waitFor();
+  const drop = (files) => {
+    const dataTransfer = new DataTransfer();
+    for (const [name, bytes] of files) dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+    document.querySelector("#notice").textContent = "";
+    document.querySelector("main").dispatchEvent(Object.assign(new Event("drop"), { dataTransfer }));
+  };
+  await page.evaluate(
+    drop,
+    Object.entries(files).map(([name, contents]) => [name, [...Buffer.from(contents)]]),
+  );
+  await page.locator("#notice:not(:empty), #alert-failure").first().waitFor();
+}
+
+/** A zip archive of these texts. */
+export function zip(files) {
+  return zipSync(Object.fromEntries(Object.entries(files).map(([path, contents]) => [path, Buffer.from(contents)])));
+}
+
+/** The texts in the browser's database, by their paths. */
+export function stored(page) {
+  return page.evaluate(async () => {
+    const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+    const database = await done(indexedDB.open("rules"));
+    const files = await done(database.transaction("files").objectStore("files").getAll());
+    database.close();
+    return Object.fromEntries(files.map(({ path, bytes }) => [path, new TextDecoder().decode(bytes)]));
+  });
+}
+
+/** Waits until a check passes. */
+export async function soon(check) {
+  for (let tries = 0; tries < 100; tries += 1) {
+    try {
+      return await check();
+    } catch {
+      await setTimeout(100);
+    }
+  }
+  return check();
+}
+
+/** Replaces what a field holds, key by key, and leaves it by Enter. */
+export async function enter(field, text) {
+  await field.selectText();
+  await field.page().keyboard.type(text);
+  await field.page().keyboard.press("Enter");
+}
+
+/** A small game, and a character of it whose punch is 8. */
+export const GAME = `book game "Brawl"
+input might: Int = 1
+punch = 2 * might
+hit = d6 + might
+section Main { show punch, hit }
+`;
+export const ANN = 'use "game.rules"\n\ncharacter Ann { might = 4 }\n';
+
+/** Gives a character of {@link GAME} another might, in the builder. */
+export async function setMight(page, might) {
+  await sheetOf(page).locator("#live > *").last().waitFor();
+  if (await sheetOf(page).locator("#to-build").count()) await sheetOf(page).locator("#to-build").click();
+  await enter(sheetOf(page).locator("[data-input=might] input"), String(might));
+}
+
+/** Waits until a sheet shows this value. */
+export function shows(page, value) {
+  return sheetOf(page).locator("#sheet .value").getByText(String(value), { exact: true }).first().waitFor();
 }
 
 /** The page inside the frame of a live sheet. */

@@ -10,7 +10,7 @@ use serde_json::{Value as Json, json};
 use super::{Engine, Failure};
 use crate::{
     Character, Code, Depth, Diagnostic, Error, ErrorKind, Loader, MemoryFiles, Roller, Rulebook, Sheet, bundled_books,
-    target::{Target, WithDiagnostics, has_errors, with_the_books},
+    target::{Target, TargetOptions, WithDiagnostics, has_errors, with_the_books},
     web::live::Host,
 };
 
@@ -25,8 +25,9 @@ pub(super) struct Units {
 /// A formula about a character, or about nobody. Each call reads the details that concern it.
 #[derive(Deserialize)]
 pub(super) struct Question {
+    target: Option<PathBuf>,
     #[serde(flatten)]
-    of: Option<Target>,
+    options: TargetOptions,
     formula: String,
     depth: Option<usize>,
     seed: Option<u64>,
@@ -124,11 +125,13 @@ impl Engine {
 
     fn ask<T>(
         &self,
-        Question { of, formula, .. }: &Question,
+        Question { target, options, formula, .. }: &Question,
         answer: impl FnOnce(&mut Character, &str) -> Result<T, Error>,
     ) -> Result<(T, Vec<Diagnostic>), Error> {
-        let mut character = match of {
-            Some(of) => self.character(of, std::slice::from_ref(formula))?,
+        let mut character = match target.clone() {
+            Some(target) => {
+                self.character(&Target { target, options: options.clone() }, std::slice::from_ref(formula))?
+            }
             None => Loader::new(&MemoryFiles::new().with("dice.rules", "")).load("dice.rules")?.default_character()?,
         };
         let answer = answer(&mut character, formula).map_err(|error| with_the_books(character.rulebook(), error))?;

@@ -6,6 +6,9 @@ import { ask, yesOrCancel } from "../shell/notices.ts";
 import { addressOf } from "../shell/screen.ts";
 import { sheetAddress } from "./sheet.ts";
 
+/** Markdown, from bundling/parts.js. */
+declare const TERMS_OF_BOOKS: Record<string, string>;
+
 /** The books that are games, the one with the most examples first. */
 export function bundledBooks(books: BundledBook[]): HTMLElement {
   const games = books.filter((it) => it.examples.length > 0).sort((a, b) => b.examples.length - a.examples.length);
@@ -35,6 +38,11 @@ export async function newCharacter(target: string, book: string, options: Bundle
   if (answer === "yes") location.hash = sheetAddress({ target, with: chosen }, name.value.trim());
 }
 
+function showTerms(book: string, label: string) {
+  const terms = TERMS_OF_BOOKS[book].replace(/(\S)\n(?=\S)/g, "$1 ");
+  return ask(label, h("pre", { tabIndex: 0 }, terms), h("button", {}, "Close"));
+}
+
 function card({ name: target, label, description, options, examples }: BundledBook) {
   const example = (it: BundledPart) =>
     h("a", { href: sheetAddress({ target, character: it.name }), title: it.description ?? "" }, it.label);
@@ -42,7 +50,13 @@ function card({ name: target, label, description, options, examples }: BundledBo
     "article",
     { className: "card book", ariaLabel: label },
     h("h3", {}, label),
-    h("p", {}, description),
+    h(
+      "p",
+      {},
+      description,
+      " ",
+      button("Credit and terms", () => showTerms(target, label), "link"),
+    ),
     h("p", { className: "examples" }, h("span", { className: "faint" }, "Try"), ...examples.map(example)),
     h(
       "p",

@@ -2,7 +2,7 @@
 
 /** Whether a path is in a folder that the user is not shown, such as that of the logs. */
 export function isHidden(path: string): boolean {
-  return path.split("/").some((part) => part.startsWith("."));
+  return path.split("/").some((part) => part.startsWith(".") && part !== "..");
 }
 
 /** The last part of a path. */

@@ -27,6 +27,7 @@ use crate::{
 /// The page before its script has asked for its contents.
 pub(super) fn shell(session: &mut Session) -> Markup {
     let (screen, path) = (if session.opens_in_play() { "play" } else { "build" }, session.builder.path());
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
     let head = html! {
         link rel="stylesheet" href="assets/live.css";
         link rel="stylesheet" href="assets/play.css";
@@ -47,7 +48,7 @@ pub(super) fn shell(session: &mut Session) -> Markup {
                 h2 #saving-title { "Save as a new file" }
                 label for="file-name" { "File name" }
                 p { input #file-name required autocomplete="off" spellcheck="false"; " .rules" }
-                p.faint { "In " code { (path.parent().unwrap_or(path).display()) } }
+                @if let Some(folder) = folder { p.faint { "In " code { (folder.display()) } } }
                 p.bad #saving-error role="alert" {}
                 p.buttons { button.primary { "Save" } button #cancel-saving type="button" { "Cancel" } }
             }
