@@ -50,6 +50,18 @@ test("a new character has a file from the start, with the optional rules that we
   assert.match(page.url(), /#sheet\?target=sir_robin.rules&character=SirRobin/);
 });
 
+test("a book's other sheets are offered as such, and not as optional rules", async (t) => {
+  const page = await openApp(t);
+  const book = page.getByRole("article", { name: "Fifth edition SRD" });
+  await book.getByRole("button", { name: "New companion" }).waitFor();
+  await book.getByRole("button", { name: "New character" }).click();
+  const offered = await page.locator("label.option input").evaluateAll((boxes) => boxes.map((box) => box.value));
+  assert.ok(offered.includes("srd5.flanking") && !offered.includes("srd5.companion"), String(offered));
+  await page.getByRole("button", { name: "Cancel" }).click();
+  await book.getByRole("link", { name: "An ambush" }).click();
+  await sheetOf(page).getByRole("heading", { name: "Ambush at the ford" }).waitFor();
+});
+
 test("a new character of her own book leaves the one that the book has alone", async (t) => {
   const [page, game] = [await openApp(t), `${GAME}character Ann { might = 9 }\n`];
   await openFiles(page, { "game.rules": game });

@@ -1,12 +1,18 @@
-//! What the user's files hold, and which of them belong together.
+//! What files hold, and which of them belong together.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use serde::{Serialize, de::IgnoredAny};
+use serde::{Deserialize, Serialize, de::IgnoredAny};
 
 use super::{Engine, Failure, store::RECORDS};
 use crate::{
-    BundledPart, api::declared, load::BookFiles, source::Origin, target::Target, web::live::folder_of_records,
+    BundledPart,
+    api::declared,
+    load::{BookFiles, Loading, parse_alone},
+    source::Origin,
+    syntax::ItemKind,
+    target::Target,
+    web::live::folder_of_records,
 };
 
 /// What one rule file declares.
@@ -27,7 +33,45 @@ struct OwnCharacter {
     records: String,
 }
 
+/// What a file among a bundled book's options is good for.
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Purpose {
+    /// It changes the book's own characters.
+    Rule,
+    /// It is a sheet of another sort, such as a companion's.
+    Sheet,
+    /// It has such a sheet filled in.
+    Example,
+    /// Only other files use it.
+    Part,
+}
+
+#[derive(Deserialize)]
+pub(super) struct BundledOptions {
+    names: Vec<String>,
+}
+
 impl Engine {
+    /// The purpose of each of these options, such as `gamma.encounter`.
+    pub(super) fn purposes(&mut self, BundledOptions { names }: BundledOptions) -> Result<Vec<Purpose>, Failure> {
+        let purpose = |name: &String| {
+            let found = Loading::new(&self.store).target(Path::new(name));
+            let items = found.map(|(_, file)| parse_alone(BookFiles(&self.store), &file).items).unwrap_or_default();
+            let has = |is_it: &dyn Fn(&ItemKind) -> bool| items.iter().any(|item| is_it(&item.kind));
+            if has(&|item| matches!(item, ItemKind::UseBook(used) if name.split('.').next() == Some(&used.text))) {
+                Purpose::Rule
+            } else if has(&|item| matches!(item, ItemKind::Character { .. })) {
+                Purpose::Example
+            } else if has(&|item| matches!(item, ItemKind::Section(..))) {
+                Purpose::Sheet
+            } else {
+                Purpose::Part
+            }
+        };
+        Ok(names.iter().map(purpose).collect())
+    }
+
     pub(super) fn contents(&mut self, _: IgnoredAny) -> Result<Vec<Contents>, Failure> {
         let files = BookFiles(&self.store);
         let of_file = |file: Origin| {

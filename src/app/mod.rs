@@ -50,6 +50,7 @@ impl Engine {
             "live" => self.run(Self::live, arguments),
             "close" => self.run(Self::close, arguments),
             "contents" => self.run(Self::contents, arguments),
+            "purposes" => self.run(Self::purposes, arguments),
             "needs" => self.run(Self::needs, arguments),
             "books" => self.run(Self::books, arguments),
             "check" => self.run(Self::check, arguments),

@@ -12,6 +12,8 @@ export interface Calls extends Commands {
   close: [{ sheet: number }, null];
   /** What the user's rule files declare. */
   contents: [object, Contents[]];
+  /** What each of these options of bundled books is good for. */
+  purposes: [{ names: string[] }, ("rule" | "sheet" | "example" | "part")[]];
   /** The user's files that a target loads. */
   needs: [Target, string[]];
 }

@@ -1,22 +1,28 @@
 /** @file The bundled books on the first screen, and the start of a new character. */
 
+import type { Target } from "../engine/commands.ts";
 import type { BundledBook, BundledPart } from "../engine/results.ts";
 import { button, h } from "../shell/dom.ts";
 import { ask, yesOrCancel } from "../shell/notices.ts";
-import { addressOf } from "../shell/screen.ts";
+import { type App, addressOf } from "../shell/screen.ts";
 import { sheetAddress } from "./sheet.ts";
 
 /** Markdown, from bundling/parts.js. */
 declare const TERMS_OF_BOOKS: Record<string, string>;
 
 /** The books that are games, the one with the most examples first. */
-export function bundledBooks(books: BundledBook[]): HTMLElement {
+export async function bundledBooks({ engine }: App): Promise<HTMLElement> {
+  const { books } = await engine.call("books", {});
   const games = books.filter((it) => it.examples.length > 0).sort((a, b) => b.examples.length - a.examples.length);
+  const cards = games.map(async (book) => {
+    const purposes = await engine.call("purposes", { names: book.options.map(({ name }) => name) });
+    return card(book, (purpose) => book.options.filter((_, position) => purposes[position] === purpose));
+  });
   return h(
     "section",
     {},
     h("h2", {}, "Books"),
-    h("div", { className: "cards" }, ...games.map(card)),
+    h("div", { className: "cards" }, ...(await Promise.all(cards))),
     h("p", {}, "Is your game missing? ", h("a", { href: addressOf("edit") }, "Write a book of your own"), "."),
   );
 }
@@ -29,7 +35,7 @@ export async function newCharacter(target: string, book: string, options: Bundle
     h("label", { className: "option" }, boxes[position], h("span", {}, label, h("small", {}, description))),
   );
   const answer = await ask(
-    `A new character for ${book}`,
+    `New for ${book}`,
     h("label", { className: "stack" }, "Name", name),
     rows.length > 0 && h("details", {}, h("summary", {}, "Optional rules"), ...rows),
     yesOrCancel("Start building"),
@@ -43,9 +49,18 @@ function showTerms(book: string, label: string) {
   return ask(label, h("pre", { tabIndex: 0 }, terms), h("button", {}, "Close"));
 }
 
-function card({ name: target, label, description, options, examples }: BundledBook) {
-  const example = (it: BundledPart) =>
-    h("a", { href: sheetAddress({ target, character: it.name }), title: it.description ?? "" }, it.label);
+function card(
+  { name: target, label, description, examples }: BundledBook,
+  options: (purpose: string) => BundledPart[],
+) {
+  const example = (it: BundledPart, of: Target) =>
+    h("a", { href: sheetAddress(of), title: it.description ?? "" }, it.label);
+  const links = [
+    ...examples.map((it) => example(it, { target, character: it.name })),
+    ...options("example").map((it) => example(it, { target: it.name })),
+  ];
+  const otherSheet = (it: BundledPart) =>
+    button(`New ${it.name.split(".").at(-1)}`, () => newCharacter(it.name, it.label));
   return h(
     "article",
     { className: "card book", ariaLabel: label },
@@ -57,11 +72,12 @@ function card({ name: target, label, description, options, examples }: BundledBo
       " ",
       button("Credit and terms", () => showTerms(target, label), "link"),
     ),
-    h("p", { className: "examples" }, h("span", { className: "faint" }, "Try"), ...examples.map(example)),
+    h("p", { className: "examples" }, h("span", { className: "faint" }, "Try"), ...links),
     h(
       "p",
       { className: "buttons" },
-      button("New character", () => newCharacter(target, label, options), "primary"),
+      button("New character", () => newCharacter(target, label, options("rule")), "primary"),
+      ...options("sheet").map(otherSheet),
       h("a", { href: addressOf("edit", { for: target }), className: "button" }, "Write a house rule"),
     ),
   );

@@ -22,14 +22,14 @@ export const home: Screen = async (app, _, signal) => {
     if (!isWaiting && !isHidden(path)) setTimeout(draw);
     isWaiting ||= !isHidden(path);
   }, signal);
-  const [{ books }] = await Promise.all([app.engine.call("books", {}), draw()]);
+  const [books] = await Promise.all([bundledBooks(app), draw()]);
   const heading = h(
     "header",
     { className: "welcome" },
     h("h1", {}, "Rules"),
     h("p", {}, "Build a character, play it, and see where every number comes from."),
   );
-  const page = h("main", { className: "page player" }, heading, own, bundledBooks(books), files);
+  const page = h("main", { className: "page player" }, heading, own, books, files);
   page.ondragover = (event) => event.preventDefault();
   page.ondrop = (event) => {
     event.preventDefault();

@@ -16,7 +16,8 @@ export const link: Screen = async (app, parameters) => {
     const placeOf = await takeIn(app, files, "shared");
     const target = placeOf(of.target);
     if (files.size > 0) notify(`${target} is among your files.`);
-    const address = of.character ? sheetAddress({ ...of, target, with: of.with?.map(placeOf) }) : "#";
+    const address =
+      of.character || files.size === 0 ? sheetAddress({ ...of, target, with: of.with?.map(placeOf) }) : "#";
     location.replace(address);
   };
   if (files.size === 0) return add().then(() => []);
