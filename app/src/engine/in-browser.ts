@@ -8,7 +8,10 @@ import type { StartThread } from "./thread.ts";
 export const startWebWorker: StartThread = (hear) => {
   const worker = new Worker((address ??= URL.createObjectURL(new Blob([source], { type: "text/javascript" }))));
   worker.onmessage = ({ data }) => hear(data);
-  worker.onerror = ({ message }) => hear({ death: message });
+  worker.onerror = (event) => {
+    event.preventDefault();
+    hear({ death: event.message });
+  };
   return { send: (message) => worker.postMessage(message), end: () => worker.terminate() };
 };
 

@@ -35,7 +35,7 @@ export async function newCharacter(target: string, book: string, options: Bundle
     h("label", { className: "option" }, boxes[position], h("span", {}, label, h("small", {}, description))),
   );
   const answer = await ask(
-    `New for ${book}`,
+    `${book}: a new character`,
     h("label", { className: "stack" }, "Name", name),
     rows.length > 0 && h("details", {}, h("summary", {}, "Optional rules"), ...rows),
     yesOrCancel("Start building"),
@@ -45,7 +45,7 @@ export async function newCharacter(target: string, book: string, options: Bundle
 }
 
 function showTerms(book: string, label: string) {
-  const terms = TERMS_OF_BOOKS[book].replace(/(\S)\n(?=\S)/g, "$1 ");
+  const terms = TERMS_OF_BOOKS[book].replace(/\[(.*?)\]\(LICENSE.*?\)/g, "$1").replace(/(\S)\n(?=\S)/g, "$1 ");
   return ask(label, h("pre", { tabIndex: 0 }, terms), h("button", {}, "Close"));
 }
 

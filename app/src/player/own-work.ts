@@ -22,15 +22,18 @@ export function ownWork(app: App, contents: Contents[]): Child[] {
   return [section("Your characters", characters), section("Your house rules and books", books)];
 }
 
-function character(app: App, { path }: Contents, { name, label, description }: BundledPart) {
+function character(app: App, { path }: Contents, { name, label }: BundledPart) {
   const of = { target: path, character: name };
-  return card(label, sheetAddress(of), description ?? path, () => menu(app, label, of, path));
+  return card(label, sheetAddress(of), path, () => menu(app, label, of, path));
 }
 
 function book(app: App, { path }: Contents, { label, description }: BundledPart) {
   const target = path.replace(/\/book\.rules$/, "");
-  const element = card(label, addressOf("edit", { file: path }), description ?? target, () =>
-    menu(app, label, { target }, path),
+  const element = card(
+    label,
+    addressOf("edit", { file: path }),
+    description ? `${description} (${target})` : target,
+    () => menu(app, label, { target }, path),
   );
   element.append(
     h(
