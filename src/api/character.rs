@@ -109,6 +109,16 @@ impl Character {
         Ok(ScriptLayer { script: Arc::new(script), always_applies: true })
     }
 
+    /// Says whether other characters' sheets give this one only the values that it reads. What is computed by then stays.
+    pub(crate) fn keep_others_private(&mut self, is_private: bool) {
+        self.history.company.is_private = is_private;
+    }
+
+    /// Whether they do.
+    pub(crate) fn are_others_private(&self) -> bool {
+        self.history.company.is_private
+    }
+
     pub(crate) fn layer_count(&self) -> usize {
         self.layers.len()
     }

@@ -20,12 +20,14 @@ pub(crate) struct Deed {
     pub place: Option<ControlPlace>,
     /// Whether it is a part of play, and not of building.
     pub is_play: bool,
+    /// Who made it, where several people change one character.
+    pub author: String,
 }
 
 impl Deed {
     /// A change that no one control shows.
     pub(super) fn of_the_whole(words: impl Into<String>) -> Self {
-        Self { words: words.into(), place: None, is_play: false }
+        Self { words: words.into(), place: None, is_play: false, author: String::new() }
     }
 
     /// The same change as a part of play, which is always made *now*.
@@ -45,7 +47,7 @@ impl Builder {
             Edit::SetLevel { level } => return change_of_level(last, *level),
             Edit::Rename { name } => {
                 let words = format!("naming the character {}", shorten(name.trim(), 60));
-                return Deed { words, place: Some(ControlPlace::of_the_name()), is_play: false };
+                return Deed { place: Some(ControlPlace::of_the_name()), ..Deed::of_the_whole(words) };
             }
             Edit::Set { input, value: FormValue::Typed(typed) } => {
                 (input, format!("setting {} to {}", self.label_of(input), shorten(typed, 40)))
@@ -73,7 +75,7 @@ impl Builder {
         let (target, subject) = (InputOrChoice::named(&mut character.evaluator(), key), character.subject.clone());
         let place =
             target.map(|target| CharacterAtStep::new(character.evaluator(), &subject, step).place(target, step));
-        Deed { words: words + &when, place, is_play: false }
+        Deed { place, ..Deed::of_the_whole(words + &when) }
     }
 
     fn label_of(&mut self, key: &str) -> String {

@@ -15,6 +15,7 @@ mod layout;
 pub(crate) mod options;
 mod order;
 mod owners;
+mod party;
 pub(crate) mod play;
 mod source;
 mod start;
@@ -30,6 +31,7 @@ use std::path::PathBuf;
 use built::BuiltCharacter;
 pub(crate) use deeds::Deed;
 pub(crate) use edits::{Edit, EditError};
+pub(crate) use party::PartyOptions;
 use rustc_hash::FxHashSet;
 use source::CharacterSource;
 pub(crate) use start::StartOptions;
@@ -61,6 +63,8 @@ pub(crate) struct Builder {
     file_errors: Vec<Diagnostic>,
     /// The ids of the tasks that the player leaves as they are.
     left_open: FxHashSet<String>,
+    /// Whether explanations lead into other sheets even where those are private.
+    explains_others: bool,
 }
 
 impl Builder {
@@ -68,7 +72,7 @@ impl Builder {
         let character = source.load(files, versions.current())?;
         let (file_errors, built) = (errors_of_files(&character), BuiltCharacter::new(character));
         let shown_text = versions.current().text.clone();
-        Ok(Self { source, versions, file_errors, built, shown_text, left_open: FxHashSet::default() })
+        Ok(Self { source, versions, file_errors, built, shown_text, left_open: FxHashSet::default(), explains_others: false })
     }
 
     /// Where the character's file is. For one that was never saved, where it is supposed to be.
@@ -128,7 +132,14 @@ impl Builder {
 
     /// Why a cell of [`Self::sheet_at`] has its value.
     pub fn explain(&mut self, step: Step, cell: &Cell, depth: Depth) -> Option<Explanation> {
-        self.built.at(step).0.explain_cell(cell, depth)
+        let character = self.built.at(step).0;
+        if !(self.explains_others && character.are_others_private()) {
+            return character.explain_cell(cell, depth);
+        }
+        // What this computes is not left for a player's questions.
+        let mut open = character.clone();
+        open.keep_others_private(false);
+        open.explain_cell(cell, depth)
     }
 
     /// Loads the character again, after one of the files has changed.

@@ -13,6 +13,7 @@ use crate::{
 };
 
 /// The character's file, and what is loaded together with it.
+#[derive(Clone, Default)]
 pub(super) struct CharacterSource {
     pub path: PathBuf,
     /// Whether a file has ever been saved at that path.
@@ -22,6 +23,10 @@ pub(super) struct CharacterSource {
     pub house_rules: Vec<PathBuf>,
     /// The checked books, which an edit of the character leaves as they are.
     pub cache: LoadCache,
+    /// Whether it is one of a party, whose house rules may be for another game.
+    pub is_of_a_party: bool,
+    /// Whether other characters' sheets give it only the values that it reads.
+    pub are_others_private: bool,
 }
 
 impl CharacterSource {
@@ -30,15 +35,18 @@ impl CharacterSource {
         let files = FilesWithText { files, path: &self.path, text: &version.text, is_stored: self.is_stored };
         let loader =
             self.house_rules.iter().fold(Loader::new(&files).reusing(&self.cache), Loader::with).example(&version.name);
+        let loader = if self.is_of_a_party { loader.for_a_party() } else { loader };
         let rulebook = loader.load(self.target.as_deref().unwrap_or(&self.path))?;
         let is_in_the_file = |character: &Character| {
             let file = character.subject.span.map(|span| &rulebook.program().sources.file(span.file).origin);
             file == Some(&Origin::Disk(self.path.clone()))
         };
         // An editor may have given the file's one character another name.
-        rulebook
+        let mut character = rulebook
             .character(&version.name)
-            .or_else(|error| rulebook.default_character().ok().filter(is_in_the_file).ok_or(error))
+            .or_else(|error| rulebook.default_character().ok().filter(is_in_the_file).ok_or(error))?;
+        character.keep_others_private(self.are_others_private);
+        Ok(character)
     }
 
     /// Whether the file, if it has this text, belongs to the book of its folder.

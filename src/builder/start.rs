@@ -57,7 +57,7 @@ impl Builder {
         }
         let (target, house_rules) = (options.target, options.house_rules.into());
         let target = (is_stored && !files.canonical(target).is_ok_and(|target| target == path)).then(|| target.into());
-        let source = CharacterSource { path, is_stored, target, house_rules, cache: Default::default() };
+        let source = CharacterSource { path, is_stored, target, house_rules, ..CharacterSource::default() };
         Ok((Self::new(files, source, versions)?, stored))
     }
 }

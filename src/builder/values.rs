@@ -15,6 +15,7 @@ use crate::{
     edit::quoted,
     eval::{Evaluator, Style},
     program::{Datum, DefinitionId, PickId, Type},
+    syntax::{Token, TokenKind, tokens},
     text::shorten,
     value::Value,
 };
@@ -73,8 +74,8 @@ pub(super) fn read(character: &mut Character, sent: &FormValue, ty: &Type) -> Re
         (FormValue::Truth(truth), Type::Bool) => Datum::Bool(*truth),
         (FormValue::Typed(text), Type::Bool) => Datum::Bool(text.parse().map_err(|_| wrong())?),
         (FormValue::Typed(text), Type::Int) => Datum::Int(text.trim().parse().map_err(|_| wrong())?),
-        (FormValue::Typed(text), Type::Number | Type::Dice) if text.len() <= 200 => {
-            match (rulebook.blank_character().get(text).map_err(|_| wrong())?, ty.required()) {
+        (FormValue::Typed(text), Type::Number | Type::Dice) => {
+            match (typed_amount(character, text).ok_or_else(wrong)?, ty.required()) {
                 (Value::Int(whole), _) => Datum::Int(whole),
                 (Value::Number(number), Type::Number) => number.into(),
                 (Value::Dice(dice), Type::Dice) => dice.into(),
@@ -99,6 +100,14 @@ pub(super) fn read(character: &mut Character, sent: &FormValue, ty: &Type) -> Re
         }
         _ => return Err(wrong()),
     }))
+}
+
+/// The value of a short formula that was typed for a number or a roll. Where other characters are private, it can name
+/// nothing, and so read nothing.
+pub(super) fn typed_amount(character: &Character, text: &str) -> Option<Value> {
+    let is_word = |token: &Token| matches!(token.kind, TokenKind::Name | TokenKind::Keyword | TokenKind::TextStart);
+    let is_allowed = text.len() <= 200 && !(character.are_others_private() && tokens(text).iter().any(is_word));
+    is_allowed.then(|| character.rulebook().blank_character().get(text).ok())?
 }
 
 /// A value as a form holds it.

@@ -30,12 +30,14 @@ pub(super) struct Versions {
     earlier: VecDeque<(Version, Deed)>,
     /// Each with the change that led to it.
     later: Vec<(Version, Deed)>,
+    /// Who is making changes at present. Undo and redo stop at those of anybody else.
+    pub author: String,
 }
 
 impl Versions {
     /// A version with nothing to undo.
     pub fn new(current: Version) -> Self {
-        Self { current, earlier: VecDeque::new(), later: Vec::new() }
+        Self { current, earlier: VecDeque::new(), later: Vec::new(), author: String::new() }
     }
 
     /// The version that is shown and edited.
@@ -58,12 +60,18 @@ impl Versions {
         !self.later.is_empty()
     }
 
+    /// The change that an undo would take back, and the one that a redo would make again.
+    pub fn nearest_deeds(&self) -> [Option<&Deed>; 2] {
+        [self.earlier.back(), self.later.last()].map(|step| step.map(|(_, deed)| deed))
+    }
+
     /// Makes a change that can be undone.
     pub fn change_to(&mut self, version: Version, deed: Deed) {
         if version == self.current {
             return;
         }
         self.later.clear();
+        let deed = Deed { author: self.author.clone(), ..deed };
         self.earlier.push_back((std::mem::replace(&mut self.current, version), deed));
         let bytes =
             |all: &VecDeque<(Version, Deed)>| all.iter().skip(1).map(|(version, _)| version.text.len()).sum::<usize>();
@@ -74,14 +82,14 @@ impl Versions {
 
     /// Takes the last change back, if there is one, and gives it.
     pub fn undo(&mut self) -> Option<Deed> {
-        let (version, deed) = self.earlier.pop_back()?;
+        let (version, deed) = self.earlier.pop_back_if(|(_, deed)| deed.author == self.author)?;
         self.later.push((std::mem::replace(&mut self.current, version), deed.clone()));
         Some(deed)
     }
 
     /// Makes the last undone change again, if there is one, and gives it.
     pub fn redo(&mut self) -> Option<Deed> {
-        let (version, deed) = self.later.pop()?;
+        let (version, deed) = self.later.pop_if(|(_, deed)| deed.author == self.author)?;
         self.earlier.push_back((std::mem::replace(&mut self.current, version), deed.clone()));
         Some(deed)
     }

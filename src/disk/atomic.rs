@@ -10,6 +10,9 @@ use tempfile::{NamedTempFile, TempPath};
 
 use crate::{DiskFiles, Files};
 
+/// What the name of every draft starts with.
+pub(crate) const DRAFT_PREFIX: &str = ".rules-draft-";
+
 /// A file that is written in full beside its place. Unless it is put there, it is deleted.
 pub(crate) struct Draft {
     written: TempPath,
@@ -57,6 +60,13 @@ impl Draft {
         }
         Ok(self.written.persist(&self.place)?)
     }
+
+    /// Keeps the draft from being deleted, and gives its path. That is gone if and only if the draft was finished.
+    #[cfg(feature = "web")]
+    pub fn as_a_witness(&mut self) -> &Path {
+        self.written.disable_cleanup(true);
+        &self.written
+    }
 }
 
 /// Replaces the contents of a file, if they still are `old`.
@@ -100,7 +110,7 @@ fn beside(path: &Path, contents: &[u8], permissions: Option<fs::Permissions>) ->
     // The name starts with a dot, so that no book takes the unfinished file in. The file is opened and written
     // directly, so that an error does not name it.
     let folder = path.parent().unwrap_or(Path::new("."));
-    let mut file = tempfile::Builder::new().prefix(".rules-").make_in(folder, |path| options.open(path))?;
+    let mut file = tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder, |path| options.open(path))?;
     file.as_file_mut().write_all(contents)?;
     Ok(file)
 }

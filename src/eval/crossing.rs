@@ -143,6 +143,10 @@ impl Evaluator<'_> {
             Fault::Unknown(awaited) => {
                 Fault::Unknown(Arc::new(awaited.iter().map(|awaited| self.awaited_from(sheet, *awaited)).collect()))
             }
+            Fault::Rising(problem) | Fault::Error(problem) if self.are_others_private() => {
+                let message = format!("This has no value, since {whose}'s sheet has an error");
+                Fault::rising(Problem { limit: problem.limit, ..Problem::error(problem.code, span, message) })
+            }
             // The characters of one file have one loop, whichever of them is computed.
             Fault::Error(problem) if problem.code == Code::Loop && self.has_every_place_of(problem, there) => fault,
             Fault::Rising(problem) | Fault::Error(problem) => {

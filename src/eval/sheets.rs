@@ -26,6 +26,8 @@ pub(crate) struct Company {
     histories: OnceLock<Vec<OnceLock<Box<History>>>>,
     /// Whether more characters are reached than the limit allows. None of them is then read.
     pub(super) is_too_large: bool,
+    /// Whether the character's player may learn of the others only the values that her sheet reads.
+    pub is_private: bool,
 }
 
 /// A [`Viewpoint`], by its number.
@@ -95,21 +97,25 @@ impl History {
     }
 }
 
-/// The name, in these lines or in their books, through which one character too many is reached.
-fn first_past_the_limit(root: &Program, own: Option<usize>, layers: &[ScriptLayer]) -> Option<Span> {
+/// The characters that these lines name, each with its place.
+fn named_in_lines(script: &Script) -> Vec<(Span, &CharacterName)> {
     fn in_term<'t>(term: &'t Term, found: &mut Vec<(Span, &'t CharacterName)>) {
         if let TermKind::Character(character) = &term.kind {
             found.push((term.span, &character.name));
         }
         term.for_each_part(|part, _| crate::stack::deeper(|| in_term(part, found)));
     }
+    let mut found = Vec::new();
+    let of_lines = script.lines.iter().flat_map(|line| line.setting.entry.iter().chain([&line.setting.value]));
+    script.lets.iter().chain(of_lines).for_each(|term| in_term(term, &mut found));
+    found
+}
+
+/// The name, in these lines or in their books, through which one character too many is reached.
+fn first_past_the_limit(root: &Program, own: Option<usize>, layers: &[ScriptLayer]) -> Option<Span> {
     fn named<'t>(program: &'t Program, scripts: impl Iterator<Item = &'t Script>) -> Vec<(Span, &'t CharacterName)> {
-        let mut found = program.named_in_rules.iter().map(|(span, character)| (*span, &character.name)).collect_vec();
-        for script in scripts {
-            let of_lines = script.lines.iter().flat_map(|line| line.setting.entry.iter().chain([&line.setting.value]));
-            script.lets.iter().chain(of_lines).for_each(|term| in_term(term, &mut found));
-        }
-        found
+        let in_rules = program.named_in_rules.iter().map(|(span, character)| (*span, &character.name));
+        in_rules.chain(scripts.flat_map(named_in_lines)).collect()
     }
     let mut reached = FxHashSet::default();
     named(root, layers.iter().map(|layer| &*layer.script)).into_iter().find_map(|(span, first)| {
@@ -212,14 +218,26 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// The characters that can be named and that load these books, without the one who is being computed.
+    /// Whether the other sheets give only their values: no working, no errors, and no characters to choose from.
+    pub fn are_others_private(&self) -> bool {
+        self.own.2.company.is_private
+    }
+
+    /// The characters that can be named and that load these books, without the one who is being computed. If the others
+    /// are private, they are those that its own lines name already.
     pub fn characters_using(&self, books: &[BookId]) -> Vec<Datum> {
         let loads_them = |sheet: &SheetId| {
             let program = self.program_of(*sheet);
             books.iter().all(|book| program.same_book(self.program, *book).is_some_and(|it| program.is_loaded(it)))
         };
-        let sheets = (0..self.own.0.others.characters.len()).map(|position| self.sheet_at(position));
-        sheets.filter(|sheet| *sheet != self.sheet).filter(loads_them).map(Datum::Character).collect()
+        let (root, own) = self.character_of(SheetId::default());
+        let sheets = if self.are_others_private() {
+            let named = own.into_iter().flat_map(|own| named_in_lines(&root[own].script));
+            named.filter_map(|(_, name)| self.sheet_named(name)).unique().collect_vec()
+        } else {
+            (0..root.others.characters.len()).map(|position| self.sheet_at(position)).collect()
+        };
+        sheets.into_iter().filter(|sheet| *sheet != self.sheet).filter(loads_them).map(Datum::Character).collect()
     }
 
     /// What another sheet waits for, as this one knows it.

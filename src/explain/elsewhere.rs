@@ -12,8 +12,11 @@ impl Explainer<'_, '_> {
     /// The node for a read of another sheet. Its label says whose that is.
     pub(super) fn follow_elsewhere(&mut self, elsewhere: &Elsewhere, depth: usize) -> Option<Explanation> {
         let (whose, back) = (self.evaluator.label_of_world(elsewhere.world), self.evaluator.enter(elsewhere.world));
-        let node = self.follow(&elsewhere.trace, elsewhere.world, depth);
+        let is_private = self.evaluator.are_others_private();
+        let node = self.follow(&elsewhere.trace, elsewhere.world, if is_private { 0 } else { depth });
         self.evaluator.enter(back);
+        let bare = |Explanation { label, value, .. }| Explanation { label, value, ..Explanation::default() };
+        let node = if is_private { node.map(bare) } else { node };
         node.map(|node| Explanation { label: format!("{whose}: {}", node.label), ..node })
     }
 }

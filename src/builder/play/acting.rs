@@ -55,7 +55,7 @@ impl Builder {
     ) -> Result<Attempt, EditError> {
         self.demand_sound_files()?;
         let (action, rulebook) = (self.action(name)?, self.built.character.rulebook().clone());
-        let read = action.parameters.iter().map(|it| arguments::read(&rulebook, it, sent.get(&it.name)));
+        let read = action.parameters.iter().map(|it| arguments::read(&self.built.character, it, sent.get(&it.name)));
         let given: Vec<_> = read.try_collect()?;
         let (call, title) = (action.call(&given), title_with(&action, &given));
         let worded = |words: &str| with_labels(rulebook.program(), words);

@@ -6,8 +6,8 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use crate::{
-    api::Rulebook,
-    builder::{EditError, FormValue},
+    api::Character,
+    builder::{EditError, FormValue, values::typed_amount},
     sheet::ActionParameter,
     text::shorten,
     value::Value,
@@ -54,19 +54,19 @@ fn shape(ActionParameter { type_name, .. }: &ActionParameter) -> (&str, bool, bo
 
 /// The argument that a form means, or nothing for the parameter's default.
 pub(super) fn read(
-    rulebook: &Rulebook,
+    character: &Character,
     parameter: &ActionParameter,
     sent: Option<&FormValue>,
 ) -> Result<Option<Value>, EditError> {
     let (_, is_list, is_optional) = shape(parameter);
     let list =
-        |items: Vec<&str>| items.into_iter().map(|it| item(rulebook, parameter, it)).try_collect().map(Value::List);
+        |items: Vec<&str>| items.into_iter().map(|it| item(character, parameter, it)).try_collect().map(Value::List);
     Ok(Some(match sent.unwrap_or(&FormValue::Empty) {
         FormValue::Empty if !parameter.required => return Ok(None),
         FormValue::Empty if is_optional => Value::None,
         FormValue::Empty if is_list => Value::List(Vec::new()),
         FormValue::Typed(text) if is_list => list(text.split(',').map(str::trim).collect())?,
-        FormValue::Typed(text) => item(rulebook, parameter, text)?,
+        FormValue::Typed(text) => item(character, parameter, text)?,
         FormValue::List(items) if is_list => {
             list(items.iter().map(|it| if let FormValue::Typed(text) = it { text.as_str() } else { "" }).collect())?
         }
@@ -74,8 +74,8 @@ pub(super) fn read(
     }))
 }
 
-fn item(rulebook: &Rulebook, parameter: &ActionParameter, text: &str) -> Result<Value, EditError> {
-    let computed = || (text.len() <= 200).then(|| rulebook.blank_character().get(text).ok()).flatten();
+fn item(character: &Character, parameter: &ActionParameter, text: &str) -> Result<Value, EditError> {
+    let computed = || typed_amount(character, text);
     let (value, needed) = match (ArgumentEditor::of(parameter), shape(parameter).0) {
         (ArgumentEditor::Among { values, .. }, _) => {
             (values.into_iter().find(|value| value.to_string() == text), "one of those that are offered")

@@ -57,6 +57,9 @@ impl Reasoner<'_, '_> {
         // Words, numbers and the place of the line are all that mean the same on the other sheet.
         let plain = Draft { below: Below::Lines(Vec::new()), is_optional: false, ..draft.clone() };
         let here = self.reason(plain, levels, "")?;
+        if self.evaluator.are_others_private() {
+            return Some(here);
+        }
         let there = self.on_sheet_of(read.read.world, |this| {
             let derivation = this.derive_there(&read.read)?;
             let own = this.line(&derivation);

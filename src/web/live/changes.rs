@@ -12,7 +12,7 @@ use super::{
 use crate::builder::{Builder, Deed, Edit, EditError, form::ControlPlace, play::Report};
 
 /// A change to the character or to its file. One to the character is made at the level that the view shows.
-pub(super) enum Change {
+pub(crate) enum Change {
     Character(Edit),
     File(FileChange),
     Guide(GuideChange),
@@ -22,7 +22,7 @@ pub(super) enum Change {
 /// A move through the list of what is left to do.
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "snake_case", deny_unknown_fields)]
-pub(super) enum GuideChange {
+pub(crate) enum GuideChange {
     /// Goes to the next task.
     Next,
     /// Leaves a task as it is, and goes to the next.
@@ -31,7 +31,7 @@ pub(super) enum GuideChange {
 
 /// What a page is to do once it has drawn a change.
 #[derive(Default)]
-pub(super) struct Afterwards {
+pub(crate) struct Afterwards {
     /// The id of the control that gets the focus.
     pub focus: Option<String>,
     /// What the player is told.
@@ -41,7 +41,7 @@ pub(super) struct Afterwards {
 /// A change to the file as a whole.
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "snake_case", deny_unknown_fields)]
-pub(super) enum FileChange {
+pub(crate) enum FileChange {
     Undo,
     Redo,
     /// Writes the character's file, or a new one of this name.

@@ -1,10 +1,10 @@
 //! The live sheet: a [`Builder`](crate::builder::Builder) with its file, its pages and its routes, on any [`Host`].
 
-mod changes;
+pub(crate) mod changes;
 mod host;
 mod keeping;
-mod page;
-mod playing;
+pub(crate) mod page;
+pub(crate) mod playing;
 pub(crate) mod routes;
 mod session;
 
@@ -12,7 +12,7 @@ pub(crate) use host::{Host, Watching};
 use http::StatusCode;
 #[cfg(feature = "app")]
 pub(crate) use keeping::folder_of_records;
-pub(crate) use session::Session;
+pub(crate) use session::{Role, Session};
 
 use crate::builder::EditError;
 
@@ -31,12 +31,12 @@ impl Refused {
     }
 
     /// The request makes no sense for this character.
-    fn invalid(message: impl Into<String>) -> Self {
+    pub fn invalid(message: impl Into<String>) -> Self {
         Self::new(StatusCode::UNPROCESSABLE_ENTITY, message)
     }
 
     /// The files are not as the request needs them.
-    fn conflict(message: impl Into<String>) -> Self {
+    pub fn conflict(message: impl Into<String>) -> Self {
         Self::new(StatusCode::CONFLICT, message)
     }
 }

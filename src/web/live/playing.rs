@@ -15,7 +15,7 @@ use crate::builder::{
 /// A roll, an action, or a change of the log.
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "snake_case", deny_unknown_fields)]
-pub(super) enum PlayChange {
+pub(crate) enum PlayChange {
     /// Does an action. With the player's own dice, `shown` is what they have come to so far.
     Act {
         action: String,

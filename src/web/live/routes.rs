@@ -21,8 +21,8 @@ const ROUTES: [(&str, &str, Route); 5] = [
     ("POST", "/explain", Route::Explain),
 ];
 
-const SCRIPT: &str = "text/javascript; charset=utf-8";
-const HTML: &str = "text/html; charset=utf-8";
+pub(crate) const SCRIPT: &str = "text/javascript; charset=utf-8";
+pub(crate) const HTML: &str = "text/html; charset=utf-8";
 
 /// The name, the media type and the parts of each asset.
 const ASSETS: [(&str, &str, &[&str]); 10] = [
@@ -58,11 +58,12 @@ pub(crate) struct Reply {
     pub body: String,
 }
 
+/// What a page sends to [`Route::Sheet`].
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct SheetRequest {
-    view: Option<View>,
-    change: Option<Change>,
+pub(crate) struct SheetRequest {
+    pub view: Option<View>,
+    pub change: Option<Change>,
 }
 
 #[derive(Deserialize)]
@@ -102,33 +103,19 @@ impl Route {
         reply
     }
 
-    fn reply(self, session: &mut Session, body: &[u8]) -> Result<Reply, Refused> {
+    /// Carries a request out, without a look at the disk before or after.
+    pub fn reply(self, session: &mut Session, body: &[u8]) -> Result<Reply, Refused> {
         let (media_type, body) = match self {
             Self::Page => (HTML, page::shell(session).into_string()),
-            Self::Asset(position) => (ASSETS[position].1, ASSETS[position].2.concat()),
+            Self::Asset(position) => return Ok(asset(position)),
             Self::Revision => ("application/json", session.revision.to_string()),
             Self::Sheet => {
                 let SheetRequest { view, change } = parsed(body)?;
                 let mut view = view.unwrap_or_else(|| View::at(session.first_level));
                 let made = change.as_ref().map(|change| change.make(session, &mut view)).transpose()?;
-                let Afterwards { focus, notice } = made.unwrap_or_default();
                 session.save_unasked();
                 session.keep_unsaved_changes();
-                let html = match page::contents(session, &mut view) {
-                    // A change that is made is not reported as refused.
-                    Err(_) if change.is_some() => {
-                        view = view.with_nothing_open();
-                        page::contents(session, &mut view)
-                    }
-                    drawn => drawn,
-                };
-                let html = html?.into_string();
-                let (title, unsaved) = (&session.builder.sheet().title, session.has_unsaved_changes());
-                let drawn = json!({
-                    "revision": session.revision, "view": view, "title": title, "unsaved": unsaved, "html": html,
-                    "focus": focus, "notice": notice
-                });
-                ("application/json", drawn.to_string())
+                return drawn(session, view, made);
             }
             Self::Explain => {
                 let ExplainRequest { level, cell, seed, unrolled } = parsed(body)?;
@@ -140,7 +127,33 @@ impl Route {
     }
 }
 
-fn parsed<'a, T: Deserialize<'a>>(body: &'a [u8]) -> Result<T, Refused> {
+/// The asset at this position.
+pub(crate) fn asset(position: usize) -> Reply {
+    Reply { media_type: ASSETS[position].1, body: ASSETS[position].2.concat() }
+}
+
+/// The answer that draws a page's contents, after a change if one was `made`.
+pub(crate) fn drawn(session: &mut Session, mut view: View, made: Option<Afterwards>) -> Result<Reply, Refused> {
+    let (is_changed, Afterwards { focus, notice }) = (made.is_some(), made.unwrap_or_default());
+                let html = match page::contents(session, &mut view) {
+                    // A change that is made is not reported as refused.
+                    Err(_) if is_changed => {
+                        view = view.with_nothing_open();
+                        page::contents(session, &mut view)
+                    }
+                    drawn => drawn,
+                };
+                let html = html?.into_string();
+                let (title, unsaved) = (&session.builder.sheet().title, session.has_unsaved_changes());
+                let drawn = json!({
+                    "revision": session.revision, "view": view, "title": title, "unsaved": unsaved, "html": html,
+                    "focus": focus, "notice": notice
+                });
+    Ok(Reply { media_type: "application/json", body: drawn.to_string() })
+}
+
+/// The request in a body.
+pub(crate) fn parsed<'a, T: Deserialize<'a>>(body: &'a [u8]) -> Result<T, Refused> {
     serde_json::from_slice(body)
         .map_err(|error| Refused::new(StatusCode::BAD_REQUEST, format!("The request cannot be read: {error}.")))
 }

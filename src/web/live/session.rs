@@ -2,8 +2,11 @@
 
 mod following;
 mod remembering;
+mod seated;
 
 use std::{io, path::Path, sync::Arc};
+
+pub(crate) use seated::Role;
 
 use super::{
     Host, Refused, Watching,
@@ -17,7 +20,7 @@ use crate::{
 
 /// One character that is being built and played, and its file on the disk.
 pub(crate) struct Session {
-    pub(super) builder: Builder,
+    pub(crate) builder: Builder,
     pub(super) host: Arc<dyn Host>,
     /// The files, which remember what the builder has read of them.
     pub(super) files: Box<dyn Watching>,
@@ -28,10 +31,10 @@ pub(crate) struct Session {
     /// If the file on the disk no longer has the character: the names of those that it has.
     pub(super) others_in_the_file: Option<Vec<String>>,
     /// Rises whenever the page changes. It starts from the time, so that a page notices a new server.
-    pub(super) revision: u64,
+    pub(crate) revision: u64,
     /// The level that a page starts at; nothing for *now*.
     pub(super) first_level: Option<u16>,
-    pub(super) log: PlayLog,
+    pub(crate) log: PlayLog,
     keeping: Keeping,
     /// The unsaved changes as they were last kept.
     kept: Option<Unsaved>,
@@ -39,6 +42,8 @@ pub(crate) struct Session {
     pub(super) offered: Vec<(u64, Unsaved)>,
     /// Why play could not be saved, or the log or the unsaved changes could not be kept.
     pub(super) unwritten: Option<String>,
+    /// In a party, who is asking. The party then does the saving.
+    pub(super) role: Option<Role>,
 }
 
 impl Session {
@@ -51,9 +56,15 @@ impl Session {
     ) -> Result<Self, Error> {
         let files = host.files();
         let (builder, saved) = Builder::start(&*files, character, options)?;
-        let (revision, first_level) = (host.now(), level.or(character.name().is_none().then_some(1)));
+        let first_level = level.or(character.name().is_none().then_some(1));
         let books = if saved.is_some() { String::new() } else { options.target.display().to_string() };
-        let keeping = Keeping::new(host.clone(), builder.path(), builder.name(), &books, revision);
+        Ok(Self { first_level, ..Self::of(host, files, builder, saved, &books) })
+    }
+
+    /// The session of a builder that has read these files. One that was never saved is told apart by its `books`.
+    fn of(host: Arc<dyn Host>, files: Box<dyn Watching>, builder: Builder, saved: Option<String>, books: &str) -> Self {
+        let revision = host.now();
+        let keeping = Keeping::new(host.clone(), builder.path(), builder.name(), books, revision);
         let (log, offered) = (keeping.log(), keeping.left_unsaved());
         let mut session = Self {
             builder,
@@ -63,16 +74,17 @@ impl Session {
             is_outdated: false,
             others_in_the_file: None,
             revision,
-            first_level,
+            first_level: None,
             log,
             keeping,
             kept: None,
             offered,
             unwritten: None,
+            role: None,
         };
         session.watch_own_file();
         session.drop_needless_offers();
-        Ok(session)
+        session
     }
 
     /// The name of the character's file, as messages show it.
@@ -104,7 +116,7 @@ impl Session {
 
     /// Saves a part of play if all before it `was_saved`. Otherwise that would also save what the player has not asked to.
     pub(super) fn save_play_if(&mut self, was_saved: bool) {
-        if was_saved && self.has_unsaved_changes() {
+        if was_saved && self.has_unsaved_changes() && self.role.is_none() {
             self.unwritten = self.save().err().map(|refused| refused.message);
         }
     }
@@ -146,12 +158,16 @@ impl Session {
             self.host.replace(path, saved, text).map_err(|error| self.unwritten_at(path, &error))?;
             self.saved = Some(text.into());
         }
-        // The books are as they were, so nothing has to be loaded again.
+        self.watch_the_saved_file();
+        Ok(())
+    }
+
+    /// The books are as they were, so nothing has to be loaded again.
+    fn watch_the_saved_file(&mut self) {
         self.files.forget(self.builder.path());
         self.watch_own_file();
         self.follow_own_file();
         (self.revision, self.unwritten) = (self.revision + 1, None);
-        Ok(())
     }
 
     /// Writes a new file in the same folder, which from then on is the character's.

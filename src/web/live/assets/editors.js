@@ -45,3 +45,16 @@ function partsOf(editor) {
   const all = /** @type {HTMLElement[]} */ ([...editor.querySelectorAll("[data-shape]")]);
   return all.filter((part) => part.parentElement?.closest("[data-shape]") === editor);
 }
+
+/**
+ * What a form holds for each of an action's parameters.
+ * @param {HTMLFormElement} form
+ */
+export function argumentsOf(form) {
+  const entries = [...form.querySelectorAll("[data-argument]")].map((argument) => {
+    const fields = argument.querySelectorAll("select, input:checked, input:not([type=radio], [type=checkbox])");
+    const values = [...fields].map((field) => /** @type {HTMLInputElement} */ (field).value);
+    return [argument.getAttribute("data-argument"), argument.hasAttribute("data-list") ? values : values[0] || null];
+  });
+  return Object.fromEntries(entries);
+}

@@ -162,3 +162,18 @@ function labelOf(value) {
   const column = value.closest("td")?.dataset.label?.toLowerCase() ?? "";
   return row ? `${row} ${column}` : value.closest("dd")?.previousElementSibling?.textContent;
 }
+
+/** Fills in each time that the page has. */
+export function writeTimes() {
+  for (const time of document.querySelectorAll("time")) time.textContent ||= inWords(Number(time.dataset.time));
+}
+
+/**
+ * A time by the player's own clock, with its day unless that is today.
+ * @param {number} milliseconds
+ */
+function inWords(milliseconds) {
+  const time = new Date(milliseconds);
+  const isToday = time.toDateString() === new Date().toDateString();
+  return time.toLocaleString(undefined, { dateStyle: isToday ? undefined : "medium", timeStyle: "short" });
+}

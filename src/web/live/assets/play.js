@@ -1,6 +1,7 @@
 /** @file The play screen: its forms, its focus, and the way to it and back. */
 
-import { element, showPane } from "./page.js";
+import { argumentsOf } from "./editors.js";
+import { element, showPane, writeTimes } from "./page.js";
 import { send, shown } from "./session.js";
 
 /** Under this name the browser remembers that the player throws her own dice. */
@@ -63,7 +64,7 @@ document.addEventListener("keydown", ({ key }) => {
 });
 
 document.addEventListener("shown", () => {
-  for (const time of document.querySelectorAll("time")) time.textContent ||= inWords(Number(time.dataset.time));
+  writeTimes();
   const [tray, drawer] = [document.getElementById("tray"), document.querySelector(".drawer")];
   const before = last;
   last = { tray: tray?.dataset.key ?? "", drawer: drawer?.id ?? "" };
@@ -94,31 +95,8 @@ function goTo(part) {
   opener = part.id;
 }
 
-/**
- * What a form holds for each of an action's parameters.
- * @param {HTMLFormElement} form
- */
-function argumentsOf(form) {
-  const entries = [...form.querySelectorAll("[data-argument]")].map((argument) => {
-    const fields = argument.querySelectorAll("select, input:checked, input:not([type=radio], [type=checkbox])");
-    const values = [...fields].map((field) => /** @type {HTMLInputElement} */ (field).value);
-    return [argument.getAttribute("data-argument"), argument.hasAttribute("data-list") ? values : values[0] || null];
-  });
-  return Object.fromEntries(entries);
-}
-
 /** What the tray reports, as sentences for a screen reader. */
 function spoken() {
   const parts = document.querySelectorAll("#tray-title, #told :is(.total, p, li):not(details *)");
   return [...parts].map((part) => part.textContent?.replace("→", "to").replace(/\.$/, "")).join(". ");
-}
-
-/**
- * A time by the player's own clock, with its day unless that is today.
- * @param {number} milliseconds
- */
-function inWords(milliseconds) {
-  const time = new Date(milliseconds);
-  const isToday = time.toDateString() === new Date().toDateString();
-  return time.toLocaleString(undefined, { dateStyle: isToday ? undefined : "medium", timeStyle: "short" });
 }

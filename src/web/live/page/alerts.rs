@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 use serde_json::json;
 
-use crate::web::live::session::Session;
+use crate::web::live::{Role, session::Session};
 
 /// How many errors of broken files are drawn.
 const MOST_ERRORS: usize = 5;
@@ -14,6 +14,11 @@ const MOST_OTHERS: usize = 20;
 /// Every alert that there is.
 pub(super) fn alerts(session: &Session) -> Markup {
     let errors = session.builder.file_errors();
+    // An excerpt may be of any file, and any character.
+    if session.role == Some(Role::Player) {
+        let words = "A file has an error. The sheet stays as it was until the game master has mended that.";
+        return html! { div #alerts role="alert" { @if !errors.is_empty() { div #broken { p { (words) } } } } };
+    }
     let stem = session.builder.path().file_stem().unwrap_or_default().to_string_lossy();
     html! {
         div #alerts role="alert" {

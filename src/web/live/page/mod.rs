@@ -7,7 +7,7 @@ mod controls;
 mod draft;
 mod editor;
 mod picker;
-mod play;
+pub(crate) mod play;
 mod roll;
 mod steps;
 mod view;
@@ -15,9 +15,9 @@ mod view;
 use alerts::alerts;
 use maud::{Markup, html};
 use serde_json::json;
-pub(super) use view::{Tray, View};
+pub(crate) use view::{Drawer, Tray, View};
 
-use super::{Refused, session::Session};
+use super::{Refused, Role, session::Session};
 use crate::{
     Depth,
     builder::{NOW, form::StepForm, play::dice_of},
@@ -32,8 +32,10 @@ pub(super) fn shell(session: &mut Session) -> Markup {
         link rel="stylesheet" href="assets/live.css";
         link rel="stylesheet" href="assets/play.css";
         script type="module" src="assets/live.js" {}
+        @if session.role.is_some() { script type="module" src="assets/seat.js" {} }
     };
     let body = html! {
+        @if session.role == Some(Role::GameMaster) { a #to-party href="../../" { "← The party" } }
         div #live data-opens=(screen) {}
         noscript { "The live sheet needs JavaScript. `rules sheet --format html` writes one that does not." }
         p #offline role="alert" hidden { "The server does not answer. Is " code { "rules serve" } " still running?" }
@@ -48,7 +50,7 @@ pub(super) fn shell(session: &mut Session) -> Markup {
                 h2 #saving-title { "Save as a new file" }
                 label for="file-name" { "File name" }
                 p { input #file-name required autocomplete="off" spellcheck="false"; " .rules" }
-                @if let Some(folder) = folder { p.faint { "In " code { (folder.display()) } } }
+                @if let Some(folder) = folder.filter(|_| session.role.is_none()) { p.faint { "In " code { (folder.display()) } } }
                 p.bad #saving-error role="alert" {}
                 p.buttons { button.primary { "Save" } button #cancel-saving type="button" { "Cancel" } }
             }

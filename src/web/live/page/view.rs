@@ -12,7 +12,7 @@ use crate::builder::{
 /// The step that a page shows, and what is open there.
 #[derive(Default, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
-pub(in crate::web::live) struct View {
+pub(crate) struct View {
     /// The level that is shown and changed; nothing for *now*.
     pub level: Option<u16>,
     /// The choice whose list is open.
@@ -36,7 +36,7 @@ pub(in crate::web::live) struct View {
 /// What the tray of the play screen shows or asks for.
 #[derive(Deserialize, Serialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
-pub(in crate::web::live) enum Tray {
+pub(crate) enum Tray {
     /// The log's entry of this time.
     Report { time: u64 },
     /// The arguments of an action.
@@ -50,7 +50,7 @@ pub(in crate::web::live) enum Tray {
 /// What lies over the play screen.
 #[derive(Clone, Copy, Deserialize, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(in crate::web::live) enum Drawer {
+pub(crate) enum Drawer {
     Log,
     /// Every input, choice and action of play.
     More,

@@ -21,7 +21,7 @@ impl Session {
     }
 
     /// Loads everything again if a file has changed.
-    pub(in crate::web::live) fn follow_the_disk(&mut self) {
+    pub(crate) fn follow_the_disk(&mut self) {
         if self.files.has_changed() {
             self.reload_by(Builder::reload);
         }

@@ -13,7 +13,7 @@ use crate::{
 const MOST_SIDE_BY_SIDE: usize = 10;
 
 /// The form for an action's arguments.
-pub(super) fn arguments(action: &Action) -> Markup {
+pub(crate) fn arguments(action: &Action) -> Markup {
     html! {
         form.asking id={ "arguments-" (action.name) } data-local
             data-change=(json!({ "do": "act", "action": action.name })) {

@@ -19,7 +19,7 @@ use crate::{
 /// The drawer that a view has open. A choice's list lies over it, or stands alone.
 pub(super) fn drawer(session: &mut Session, view: &mut View) -> Result<Option<Markup>, Refused> {
     if view.drawer == Some(Drawer::Log) {
-        return Ok(Some(log(session.log.entries())));
+        return Ok(Some(log(session.log.entries(), session.role.is_none())));
     }
     if view.drawer.is_none() && view.choice.is_none() {
         return Ok(None);
@@ -87,7 +87,7 @@ fn actions(all: &[Action]) -> Markup {
 }
 
 /// The page's script writes each time as the player's own clock has it.
-fn log(entries: &[LogEntry]) -> Markup {
+fn log(entries: &[LogEntry], can_be_cleared: bool) -> Markup {
     html! {
         section #log.drawer aria-label="Log" {
             (heading("Log", "open-log"))
@@ -101,7 +101,7 @@ fn log(entries: &[LogEntry]) -> Markup {
                     }
                 }
                 @if entries.is_empty() { p.faint { "Rolls and actions will be listed here." } }
-                @else { button #clear-log data-change=(json!({ "do": "clear_log" })) { "Clear the log" } }
+                @else if can_be_cleared { button #clear-log data-change=(json!({ "do": "clear_log" })) { "Clear the log" } }
             }
         }
     }

@@ -1,10 +1,10 @@
 //! Draws the play screen: what to keep in sight, the sections with their dice and buttons, and a tray for what happens.
 
-mod asking;
+pub(crate) mod asking;
 mod controls;
 mod drawer;
 mod glance;
-mod report;
+pub(crate) mod report;
 mod tray;
 
 use maud::{Markup, html};

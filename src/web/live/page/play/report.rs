@@ -8,7 +8,7 @@ use crate::builder::play::{Report, ReportedChange, ReportedThrow};
 const MOST_CHANGES: usize = 4;
 
 /// All of a report but its title.
-pub(super) fn report(report: &Report) -> Markup {
+pub(crate) fn report(report: &Report) -> Markup {
     let (first, rest) =
         report.changes.split_at(report.changes.iter().take(MOST_CHANGES).take_while(|it| !it.is_detail).count());
     html! {
