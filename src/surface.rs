@@ -95,5 +95,5 @@ fn declarations(program: &Program) -> Vec<(String, &About)> {
 
 #[test]
 fn routes() {
-    guard("routes.txt", crate::web::live::routes::listed());
+    guard("routes.txt", crate::web::live::routes::listed().chain(crate::web::party::routes::listed()));
 }

@@ -21,5 +21,7 @@ pub(crate) use loader::LoadCache;
 pub use loader::Loader;
 #[cfg(feature = "target")]
 pub(crate) use party::Party;
+#[cfg(feature = "web")]
+pub(crate) use party::PartyMember;
 pub use rulebook::Rulebook;
 pub use testing::{TestFailure, TestResult};

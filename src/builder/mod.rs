@@ -72,7 +72,15 @@ impl Builder {
         let character = source.load(files, versions.current())?;
         let (file_errors, built) = (errors_of_files(&character), BuiltCharacter::new(character));
         let shown_text = versions.current().text.clone();
-        Ok(Self { source, versions, file_errors, built, shown_text, left_open: FxHashSet::default(), explains_others: false })
+        Ok(Self {
+            source,
+            versions,
+            file_errors,
+            built,
+            shown_text,
+            left_open: FxHashSet::default(),
+            explains_others: false,
+        })
     }
 
     /// Where the character's file is. For one that was never saved, where it is supposed to be.

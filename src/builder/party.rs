@@ -67,7 +67,8 @@ impl Builder {
 
     /// Whether the file has nothing but this character, its `use` lines and tests.
     pub fn is_alone_in_its_file(&self) -> bool {
-        let is_own = |item: &Item| is_use(item) || self.is_declared_by(item) || matches!(item.kind, ItemKind::Test { .. });
+        let is_own =
+            |item: &Item| is_use(item) || self.is_declared_by(item) || matches!(item.kind, ItemKind::Test { .. });
         syntax::parse_file(Default::default(), self.text()).0.items.iter().all(is_own)
     }
 

@@ -1,6 +1,8 @@
 //! Pages for a browser. Their templates escape all that they are given, and their assets are part of the binary.
 
 pub(crate) mod live;
+#[cfg(feature = "web")]
+pub(crate) mod party;
 pub(crate) mod reference;
 #[cfg(feature = "web")]
 pub(crate) mod serve;

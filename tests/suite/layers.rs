@@ -13,6 +13,7 @@ const LAYERS: &str = "limit text words stack memory source diagnostic suggest nu
 /// The front ends, each with the earlier modules of which it may use only what the library exports.
 const BOUNDARIES: [(&str, &[&str]); 5] = [
     ("web/live/", &["syntax", "program", "check", "eval", "legality", "edit"]),
+    ("web/party/", &["syntax", "program", "check", "eval", "legality", "edit"]),
     ("web/serve/", &["syntax", "program", "check", "eval", "legality", "edit"]),
     ("app/", &["program", "check", "eval", "legality"]),
     ("cli/", &["program", "check", "eval", "legality"]),

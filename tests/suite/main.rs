@@ -35,6 +35,8 @@ mod other_characters;
 mod other_machines;
 mod out_of_work;
 mod party_folder;
+#[cfg(feature = "web")]
+mod party_served;
 mod pools;
 mod properties;
 mod reading_blocks;

@@ -120,7 +120,7 @@ type Travel = fn(&mut Builder, &dyn crate::Files) -> Result<Option<Deed>, EditEr
 /// Undoes or redoes a change, says what it was, and shows its place. For a part of play, that is logged and saved.
 fn told(verb: &str, step: Travel, session: &mut Session, view: &mut View) -> Result<Afterwards, Refused> {
     let (before, was_saved) = (session.builder.level(), session.is_saved());
-    let Some(Deed { words, place, is_play }) = session.reload_by(step)? else { return Ok(Afterwards::default()) };
+    let Some(Deed { words, place, is_play, .. }) = session.reload_by(step)? else { return Ok(Afterwards::default()) };
     if is_play {
         session.save_play_if(was_saved);
     }

@@ -86,11 +86,7 @@ impl Route {
             (_, rest) => rest.is_empty().then_some((method, route)),
         });
         match found {
-            Some((own, route)) if own == method || (own, method) == ("GET", "HEAD") => Ok(route),
-            Some((own, _)) => {
-                let refused = Refused::new(StatusCode::METHOD_NOT_ALLOWED, format!("This address takes only {own}."));
-                Err(Refused { allow: Some(if own == "GET" { "GET, HEAD" } else { own }), ..refused })
-            }
+            Some((own, route)) => demand_method(own, method).map(|()| route),
             None => Err(Refused::new(StatusCode::NOT_FOUND, "There is nothing at this address. The sheet is at /.")),
         }
     }
@@ -127,6 +123,15 @@ impl Route {
     }
 }
 
+/// Refuses a method other than a route's `own`.
+pub(crate) fn demand_method(own: &'static str, method: &str) -> Result<(), Refused> {
+    if own == method || (own, method) == ("GET", "HEAD") {
+        return Ok(());
+    }
+    let refused = Refused::new(StatusCode::METHOD_NOT_ALLOWED, format!("This address takes only {own}."));
+    Err(Refused { allow: Some(if own == "GET" { "GET, HEAD" } else { own }), ..refused })
+}
+
 /// The asset at this position.
 pub(crate) fn asset(position: usize) -> Reply {
     Reply { media_type: ASSETS[position].1, body: ASSETS[position].2.concat() }
@@ -135,20 +140,20 @@ pub(crate) fn asset(position: usize) -> Reply {
 /// The answer that draws a page's contents, after a change if one was `made`.
 pub(crate) fn drawn(session: &mut Session, mut view: View, made: Option<Afterwards>) -> Result<Reply, Refused> {
     let (is_changed, Afterwards { focus, notice }) = (made.is_some(), made.unwrap_or_default());
-                let html = match page::contents(session, &mut view) {
-                    // A change that is made is not reported as refused.
-                    Err(_) if is_changed => {
-                        view = view.with_nothing_open();
-                        page::contents(session, &mut view)
-                    }
-                    drawn => drawn,
-                };
-                let html = html?.into_string();
-                let (title, unsaved) = (&session.builder.sheet().title, session.has_unsaved_changes());
-                let drawn = json!({
-                    "revision": session.revision, "view": view, "title": title, "unsaved": unsaved, "html": html,
-                    "focus": focus, "notice": notice
-                });
+    let html = match page::contents(session, &mut view) {
+        // A change that is made is not reported as refused.
+        Err(_) if is_changed => {
+            view = view.with_nothing_open();
+            page::contents(session, &mut view)
+        }
+        drawn => drawn,
+    };
+    let html = html?.into_string();
+    let (title, unsaved) = (&session.builder.sheet().title, session.has_unsaved_changes());
+    let drawn = json!({
+        "revision": session.revision, "view": view, "title": title, "unsaved": unsaved, "html": html,
+        "focus": focus, "notice": notice
+    });
     Ok(Reply { media_type: "application/json", body: drawn.to_string() })
 }
 

@@ -19,7 +19,8 @@ use crate::{
 pub(crate) struct Machine;
 
 impl Machine {
-    fn state_folder(folder: &str) -> io::Result<PathBuf> {
+    /// The path of a folder of the user's own state.
+    pub fn state_folder(folder: &str) -> io::Result<PathBuf> {
         let user = etcetera::choose_base_strategy().map_err(|_| io::Error::other("there is no home folder"))?;
         Ok(user.state_dir().unwrap_or(user.data_dir()).join("rules").join(folder))
     }
