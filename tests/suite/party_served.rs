@@ -39,7 +39,7 @@ action watch(whom: character) { rival = whom }
 action shout(words: Text, force: Dice = 1) { say "{words} {force}" }
 section Health { show hp of toughness, do hurt, do rest }
 section Defenses { show defense, courage rolls d20 + courage }
-section Conditions { show conditions: name }
+section Conditions { show conditions: copies - 1 }
 section Notes { show motto, share, rival?.toughness "Rival" }
 "#;
 
@@ -115,7 +115,7 @@ impl Table {
     }
 
     fn spawn(project: &Project, arguments: &[String]) -> (Child, String, String, BTreeMap<String, String>) {
-        let mut process = project.command(&[]).args(arguments).stdout(Stdio::piped()).spawn().unwrap();
+        let mut process = project.command(&[]).args(arguments).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let last = if arguments.contains(&"--share".into()) { "Nothing is encrypted" } else { "Open that" };
         let lines = BufReader::new(process.stdout.take().unwrap()).lines().map(Result::unwrap);
         let mut links = lines.take_while(|line| !line.starts_with(last)).filter_map(|line| {

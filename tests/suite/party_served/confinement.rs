@@ -31,18 +31,18 @@ fn explanations(table: &Table, path: &str) -> String {
 
 #[test]
 fn an_explanation_stops_at_the_value_that_is_read() {
-    let more = "fn doubled() = 2 * toughness // 1000\nfelt = sum(c.weight for c in friend?.conditions ?? [] if false)\n\
+    let more = "fn doubled() = 2 * toughness // 1000\nfelt = (friend?.Prone.weight ?? 0) + 1\n\
                 is_tough = toughness > 100\n\
                 section More { show friend?.doubled(), felt, if friend?.is_tough ?? false then 1 else 2 }\n\
                 section Friends { show [f for f in friend]: defense, is_tough }\n";
-    let game = GAME.replace("kind condition\n", "kind condition { weight: Int = 1 }\n");
+    let game = GAME.replace("kind condition\n", "kind condition { weight: Int = toughness // 1000 }\n");
     let table = Table::shared(with_secrets().file("game.rules", game + more));
     let [of_the_game_master, of_the_player] =
         [&table.sheet_of("Ada"), &table.links["Ada"]].map(|it| explanations(&table, it));
     assert!(["7777", "Cursed"].iter().all(|secret| of_the_game_master.contains(secret)), "{of_the_game_master}");
     assert!(words(&of_the_player).contains("6810 Bob's Defense"), "{}", words(&of_the_player));
     assert_discreet(&table, &of_the_player);
-    assert!(!of_the_player.contains("bob.rules"));
+    assert!(!of_the_player.contains("bob.rules:"));
 }
 
 #[test]

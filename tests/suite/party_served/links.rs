@@ -24,8 +24,10 @@ fn each_link_has_its_own_secret_which_outlasts_the_server_and_is_in_no_rule_file
     let secrets: BTreeSet<_> = links.values().chain([&screen]).map(|path| secret(path)).collect();
     assert!(secrets.len() == 4 && secrets.iter().all(|it| it.len() == 32 && u128::from_str_radix(it, 16).is_ok()));
     table.play(&links["Ada"], "", hurt(2)).unwrap();
+    let host = table.host.clone();
+    table.arguments.retain(|argument| !["--port", "0"].contains(&argument.as_str()));
     table.restart();
-    assert_eq!((&table.screen, &table.links), (&screen, &links));
+    assert_eq!((&table.host, &table.screen, &table.links), (&host, &screen, &links));
     assert!(table.get(&links["Bob"]).1.contains("<title>Bob</title>"));
     let in_the_folder = std::fs::read_dir(table.project.path().join("party")).unwrap().count();
     assert!(in_the_folder == 3 && !table.file("party/ada.rules").contains(secret(&links["Ada"])));
@@ -156,7 +158,7 @@ fn a_link_is_held_to_its_limits_of_size_and_rate_and_the_others_go_on() {
     let refusal = table.play(&table.links["Cat"], "", long(6000)).unwrap_err().1;
     assert_eq!(refusal, "That would take the character's file past the limit of 64 kB.");
     assert!(!table.play(&table.links["Cat"], "", hurt(1)).unwrap().contains("aaa"));
-    assert_eq!(table.value("cat", "[motto, \"{damage}\"]"), "[\"\", \"1\"]");
+    assert_eq!(["motto", "damage"].map(|input| table.value("cat", input)), ["", "1"]);
     table.play(&table.sheet_of("Cat"), "", long(17_000)).unwrap();
 
     assert!((0..5000).any(|_| table.get(ada).0 == 429));

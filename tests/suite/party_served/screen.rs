@@ -26,8 +26,7 @@ fn one_action_is_done_for_several_and_undone_for_all() {
     let fireball = json!({ "do": "change", "each": { &ada: hurt(12), &bob: hurt(6), &wolf: hurt(12) } });
     assert_eq!(
         table.deed("2", fireball).unwrap(),
-        "Ada Take damage (12). Hit points 20 → 8 of 20 Bob Take damage (6). Hit points 30 → 24 of 30 \
-         Wolf Take damage (12). Refused. It is down Undo Close"
+        "Take damage Ada Hit points 20 → 8 of 20 Bob Hit points 30 → 24 of 30 Wolf Refused. It is down Undo Close"
     );
     assert_eq!(["ada", "bob", "foes/wolf"].map(|file| table.value(file, "hp")), ["8", "24", "0"]);
     assert!(table.file("party/ada.rules").contains("# since school"));

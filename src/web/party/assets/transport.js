@@ -53,8 +53,9 @@ export async function follow(route, take) {
     offline.hidden = answer !== undefined && !isRefused;
     /** @type {News | undefined} */
     const news = answer?.ok ? await answer.json() : undefined;
-    if (!news) await pause();
-    else if (news.mark !== mark) await take(({ mark } = news));
+    if (news && news.mark !== mark) await take(({ mark } = news));
+    // A mark that the server cannot have is answered at once, so the page soon knows that it is back.
+    if (!news) await pause().then(() => (mark = mark.replace(/^~?/, "~")));
   }
 }
 

@@ -39,14 +39,16 @@ pub(super) fn card(seat: &Seat, card: &Card) -> Markup {
     }
 }
 
+/// A small meter that is full takes no room.
 fn glance(id: &str, glance: &Glance) -> Markup {
+    let drawn_on: Vec<_> = glance.pools.iter().filter(|pool| pool.cell.value != pool.cell.of).collect();
     html! {
         div.meters { @for meter in &glance.meters { div.gauge { (amount(meter)) (sheet::meter(&meter.cell)) } } }
         div.figures { @for placed in &glance.figures { (figure(id, placed)) } }
         div.states { @for one in &glance.active { (active(id, one)) } }
         p.small-print {
             @for fact in &glance.facts { span { (fact.label) " " b { (sheet::text_of(&fact.cell)) } } }
-            @for pools in glance.pools.chunk_by(|one, next| one.table == next.table) {
+            @for pools in drawn_on.chunk_by(|one, next| one.table == next.table) {
                 @for (turn, pool) in pools.iter().enumerate() {
                     span {
                         @if let Some(table) = pool.table.as_ref().filter(|_| turn == 0) { (table) ": " }
@@ -60,7 +62,7 @@ fn glance(id: &str, glance: &Glance) -> Markup {
 
 fn amount(PlacedCell { label, cell, .. }: &PlacedCell) -> Markup {
     let (amount, rest) = cell.text.split_at(cell.text.find(" of ").unwrap_or(cell.text.len()));
-    html! { span.label { (label) } " " span.amount { b { (amount) } small { (rest) } } }
+    html! { span.label title=(label) { (label) } " " span.amount { b { (amount) } small { (rest) } } }
 }
 
 /// A figure that has dice is rolled by a tap.
@@ -71,7 +73,7 @@ fn figure(id: &str, PlacedCell { id: cell_id, label, cell, .. }: &PlacedCell) ->
             button.figure title={ "Roll " (dice.in_brief(false)) } aria-label={ "Roll " (label) ", " (cell.text) }
                 data-deed=(for_one(id, &json!({ "do": "roll", "cell": cell_id }))) { (contents) }
         } @else {
-            div.figure { (contents) }
+            div.figure title=(label) { (contents) }
         }
     }
 }

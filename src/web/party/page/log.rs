@@ -42,7 +42,9 @@ pub(super) fn log(party: &ServedParty) -> Markup {
 pub(in crate::web::party) fn outcomes(all: &[Outcome], request: Option<&str>) -> Markup {
     let entries = || all.iter().filter_map(|outcome| outcome.entry.as_ref().ok()?.as_ref());
     let changed = entries().filter(|entry| entry.is_a_change).map(|entry| &entry.sender.seat).collect_vec();
-    let title = entries().map(|entry| &entry.report.title).all_equal_value().ok();
+    let whole = entries().map(|entry| entry.report.title.as_str()).all_equal_value().ok();
+    // Those who get different arguments still share the action's name.
+    let title = whole.or_else(|| entries().filter_map(|it| it.report.title.split(" (").next()).all_equal_value().ok());
     html! {
         @if let Some(title) = title { h2 { (title) } }
         ul {
@@ -74,6 +76,6 @@ fn in_brief(report: &Report) -> Markup {
         @if let Some(refusal) = &report.refusal { span.bad { "Refused. " (refusal) } }
         @else if let Some(change) = report.changes.first() { (change.label) " " (change.old) " → " b { (change.new) } " " }
         @for throw in &report.throws { b.total { (throw.total) } " " span.faint { (throw.working) } " " }
-        @if let Some(words) = report.said.first() { i { (words) } }
+        @if let Some(words) = report.said.first().filter(|_| report.changes.is_empty()) { i { (words) } }
     }
 }

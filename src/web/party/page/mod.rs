@@ -101,7 +101,7 @@ fn group(party: &ServedParty, seated: &[Seated], is_titled: bool) -> Markup {
         section.group-of-cards id={ "group-" (seated[0].0.id) } {
             @if is_titled {
                 header {
-                    h2 { (title_of(folder)) }
+                    h2 { @if folder == party.folder { "Party" } @else { (title_of(folder)) } }
                     button.link data-choose=(ids_of(seated.iter())) { "Choose these" }
                 }
             }
