@@ -33,8 +33,12 @@ const HOUSE_RULES: &str = r#"use srd5
 input first_tally: Int now = 0
 input second_tally: Int now = 0
 action take_turn(client: Int, turn: Int) "Turn" {
-  if client // 2 * 2 == client { first_tally += 1; do hurt(1) } else { second_tally += 1; do heal(1) }
-  if turn // 2 * 2 == turn { say "You roll {throw(d20)}." }
+  let is_first = client // 2 * 2 == client
+  first_tally += 1 when is_first
+  second_tally += 1 when not is_first
+  do hurt(1) when turn // 2 * 2 != turn
+  do heal(1) when turn // 2 * 2 == turn
+  say "You roll {throw(d20)}." when turn // 2 * 2 == turn
 }
 section Tallies { show "tallies:{first_tally}:{second_tally}:" "Tallies", do take_turn }
 "#;
@@ -78,7 +82,8 @@ fn main() {
     let [answers, on_sheets, on_the_screen] = thread::scope(|scope| {
         let (run, clients) = (&run, paths.iter().enumerate());
         let actors: Vec<_> = clients.clone().map(|(client, path)| scope.spawn(move || run.act(client, path))).collect();
-        let sheets: Vec<_> = clients.map(|(client, path)| scope.spawn(move || run.follow_a_sheet(client, path))).collect();
+        let sheets: Vec<_> =
+            clients.map(|(client, path)| scope.spawn(move || run.follow_a_sheet(client, path))).collect();
         let screen = vec![scope.spawn(|| run.follow_the_screen(&links[0]))];
         for kill in 1..=KILLS {
             while run.answered.load(SeqCst) < kill * CLIENTS * TURNS / (KILLS + 1) && !actors[0].is_finished() {
@@ -96,7 +101,8 @@ fn main() {
         };
         let answers = joined(actors);
         run.has_failed.store(answers.iter().any(Result::is_err), SeqCst);
-        [answers, joined(sheets), joined(screen)].map(|all| all.into_iter().flat_map(Result::unwrap).collect::<Vec<_>>())
+        [answers, joined(sheets), joined(screen)]
+            .map(|all| all.into_iter().flat_map(Result::unwrap).collect::<Vec<_>>())
     });
     server.kill();
 
@@ -107,17 +113,32 @@ fn main() {
     }
     assert!(rules(folder).args(["check", "party"]).stdout(Stdio::null()).status().unwrap().success());
     let seconds = answers.iter().map(|(_, end)| *end - start).max().unwrap().as_secs();
-    println!("{} actions in {seconds} s, with {KILLS} kills: none lost, none doubled, and every file checks", answers.len());
+    println!(
+        "{} actions in {seconds} s, with {KILLS} kills: none lost, none doubled, and every file checks",
+        answers.len()
+    );
     let longest = outages.iter().map(|outage| outage.end - outage.start).max().unwrap();
     println!("{} were sent again; the server was back within {} ms", run.sent_again.load(SeqCst), longest.as_millis());
-    println!("{:<28} {:>7} {:>9} {:>9} {:>9}   99% with outages", "from sending an action to", "changes", "median", "99%", "slowest");
-    for (name, times) in [("its answer", answers), ("the other client's new page", on_sheets), ("the game master's screen", on_the_screen)] {
+    println!(
+        "{:<28} {:>7} {:>9} {:>9} {:>9}   99% with outages",
+        "from sending an action to", "changes", "median", "99%", "slowest"
+    );
+    for (name, times) in [
+        ("its answer", answers),
+        ("the other client's new page", on_sheets),
+        ("the game master's screen", on_the_screen),
+    ] {
         assert_eq!(times.len(), CLIENTS * TURNS, "{name}");
-        let meets_no_outage = |(sent, seen): &&(Instant, Instant)| outages.iter().all(|it| *seen < it.start || it.end < *sent);
+        let meets_no_outage =
+            |(sent, seen): &&(Instant, Instant)| outages.iter().all(|it| *seen < it.start || it.end < *sent);
         let (clear, all) = (in_order(times.iter().filter(meets_no_outage)), in_order(times.iter()));
         let at = |times: &[f64], percent: usize| times[(times.len() - 1) * percent / 100];
         let [median, most, slowest] = [50, 99, 100].map(|percent| at(&clear, percent));
-        println!("{name:<28} {:>7} {median:>6.1} ms {most:>6.1} ms {slowest:>6.1} ms   {:.1} ms", clear.len(), at(&all, 99));
+        println!(
+            "{name:<28} {:>7} {median:>6.1} ms {most:>6.1} ms {slowest:>6.1} ms   {:.1} ms",
+            clear.len(),
+            at(&all, 99)
+        );
     }
 }
 
@@ -167,7 +188,8 @@ impl Run {
             mark = connection.ask(&format!("{path}news?after={mark}"), None)["mark"].as_str().unwrap().into();
             let revision = connection.ask(&format!("{path}revision"), None);
             if revision != drawn_at {
-                let drawn = connection.ask(&format!("{path}sheet"), Some(("", &json!({ "view": { "playing": true } }))));
+                let drawn =
+                    connection.ask(&format!("{path}sheet"), Some(("", &json!({ "view": { "playing": true } }))));
                 let (seen, sent) = (Instant::now(), self.sent[client ^ 1].lock().unwrap());
                 times.extend(sent[times.len()..tallies_on(&drawn)[(client ^ 1) % 2]].iter().map(|sent| (*sent, seen)));
                 drawn_at = drawn["revision"].clone();
@@ -178,7 +200,8 @@ impl Run {
 
     /// Follows the game master's screen, and gives when each action was sent and seen in its log.
     fn follow_the_screen(&self, path: &str) -> Vec<(Instant, Instant)> {
-        let (mut connection, mut mark, mut times, mut known) = (Connection(self, None), String::new(), Vec::new(), [0; CLIENTS]);
+        let (mut connection, mut mark, mut times, mut known) =
+            (Connection(self, None), String::new(), Vec::new(), [0; CLIENTS]);
         while times.len() < CLIENTS * TURNS && !self.has_failed.load(SeqCst) {
             let (news, seen) = (connection.ask(&format!("{path}party?after={mark}"), None), Instant::now());
             for entry in news["html"].as_str().unwrap().split(" Turn (").skip(1) {
@@ -204,7 +227,9 @@ impl Connection<'_> {
                 Ok((status, body)) => panic!("{status}: {}", String::from_utf8_lossy(&body)),
                 Err(_) => self.1 = None,
             }
-            self.0.sent_again.fetch_add((attempt == 0 && posted.is_some_and(|(name, _)| !name.is_empty())).into(), SeqCst);
+            self.0
+                .sent_again
+                .fetch_add((attempt == 0 && posted.is_some_and(|(name, _)| !name.is_empty())).into(), SeqCst);
             thread::sleep(Duration::from_millis(10));
         }
         panic!("{path} is not answered")
@@ -225,7 +250,8 @@ impl Connection<'_> {
             ),
         };
         stream.get_mut().write_all(request.as_bytes())?;
-        let head: Vec<_> = stream.lines().take_while(|line| !line.as_ref().is_ok_and(String::is_empty)).collect::<io::Result<_>>()?;
+        let head: Vec<_> =
+            stream.lines().take_while(|line| !line.as_ref().is_ok_and(String::is_empty)).collect::<io::Result<_>>()?;
         let length = head.iter().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
         let mut body = vec![0; length.ok_or(io::ErrorKind::UnexpectedEof)?];
         stream.read_exact(&mut body)?;

@@ -3,9 +3,9 @@
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { after } from "node:test";
 
@@ -30,7 +30,10 @@ export function project(test, files = {}) {
     for (const server of servers.splice(0)) if (server.kill("SIGKILL")) await once(server, "exit");
   };
   test.after(() => killServers().then(() => rmSync(folder, { recursive: true })));
-  const write = (/** @type {string} */ name, /** @type {string} */ text) => writeFileSync(join(folder, name), text);
+  const write = (/** @type {string} */ name, /** @type {string} */ text) => {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), text);
+  };
   for (const [name, text] of Object.entries(files)) write(name, text);
   return {
     folder,
@@ -49,11 +52,11 @@ export function project(test, files = {}) {
     },
 
     /**
-     * Starts `rules serve` on a free port, and gives its address.
+     * Starts `rules serve` on a free port unless it is given one, and gives its address.
      * @param {string[]} words
      */
     async serve(...words) {
-      const server = spawn(RULES, ["serve", ...words, "--port", "0"], {
+      const server = spawn(RULES, ["serve", ...words, ...(words.includes("--port") ? [] : ["--port", "0"])], {
         cwd: folder,
         env: { ...process.env, XDG_STATE_HOME: join(folder, ".state") },
         stdio: ["ignore", "pipe", "inherit"],

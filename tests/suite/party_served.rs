@@ -115,7 +115,8 @@ impl Table {
     }
 
     fn spawn(project: &Project, arguments: &[String]) -> (Child, String, String, BTreeMap<String, String>) {
-        let mut process = project.command(&[]).args(arguments).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let mut process =
+            project.command(&[]).args(arguments).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let last = if arguments.contains(&"--share".into()) { "Nothing is encrypted" } else { "Open that" };
         let lines = BufReader::new(process.stdout.take().unwrap()).lines().map(Result::unwrap);
         let mut links = lines.take_while(|line| !line.starts_with(last)).filter_map(|line| {
