@@ -70,7 +70,6 @@ impl<'a> Loader<'a> {
     }
 
     /// Leaves out the house rules that are written for none of a target's books.
-    #[cfg(feature = "target")]
     pub(crate) fn for_a_party(self) -> Self {
         Self { is_for_a_party: true, ..self }
     }

@@ -29,7 +29,9 @@ struct Reach {
     folder: PathBuf,
     /// Every file and folder that has been read without the fence.
     known: Mutex<FxHashSet<PathBuf>>,
-    /// Whether only those can be read.
+    /// Those that have been read since they last had to be read again.
+    needed: Mutex<FxHashSet<PathBuf>>,
+    /// Whether only the known ones can be read.
     is_fenced: AtomicBool,
     /// Whether the files have to be read again, whatever their times say.
     is_stale: AtomicBool,
@@ -41,8 +43,8 @@ struct SeatFiles(Box<dyn Watching>, Arc<Reach>);
 impl SeatHost {
     /// The host of a character in this party's folder.
     pub fn new(folder: &Path) -> Self {
-        let (known, is_fenced, is_stale) = Default::default();
-        Self(Arc::new(Reach { folder: folder.into(), known, is_fenced, is_stale }))
+        let (known, needed, is_fenced, is_stale) = Default::default();
+        Self(Arc::new(Reach { folder: folder.into(), known, needed, is_fenced, is_stale }))
     }
 
     /// Says whether only the files that have been read so far can be read. That holds during a player's request.
@@ -50,9 +52,9 @@ impl SeatHost {
         self.0.is_fenced.store(is_fenced, SeqCst);
     }
 
-    /// Whether the character has needed this file.
+    /// Whether the character needs this file.
     pub fn has_read(&self, path: &Path) -> bool {
-        locked(&self.0.known).contains(path)
+        locked(&self.0.needed).contains(path)
     }
 
     /// Says that a file has changed. Two changes within a moment leave it with the same time.
@@ -94,20 +96,22 @@ impl Host for SeatHost {
     fn seed(&self) -> u64 {
         Machine.seed()
     }
+
+    fn saves_at_once(&self) -> bool {
+        true
+    }
 }
 
 impl SeatFiles {
     fn admit(&self, path: &Path) -> io::Result<()> {
         let mut known = locked(&self.1.known);
-        if known.contains(path) {
-            return Ok(());
-        }
-        if self.1.is_fenced.load(SeqCst) {
+        if self.1.is_fenced.load(SeqCst) && !known.contains(path) {
             // The game master may have named it this very moment.
             self.1.is_stale.store(true, SeqCst);
             return Err(io::ErrorKind::NotFound.into());
         }
         known.insert(path.into());
+        locked(&self.1.needed).insert(path.into());
         Ok(())
     }
 }
@@ -138,7 +142,11 @@ impl Files for SeatFiles {
 
 impl Watching for SeatFiles {
     fn has_changed(&self) -> bool {
-        self.1.is_stale.swap(false, SeqCst) || self.0.has_changed()
+        let has_changed = self.1.is_stale.swap(false, SeqCst) || self.0.has_changed();
+        if has_changed {
+            locked(&self.1.needed).clear();
+        }
+        has_changed
     }
 
     fn forget(&self, path: &Path) {

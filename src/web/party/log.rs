@@ -16,7 +16,7 @@ pub(super) struct Sender {
     pub request: Option<String>,
 }
 
-/// A roll, an action or another part of play.
+/// A roll, an action or an edit.
 #[derive(Clone, Deserialize, Serialize)]
 pub(super) struct Entry {
     /// The milliseconds since 1970. No two entries have the same.
@@ -28,6 +28,8 @@ pub(super) struct Entry {
     pub is_open: bool,
     /// Whether it changed the character.
     pub is_a_change: bool,
+    /// Whether it was done among the choices, and not in play.
+    pub is_building: bool,
     pub report: Report,
 }
 

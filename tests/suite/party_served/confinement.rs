@@ -100,13 +100,15 @@ fn errors_show_no_text_of_any_file() {
             [json!({}), json!({ "playing": true })].map(|view| table.sheet(ada, "", view, Value::Null).unwrap());
         screens.concat() + &explanations(&table, ada) + &table.get(ada).1
     };
-    let lookup = "defense += Secrets(toughness)";
+    let lookup = "defense += secrets[toughness].value";
     table.write(
         "party/bob.rules",
-        &(bob.replace("defense += toughness - 977", lookup) + "table Secrets { key | value; 1 | 2 }\n"),
+        &(bob.replace("defense += toughness - 977", lookup) + "table secrets {\n| key | value |\n| 1 | 2 |\n}\n"),
     );
     eventually(|| everything().contains("sheet has an error"));
     assert_discreet(&table, &everything());
+    let of_bob = table.sheet(&table.links["Bob"], "", json!({}), Value::Null).unwrap();
+    assert!(words(&of_bob).contains("has no row for 7777"), "{}", words(&of_bob));
 
     table.write("party/bob.rules", &bob.replace("character Bob", "character Robert"));
     eventually(|| everything().contains("A file has an error."));

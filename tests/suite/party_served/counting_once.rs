@@ -14,6 +14,10 @@ fn named(request: impl std::fmt::Display) -> String {
     format!("\r\nIdempotency-Key: {request}")
 }
 
+fn journal_of(table: &Table) -> std::path::PathBuf {
+    fs::read_dir(table.project.state().join("rules")).unwrap().next().unwrap().unwrap().path().join("journal.jsonl")
+}
+
 /// A party in which nobody goes down.
 fn tireless() -> Table {
     Table::shared(project().file("game.rules", GAME.replace("require hp > 0 else \"It is down\"; ", "")))
@@ -56,14 +60,13 @@ fn a_change_whose_draft_was_never_put_in_place_has_not_happened() {
     let (link, before) = (table.links["Bob"].clone(), table.file("party/bob.rules"));
     table.play(&link, &named("a"), hurt(5)).unwrap();
     table.kill();
-    let state = fs::read_dir(table.project.state().join("rules")).unwrap().next().unwrap().unwrap().path();
-    let journal = fs::read_to_string(state.join("journal.jsonl")).unwrap();
+    let journal = fs::read_to_string(journal_of(&table)).unwrap();
     let line: Value = serde_json::from_str(journal.lines().last().unwrap()).unwrap();
     let [file, draft] =
         ["bob.rules", line["draft"].as_str().unwrap()].map(|it| table.project.path().join("party").join(it));
     fs::rename(&file, &draft).unwrap();
     fs::write(&file, before.replace("30", "31")).unwrap();
-    fs::write(state.join("journal.jsonl"), journal + "\n{\"done\":[\"").unwrap();
+    fs::write(journal_of(&table), journal + "\n{\"done\":[\"").unwrap();
 
     table.restart();
     table.restart();
@@ -108,6 +111,23 @@ fn nothing_is_lost_or_doubled_wherever_a_kill_falls() {
 }
 
 #[test]
+fn a_long_journal_is_written_anew_and_forgets_no_request() {
+    let speech = "action speak(words: Text) { damage += 1; for i in 1..60 { say \"{i}{words}\" } }\n";
+    let mut table = Table::unshared(project().file("game.rules", format!("{GAME}{speech}")));
+    let (bob, words) = (table.id("Bob"), "語".repeat(600));
+    let speak =
+        json!({ "do": "change", "each": { bob: { "do": "act", "action": "speak", "arguments": { "words": words } } } });
+    let speak_often =
+        |table: &Table| (0..45).for_each(|turn| drop(table.deed(&turn.to_string(), speak.clone()).unwrap()));
+    speak_often(&table);
+    // Each line has 108 kB, so the 39th passes 4 MB, and only the six after it still name their drafts.
+    assert_eq!(fs::read_to_string(journal_of(&table)).unwrap().matches("\"draft\"").count(), 6);
+    table.restart();
+    speak_often(&table);
+    assert_eq!(table.value("bob", "damage"), "45");
+}
+
+#[test]
 fn a_change_that_cannot_be_written_is_refused_and_can_be_sent_again() {
     let table = Table::shared(project());
     let (link, path) = (&table.links["Bob"], table.project.path().join("party/bob.rules"));
@@ -124,10 +144,14 @@ fn a_change_that_cannot_be_written_is_refused_and_can_be_sent_again() {
 }
 
 #[test]
-fn a_change_in_the_builder_is_saved_at_once() {
+fn a_change_in_the_builder_is_saved_at_once_and_the_game_master_is_told() {
     let table = Table::shared(project());
     table.sheet(&table.links["Bob"], "", json!({}), set("toughness", "33")).unwrap();
     assert_eq!(table.value("bob", "hp"), "33");
+    table.sheet(&table.links["Bob"], "", json!({}), json!({ "do": "undo" })).unwrap();
+    assert_eq!(table.value("bob", "hp"), "30");
+    assert_eq!(table.log(&table.sheet_of("Ada")), "Bob: Undid setting Toughness to 33 Bob: Setting Toughness to 33");
+    assert_eq!(table.log(&table.links["Ada"]), "");
 }
 
 #[test]

@@ -68,6 +68,9 @@ fn copies_get_the_next_numbers_and_can_be_taken_out_again() {
     table.deed("4", remove("Wolf 2")).unwrap();
     assert_eq!((table.card("Wolf 2"), table.file("party/foes/.removed/wolf_2.rules")), (String::new(), text));
     assert_eq!(table.deed("5", remove("Bob")).unwrap_err(), "Ada reads the file of Bob, which has to stay.");
+    table.write("party/ada.rules", &character("Ada {}"));
+    eventually(|| table.card("Ada").ends_with(" 5 Courage"));
+    table.deed("6", remove("Bob")).unwrap();
     assert_eq!(table.project.run(&["check", "party"]).status, 0);
 }
 
