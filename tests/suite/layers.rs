@@ -11,7 +11,7 @@ const LAYERS: &str = "limit text words stack memory source diagnostic suggest nu
                       eval value legality explain sheet api format edit builder analysis target ide disk lsp web app cli surface";
 
 /// The front ends, each with the earlier modules of which it may use only what the library exports.
-const BOUNDARIES: [(&str, &[&str]); 5] = [
+const BOUNDARIES: [(&str, &[&str]); 6] = [
     ("web/live/", &["syntax", "program", "check", "eval", "legality", "edit"]),
     ("web/party/", &["syntax", "program", "check", "eval", "legality", "edit"]),
     ("web/serve/", &["syntax", "program", "check", "eval", "legality", "edit"]),
