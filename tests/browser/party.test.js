@@ -104,7 +104,8 @@ test("a fireball hits three, of whom one takes half and one its own amount, and 
 test("copies of a monster are added, given a condition as a group, and one is opened", async (test) => {
   const { screen, card } = await table(test);
   await screen.getByLabel("More about Wolf").click();
-  await screen.locator("#copies").fill("2");
+  await screen.locator("#copies").focus();
+  await screen.keyboard.type("2");
   await screen.locator("#copies").press("Enter");
   await card("Wolf 3").waitFor();
   await screen.locator(".group-of-cards", { hasText: "Foes" }).getByText("Choose these").click();

@@ -9,6 +9,11 @@ document.addEventListener("click", ({ target }) => {
   showAmounts();
 });
 
+// A number is more often replaced than amended.
+document.addEventListener("focusin", ({ target }) => {
+  if (target instanceof HTMLInputElement && target.type === "number") target.select();
+});
+
 document.addEventListener("input", ({ target }) => {
   if (!(target instanceof HTMLInputElement && target.closest("#form"))) return;
   if (target.id !== "narrow") return showAmounts();
