@@ -110,7 +110,15 @@ impl Sitting {
     fn follow_the_disk(&mut self) {
         let Seat { host, path, name, .. } = &*self.seat;
         host.fence(false);
-        self.session.iter_mut().for_each(Session::follow_the_disk);
+        if let Some(session) = &mut self.session {
+            let text = session.builder.text().to_owned();
+            session.follow_the_disk();
+            // That has loaded the old text too. Once more, and the host knows what only the new one needs.
+            if session.builder.text() != text {
+                host.outdate();
+                session.follow_the_disk();
+            }
+        }
         self.session.take_if(|session| !session.is_in_step_with(path, name));
         if self.session.is_none() {
             let opened = Session::of_a_party(Arc::new(host.clone()), path, name, &self.party.options);
