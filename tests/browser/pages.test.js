@@ -133,6 +133,7 @@ test("Gamma's level 20 example fits a phone's width, and prints on two pages", a
     const pages = (await page.pdf({ format })).toString("latin1").match(/\/Type \/Page\b/g)?.length;
     assert.ok(pages === 1 || pages === 2, `${pages} pages of ${format}`);
   }
+  assert.equal(await page.locator(".stacked").count(), 0, "each of its tables fits as a table");
 });
 
 test("a label with a script tag stays text in the reference and its search", async (context) => {

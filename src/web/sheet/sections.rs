@@ -143,9 +143,11 @@ fn table(
         ..2 => PAPER_THIRD,
         _ => PAPER_PAGE,
     };
-    let is_stacked = !is_boxes && least_points(label, columns, rows) > room;
+    let is_too_wide =
+        |stays_whole: fn(&Cell) -> bool| !is_boxes && least_points(label, columns, rows, stays_whole) > room;
+    let breaks_dice = is_too_wide(|cell| is_figure(cell) || matches!(cell.value, Some(Value::Dice(_))));
     html! {
-        div.rows.boxes[is_boxes].stacked[is_stacked].wide[!is_boxes && (has_buttons || width > WIDEST_NARROW_TABLE)] {
+        div.rows.boxes[is_boxes].breaks-dice[breaks_dice].stacked[is_too_wide(is_figure)].wide[!is_boxes && (has_buttons || width > WIDEST_NARROW_TABLE)] {
             table {
                 thead { tr {
                     th scope="col" { (label) }
@@ -168,14 +170,11 @@ fn table(
     }
 }
 
-/// How narrow a table can be printed, in a wide font, without breaking a word or a figure.
-fn least_points(label: &str, columns: &[String], rows: &[Row]) -> usize {
+/// How narrow a table can be printed, in a wide font, without breaking a word or the cells that stay whole.
+fn least_points(label: &str, columns: &[String], rows: &[Row], stays_whole: fn(&Cell) -> bool) -> usize {
     // In tenths of a point: a letter of a heading, of a cell and of a row's label, and a cell's padding.
     let (in_heading, in_cell, in_label, padding) = (38, 48, 52, 52);
-    let unbroken = |cell: &Cell| {
-        let stays_whole = is_figure(cell) || matches!(cell.value, Some(Value::Dice(_)));
-        if stays_whole { cell.text.width() } else { longest_word(&cell.text) }
-    };
+    let unbroken = |cell: &Cell| if stays_whole(cell) { cell.text.width() } else { longest_word(&cell.text) };
     let column = |(position, heading): (usize, &String)| {
         let cells = rows.iter().map(|row| in_cell * unbroken(&row.cells[position]));
         padding + cells.fold(in_heading * longest_word(heading), usize::max)
