@@ -26,6 +26,7 @@ pub(super) fn fill_in(document: &Document, reported: Range<usize>) -> Option<(St
     let (_, first) = fields.first()?;
     let item = document.items().into_iter().find(|item| item.span.contains(span))?;
     let changes = match &item.kind {
+        ItemKind::Entry(..) if lacks_its_closing_brace(&text[item.span.range()]) => return None,
         ItemKind::Entry(..) => vec![lines(text, item.span.range(), &fields)],
         ItemKind::Entries { rows: Rows::Written(rows), .. } if rows.first()?.span.contains(span) => {
             columns(text, rows.first()?.span.range().start..rows.last()?.span.range().end, &fields)
@@ -36,6 +37,11 @@ pub(super) fn fill_in(document: &Document, reported: Range<usize>) -> Option<(St
     let names = enumeration(fields.iter().map(|(name, _)| format!("`{name}`")), "and");
     let edit = |(bytes, text): Change| Edit { place: program.sources.place(document.span(bytes)), text };
     Some((format!("Fill in {}", shorten(&names, 80)), changes.into_iter().map(edit).collect()))
+}
+
+fn lacks_its_closing_brace(statement: &str) -> bool {
+    let count = |brace| crate::syntax::tokens(statement).iter().filter(|token| token.text(statement) == brace).count();
+    count("{") > count("}")
 }
 
 /// A formula of this type, if there is a plain one.

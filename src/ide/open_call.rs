@@ -18,6 +18,8 @@ pub(super) struct OpenCall {
     pub position: usize,
     /// The name before the `=` of the argument at the cursor.
     pub named: Option<Range<usize>>,
+    /// The names before the `=` of its arguments so far.
+    pub all_named: Vec<Range<usize>>,
 }
 
 /// An open bracket: the position of its token, its commas so far, and the position of the last of all these.
@@ -60,6 +62,11 @@ impl OpenCall {
             is_qualified: matches!(word_before, "do" | "." | "?." | "::"),
             arguments: code[bracket.open].range().end..tokens[last].range().end,
             position: bracket.commas,
+            all_named: (bracket.open + 2..code.len())
+                .filter(|sign| code[*sign].text(text) == "=")
+                .filter(|sign| open_brackets(&code[bracket.open..*sign]).len() == 1)
+                .map(|sign| code[sign - 1].range())
+                .collect(),
             named: match code[bracket.last_sign + 1..] {
                 [name, sign, ..] if sign.text(text) == "=" => Some(name.range()),
                 _ => None,

@@ -73,7 +73,17 @@ impl Workspace {
                 place,
             })
         };
-        declarations(program).filter_map(found).collect()
+        let of_book = |about: &crate::program::About| {
+            let place = program.sources.place(about.span);
+            (matches!(place.source.origin, Origin::Bundled(_)) && !place.range.is_empty()).then(|| Found {
+                name: about.name.to_string(),
+                category: Category::Book,
+                container: None,
+                place,
+            })
+        };
+        let books = program.books.iter().filter_map(|book| of_book(&book.about));
+        books.chain(declarations(program).filter_map(found)).collect()
     }
 }
 

@@ -63,10 +63,13 @@ impl Workspace {
         let is_open_ended = found.is_none() && matches!(name, "min" | "max" | "given");
         let mut signature = found.or_else(|| built_in.map(of_built_in))?;
         let all = signature.parameters.iter().map(|parameter| &signature.text[parameter.range.clone()]);
+        let mut names = all.clone().map(|it| it.split([':', ' ']).next().unwrap_or_default());
+        let is_given = |name: &str| call.all_named.iter().any(|given| &text[given.clone()] == name);
+        let in_order = call.position.saturating_sub(call.all_named.len());
         signature.active = match call.named {
             _ if is_open_ended => Some(call.position.min(all.len() - 1)),
-            Some(named) => all.map(|it| it.split([':', ' ']).next()).position(|it| it == Some(&text[named.clone()])),
-            None => Some(call.position).filter(|position| *position < all.len()),
+            Some(named) => names.position(|name| name == &text[named.clone()]),
+            None => names.enumerate().position(|(turn, name)| turn >= in_order && !is_given(name)),
         };
         Some(signature)
     }

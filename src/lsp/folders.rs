@@ -18,7 +18,7 @@ impl Server {
     }
 
     pub fn add_folders(&mut self, folders: impl Iterator<Item = PathBuf>) {
-        self.roots.extend(folders.filter_map(|path| Some((path.canonicalize().ok()?, path))));
+        self.roots.extend(folders.map(|path| (self.workspace.canonical(&path), path)));
         self.roots.sort();
         self.roots.dedup();
         self.workspace.set_roots(self.roots.iter().map(|(root, _)| root.clone()).collect());

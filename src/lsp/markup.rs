@@ -5,7 +5,7 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::Draw;
-use crate::{ide::Hover, text::printable};
+use crate::{ide::Hover, text::printable, words::pieces_of_prose};
 
 /// The contents of a hover.
 pub(super) fn hover(hover: &Hover, draw: Draw, format: Option<MarkupKind>) -> Value {
@@ -34,7 +34,14 @@ fn fenced(language: &str, text: &str) -> String {
 }
 
 /// The text with a backslash before whatever Markdown would take for a link, an image, a tag, emphasis or a heading.
+/// What stands between backticks within one line stays code, in which Markdown acts on nothing.
 fn escaped(text: &str) -> String {
     let escape = |character| "\\`*_[]<>#|~&".contains(character).then_some('\\').into_iter().chain([character]);
-    text.chars().flat_map(escape).collect()
+    let plain = |words: &str| words.chars().flat_map(escape).collect::<String>();
+    let piece = |(piece, is_code): (&str, bool)| if is_code { format!("`{piece}`") } else { plain(piece) };
+    let line = |line: &str| match line.matches('`').count().is_multiple_of(2) && !line.contains("``") {
+        true => pieces_of_prose(line).map(piece).collect(),
+        false => plain(line),
+    };
+    text.split('\n').map(line).join("\n")
 }

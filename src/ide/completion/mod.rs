@@ -50,7 +50,9 @@ impl Workspace {
         if after_sign && !(before.ends_with("::") || before.ends_with('.') && !before.ends_with("..")) {
             return None;
         }
-        if is_in_number(before) {
+        let is_before_sides =
+            split_last_word(before).1 == "d" && text[offset..].starts_with(|next: char| next.is_ascii_digit());
+        if is_in_number(before) || is_before_sides {
             return None;
         }
         let (analysis, site) = self.analysis_with_cursor(file, &text, offset)?;

@@ -87,6 +87,7 @@ fn nothing_is_offered_inside_a_number_or_dice() {
         assert_eq!(offers(&mut editor, &format!("fn four_d6() = 4d6\nx = {typed}$0")), [""; 0], "{typed}");
     }
     assert!(offers(&mut editor, "d20_check = 1\nx = d20_$0").contains(&"d20_check".into()));
+    assert_eq!(offers(&mut editor, "x = d$020"), [""; 0]);
     // The list for `d` must not be narrowed to `four_d6` when a 6 follows.
     for (typed, asks_again) in [("", true), ("d", true), ("d6", true), ("de", false)] {
         let result = editor.house(&format!("x = {typed}$0")).ask("completion", json!({}));

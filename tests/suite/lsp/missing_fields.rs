@@ -43,3 +43,11 @@ fn the_fix_names_the_fields_of_another_book_and_is_never_the_preferred_one() {
     let actions = Editor::new().house("spell Ice").ask("codeAction", params);
     assert_eq!([&actions[0]["title"], &actions[0]["isPreferred"]], [&json!("Fill in `level`"), &json!(false)]);
 }
+
+#[test]
+fn an_entry_that_is_not_closed_yet_is_left_alone() {
+    let params = json!({ "range": whole_file()["range"], "context": { "diagnostics": [], "only": ["quickfix"] } });
+    let text = format!("{KINDS}class Monk {{\n  die = d6\n");
+    let actions = Editor::on(Project::new()).open("a.rules", &text).ask("codeAction", params);
+    assert!(!actions.to_string().contains("Fill in"), "{actions}");
+}

@@ -41,6 +41,7 @@ fn the_parameter_at_the_cursor_is_marked_also_in_a_line_that_is_half_typed() {
         ("x = times(sum([1, 2]), $0", second),
         ("x = times(1,\n  (2 + $0", second),
         ("x = times(factor = $0)", second),
+        ("x = times(factor = 2, $0)", first),
         ("x = \"{times(1, $0)}\"", second),
         ("x = times(1, 2, $0)", "times(amount: Int, factor: Int): Int"),
         ("amend fn double(amount: Int) = previous($0", "double(<amount: Int>): Int"),
@@ -78,4 +79,10 @@ fn a_signature_and_its_parameters_are_described() {
 fn a_hover_says_what_a_built_in_function_does() {
     let hover = Editor::new().house("x = cla$0mp(1, 2, 3)").ask("hover", json!({})).to_string();
     assert!(hover.contains("clamp(x, low, high)") && hover.contains("at least"), "{hover}");
+}
+
+#[test]
+fn code_in_a_description_stays_code() {
+    let hover = Editor::new().house("x = flo$0or(1/2)").ask("hover", json!({}));
+    assert!(hover["contents"]["value"].as_str().unwrap().contains("3 for `7/2`"), "{hover}");
 }

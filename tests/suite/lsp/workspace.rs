@@ -30,5 +30,6 @@ fn the_search_finds_the_names_of_the_bundled_books_that_are_used() {
     let (path, line) =
         (place.split(':').next().unwrap(), found[0]["location"]["range"]["start"]["line"].as_u64().unwrap());
     assert!(editor.saved(path).lines().nth(line as usize).unwrap().starts_with("fn good_save"), "{place}");
+    assert_eq!(editor.result("workspace/symbol", json!({ "query": "std.d20" }))[0]["name"], "std.d20");
     assert_eq!(editor.result("workspace/symbol", json!({ "query": "BlackMage" })), json!([]));
 }
