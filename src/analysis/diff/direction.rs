@@ -8,10 +8,14 @@ use crate::{limit::Work, number::Number, value::Value};
 impl Diff {
     /// The values on the sheet that go up, for [`Ordering::Greater`], or down.
     pub(crate) fn shown_values_that_go(&self, direction: Ordering) -> impl Iterator<Item = &ValueChange> {
-        self.values.iter().filter(move |change| {
-            let sizes = || Some(size(change.after.as_ref()?)?.cmp(&size(change.before.as_ref()?)?));
-            change.section.is_some() && sizes() == Some(direction)
-        })
+        self.values.iter().filter(move |change| change.section.is_some() && change.direction() == Some(direction))
+    }
+}
+
+impl ValueChange {
+    /// How the value after compares with the one before, if both have a size.
+    pub(crate) fn direction(&self) -> Option<Ordering> {
+        Some(size(self.after.as_ref()?)?.cmp(&size(self.before.as_ref()?)?))
     }
 }
 

@@ -2,7 +2,7 @@
 
 mod blame;
 mod data;
-#[cfg(feature = "cli")]
+#[cfg(feature = "target")]
 mod direction;
 mod legality;
 mod open;
@@ -11,6 +11,8 @@ mod rules;
 mod statements;
 mod twins;
 mod values;
+#[cfg(feature = "target")]
+pub(crate) mod wording;
 
 use blame::Blame;
 pub use data::{Cause, Change, Compared, Diff, ErrorChange, OptionChange, RuleChange, ValueChange};

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{
-    comment,
+    Reader, comment,
     samples::{plain_entries, samples},
 };
 use crate::{
@@ -11,8 +11,8 @@ use crate::{
     program::{DefinitionId, KindId, Owner, Part, Program, Role, Type},
 };
 
-/// A book that changes nothing yet. Each of its examples works once its `#` is gone.
-pub(crate) fn house_rules(rulebook: &Rulebook, declared: &str, use_line: &str) -> String {
+/// A book of examples, each of which works once its `#` is gone.
+pub(crate) fn house_rules(rulebook: &Rulebook, declared: &str, use_line: &str, reader: Reader) -> String {
     let program = rulebook.program();
     let (value, kind) = (value_to_change(program), kind_to_change(program));
     let name = |id: DefinitionId| &program[id].about.name;
@@ -21,6 +21,7 @@ pub(crate) fn house_rules(rulebook: &Rulebook, declared: &str, use_line: &str) -
         let advice = "Give a value a new formula. `previous` is the one that it had.";
         examples.push((advice, format!("amend {value} = previous + 1")));
     }
+    let first_to_try = examples.len();
     if let Some(kind) = kind {
         let (kind_name, fields) = (&program[kind].about.name, program.fields_of(Owner::Kind(kind)));
         if let Some(field) = fields.iter().find(|field| is_plain_number(program, **field)) {
@@ -42,16 +43,31 @@ pub(crate) fn house_rules(rulebook: &Rulebook, declared: &str, use_line: &str) -
             examples.push(("Ban an entry.", format!("remove {kind} {last}")));
         }
     }
+    let to_try = first_to_try..examples.len();
+    let (of_tests, of_all) = match reader {
+        Reader::Terminal => (
+            "Hold a rule to what you meant. `rules test` runs this.",
+            "Take the # from an example to try it.\n\
+             # Any command takes this folder after `--with`, and `rules diff` shows what it changes.",
+        ),
+        Reader::App => (
+            "Hold a rule to what you meant. The Tests pane runs this.",
+            "Change these, or delete them.\n# A line that starts with # does nothing. Take the # from an example to try it.",
+        ),
+    };
     examples.push(("Add something that characters can set.", "input my_luck \"Luck\": Int in 0..3 = 0".into()));
     examples.push(("Show it on the sheet.", "section MyHouseRules \"House rules\" { show my_luck }".into()));
-    let test = "test \"luck is at most 3\" { my_luck = 4; expect illegal \"my_luck\" }";
-    examples.push(("Hold a rule to what you meant. `rules test` runs this.", test.into()));
-    let examples = examples.iter().map(|(advice, line)| format!("{}\n# {line}", comment(advice, ""))).join("\n\n");
+    examples.push((of_tests, "test \"luck is at most 3\" { my_luck = 4; expect illegal \"my_luck\" }".into()));
+    // The app shows at once what a rule does, so there those that make no character illegal are in force.
+    let example = |(position, (advice, line)): (usize, &(&str, String))| {
+        let mark = if reader == Reader::App && !to_try.contains(&position) { "" } else { "# " };
+        format!("{}\n{mark}{line}", comment(advice, ""))
+    };
+    let examples = examples.iter().enumerate().map(example).join("\n\n");
     format!(
         "## One sentence about these rules. Lines with two marks, like this one, show in explanations and in editors.\n\
          book {declared}\n{use_line}\n\n\
-         # House rules say only what differs from the book. Take the # from an example to try it.\n\
-         # Any command takes this folder after `--with`, and `rules diff` shows what it changes.\n\n\
+         # House rules say only what differs from the book. {of_all}\n\n\
          {examples}\n"
     )
 }

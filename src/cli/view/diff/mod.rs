@@ -3,18 +3,17 @@
 pub mod party;
 mod values;
 
-use std::hash::Hash;
-
-use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::{
     prose::{as_many_as_fit, plain, with_note, with_place, wrapped},
     style,
 };
-use crate::{Cause, Change, Compared, Diff, ErrorChange, OptionChange, RuleChange, text::shorten};
-
-const INCOMPLETE: &str = "The work ran out, so more may differ.";
+use crate::{
+    Cause, Change, Compared, Diff, ErrorChange, OptionChange, RuleChange,
+    analysis::diff::wording::{INCOMPLETE, NO_VALUE_CHANGES, grouped, option_cost, rule_in_words},
+    text::shorten,
+};
 
 /// A heading with its lines.
 type Part = (String, Vec<String>);
@@ -38,7 +37,7 @@ pub fn text(diff: &Diff, all: bool, width: usize) -> String {
     } else if diff.is_empty() {
         blocks.push(vec!["Nothing changes.".into()]);
     } else if blocks.len() == 2 && !diff.rules.is_empty() {
-        blocks.push(vec!["No value changes, and nothing becomes legal or illegal.".into()]);
+        blocks.push(vec![NO_VALUE_CHANGES.into()]);
     }
     let whole = blocks.iter().map(|lines| lines.join("\n")).join("\n\n");
     if all || whole == text(diff, true, width) {
@@ -107,25 +106,11 @@ impl Page {
         lines
     }
 
-    fn rule(self, RuleChange { change, what, name, kind, before, after, cause }: &RuleChange) -> Vec<String> {
-        let written = after.as_ref().or(before.as_ref()).map(|text| self.cut(text));
-        let text = match (what.as_str(), written) {
-            ("entry", _) if *change == Change::Changed => {
-                format!("{} {name} is replaced", kind.as_ref().unwrap_or(what))
-            }
-            ("levels", Some(written)) => written,
-            ("effect" | "grant" | "requirement" | "warning" | "action", Some(written)) => format!("{name}: {written}"),
-            ("section", Some(written)) => format!("section {name}: show {written}"),
-            ("table", Some(written)) => format!("table {name}: {written}"),
-            (_, Some(_)) if *change == Change::Changed && after.is_none() => format!("{name} is no longer given"),
-            (_, Some(written)) if written.starts_with("in ") => format!("{name} {written}"),
-            ("value" | "field", Some(written)) => format!("{name} = {written}"),
-            (_, Some(written)) => format!("{what} {name} = {written}"),
-            (_, None) => format!("{} {name}", kind.as_ref().unwrap_or(what)),
-        };
-        let mut lines = with_place(self.marked(*change, &text), &cause.place, self.width);
-        if let Some(before) = before.as_ref().filter(|_| *change == Change::Changed && what != "table") {
-            lines.extend(wrapped("    ", &format!("was {}", self.cut(before)), 8, self.width, style::faint));
+    fn rule(self, rule: &RuleChange) -> Vec<String> {
+        let (text, was) = rule_in_words(rule, |text| self.cut(text));
+        let mut lines = with_place(self.marked(rule.change, &text), &rule.cause.place, self.width);
+        if let Some(was) = was {
+            lines.extend(wrapped("    ", &format!("was {was}"), 8, self.width, style::faint));
         }
         lines
     }
@@ -151,11 +136,7 @@ impl Page {
     }
 
     fn options(self, changes: &[OptionChange]) -> Vec<String> {
-        let cost = |one: &OptionChange| {
-            let costs = one.cost_before.as_ref().zip(one.cost_after.as_ref()).filter(|_| one.change == Change::Changed);
-            costs.map(|(before, after)| format!(" cost {before} → {after}")).unwrap_or_default()
-        };
-        let by_choice = grouped(changes, |one| (one.change, &one.choice, cost(one), &one.causes));
+        let by_choice = grouped(changes, |one| (one.change, &one.choice, option_cost(one), &one.causes));
         // Several choices may offer the same picks.
         let names = |picks: &[&OptionChange]| picks.iter().map(|pick| pick.name.clone()).collect_vec();
         let merged =
@@ -216,11 +197,4 @@ impl Page {
         }
         items.concat()
     }
-}
-
-/// The items by their keys, in the order in which those first occur.
-fn grouped<T, K: Hash + Eq>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K) -> IndexMap<K, Vec<T>> {
-    let mut groups = IndexMap::<K, Vec<T>>::new();
-    items.into_iter().for_each(|item| groups.entry(key(&item)).or_default().push(item));
-    groups
 }

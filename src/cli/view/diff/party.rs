@@ -4,9 +4,10 @@ use std::cmp::Ordering;
 
 use itertools::Itertools;
 
-use super::{Page, values::label};
+use super::Page;
 use crate::{
     Change, Diff, ValueChange,
+    analysis::diff::wording::label,
     cli::view::{prose::wrapped, style, table},
 };
 

@@ -3,15 +3,15 @@
 use itertools::Itertools;
 use textwrap::core::display_width;
 
-use super::{Page, grouped};
+use super::Page;
 use crate::{
     Value, ValueChange,
+    analysis::diff::wording::{arrow, grouped, label},
     cli::view::{
         prose::{plain, wrapped},
         style,
     },
     text::printable,
-    words::label_with_owner,
 };
 
 /// So many entries whose field changes for one cause each have a line of their own.
@@ -66,43 +66,6 @@ impl Page {
         };
         let heading = self.caused(wrapped("  ", &heading, 4, self.width, plain), &first.causes);
         [heading, self.at_most(9, pairs.iter().map(line).collect(), "    ")].concat()
-    }
-}
-
-pub(super) fn label(change: &ValueChange) -> String {
-    match &change.entry {
-        Some(entry) => label_with_owner(&entry.to_words(false), &change.label),
-        None => change.label.clone(),
-    }
-}
-
-/// "14 → 15"; for long lists of entries, what is gained and lost.
-fn arrow(change: &ValueChange) -> String {
-    if let (Some(Value::List(before)), Some(Value::List(after))) = (&change.before, &change.after)
-        && before.len().max(after.len()) > 2
-        && before.iter().chain(after).all(|item| matches!(item, Value::Pick(_)))
-    {
-        let without = |own: &[Value], other: &[Value]| {
-            let mut others = other.iter().map(ToString::to_string).counts();
-            let is_matched = |item: &&Value| {
-                others.get_mut(&item.to_string()).filter(|left| **left > 0).map(|left| *left -= 1).is_none()
-            };
-            Some(own.iter().filter(is_matched).cloned().collect_vec()).filter(|rest| !rest.is_empty())
-        };
-        let parts = [("gains", without(after, before)), ("loses", without(before, after))];
-        let parts = parts
-            .into_iter()
-            .filter_map(|(verb, items)| Some(format!("{verb} {}", Value::List(items?).to_words(false))));
-        if let Some(words) = Some(parts.collect_vec().join("; ")).filter(|words| !words.is_empty()) {
-            return words;
-        }
-    }
-    let [before, after] = [&change.before_text, &change.after_text]
-        .map(|text| text.as_deref().map(|text| if text.is_empty() { "—" } else { text }));
-    match (before, after) {
-        (Some(before), Some(after)) => format!("{before} → {after}"),
-        (None, after) => format!("new: {}", after.unwrap_or_default()),
-        (Some(before), None) => format!("gone; was {before}"),
     }
 }
 

@@ -2,19 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use heck::{ToSnakeCase, ToUpperCamelCase};
-
 use super::{Status, fresh, output, refusal::refusal, target::has_errors, view::style};
 use crate::{
     Character, DiskFiles, Error, ErrorKind, Loader, MemoryFiles, Rulebook,
-    builder::starter,
+    builder::starter::{self, BadName, Names, Reader},
     bundled_books,
-    edit::quoted,
-    load::{BOOK_FILE, Bundled, Loading, STD},
-    source::Origin,
-    syntax::is_name,
-    text::printable,
-    words::{entry_name, label_of},
+    load::BOOK_FILE,
 };
 
 /// Start a book or a character
@@ -67,18 +60,14 @@ impl New {
 
 /// Writes a book, and gives its file and a command to try.
 fn book(typed: &str, used: Option<&Path>) -> Result<(PathBuf, String), Error> {
-    let Names { file: folder, declared } = Names::of(typed, str::to_snake_case)?;
-    if folder == STD || Bundled::names().contains(&folder) {
-        let help = format!("Choose another, such as `my_{folder}`. For a copy to change, see `rules books --help`.");
-        return Err(refusal(typed, format!("`{folder}` is the name of a bundled book"), &help));
-    }
+    let Names { file: folder, declared } = Names::of_book(typed).map_err(|bad| refused(typed, bad))?;
     // A book takes in the files of its folder, so the folder must be new too.
     if Path::new(&folder).read_dir().map_or(Path::new(&folder).exists(), |mut files| files.next().is_some()) {
         return Err(fresh::exists(Path::new(&folder)));
     }
     let text = match used.map(|used| load(used, "..")).transpose()? {
-        Some((rulebook, use_line)) => starter::house_rules(&rulebook, &declared, &use_line),
-        None => include_str!("game.rules").replacen("NAME", &declared, 1),
+        Some((rulebook, use_line)) => starter::house_rules(&rulebook, &declared, &use_line, Reader::Terminal),
+        None => starter::game(&declared, Reader::Terminal),
     };
     let path = Path::new(&folder).join(BOOK_FILE);
     fresh::write_all(&[(path.clone(), text.into())])?;
@@ -87,7 +76,7 @@ fn book(typed: &str, used: Option<&Path>) -> Result<(PathBuf, String), Error> {
 
 /// Writes a character, and gives its file and a command to try.
 fn character(typed: &str, used: &Path) -> Result<(PathBuf, String), Error> {
-    let Names { file, declared } = Names::of(typed, str::to_upper_camel_case)?;
+    let Names { file, declared } = Names::of_character(typed).map_err(|bad| refused(typed, bad))?;
     let (rulebook, use_line) = load(used, "")?;
     let file = format!("{file}.rules");
     let text = starter::character(&rulebook, &mut examples_of(&rulebook), &declared, &use_line, &file);
@@ -107,34 +96,6 @@ fn examples_of(rulebook: &Rulebook) -> Vec<Character> {
         .collect()
 }
 
-/// What a typed name such as `Sir Robin` becomes.
-struct Names {
-    /// `sir_robin`
-    file: String,
-    /// `SirRobin`, and then a label if the name alone would not show as it was typed.
-    declared: String,
-}
-
-impl Names {
-    fn of(typed: &str, in_its_case: fn(&str) -> String) -> Result<Self, Error> {
-        let words = typed.trim().trim_end_matches(".rules");
-        if words.contains(['/', '\\']) {
-            let help = "Go to the folder where it should be, and give the name alone.";
-            return Err(refusal(typed, format!("`{typed}` is a path, and no name"), help));
-        }
-        let letters = words.replace(['\'', '’'], "");
-        let parts = in_its_case(&letters).split('_').map(entry_name).collect::<Vec<_>>();
-        let name = if is_name(words) { words.to_owned() } else { parts.join("_").replace("__", "_") };
-        let file = letters.to_snake_case();
-        if file.is_empty() || !is_name(&name) || printable(words) != words {
-            let help = "A name needs a letter or a digit. It cannot be dice such as `d20`, or a word such as `if`.";
-            return Err(refusal(typed, format!("`{typed}` cannot be a name"), help));
-        }
-        let is_own_label = words == name || words == label_of(&name);
-        Ok(Self { file, declared: if is_own_label { name } else { format!("{name} {}", quoted(words)) } })
-    }
-}
-
 /// A book without errors, and the `use` line that names it from a folder whose way back to this one is `back`.
 fn load(used: &Path, back: &str) -> Result<(Rulebook, String), Error> {
     let files = DiskFiles::new();
@@ -142,11 +103,9 @@ fn load(used: &Path, back: &str) -> Result<(Rulebook, String), Error> {
     if has_errors(rulebook.diagnostics()) {
         return Err(Error::new(ErrorKind::Invalid, rulebook.diagnostics().iter().cloned()));
     }
-    let named = match Loading::new(&files).target(used) {
-        Ok((Origin::Disk(_), _)) => {
-            quoted(&Path::new(back).join(used).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
-        }
-        _ => used.display().to_string(),
-    };
-    Ok((rulebook, format!("use {named}")))
+    Ok((rulebook, starter::use_line(&files, used, back)))
+}
+
+fn refused(typed: &str, BadName { message, help }: BadName) -> Error {
+    refusal(typed, message, &help)
 }
