@@ -101,9 +101,14 @@ function leadTo(control) {
   whole.animate([glow, { ...glow, offset: 0.6 }, {}], 1800);
 }
 
+/** Whether the page is in a frame, and the user is at work beside it. The focus is then not this page's to move. */
+export function isFocusOutside() {
+  return frameElement !== null && frameElement.ownerDocument.activeElement !== frameElement;
+}
+
 /** @param {Element | null} control */
 function moveFocus(control) {
-  if (!(control instanceof HTMLElement)) return;
+  if (!(control instanceof HTMLElement) || isFocusOutside()) return;
   for (const around of ancestorsOf(control)) if (around instanceof HTMLDetailsElement) around.open = true;
   control.focus();
 }

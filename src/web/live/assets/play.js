@@ -1,7 +1,7 @@
 /** @file The play screen: its forms, its focus, and the way to it and back. */
 
 import { argumentsOf } from "./editors.js";
-import { element, showPane, writeTimes } from "./page.js";
+import { element, isFocusOutside, showPane, writeTimes } from "./page.js";
 import { send, shown } from "./session.js";
 
 /** Under this name the browser remembers that the player throws her own dice. */
@@ -74,6 +74,7 @@ document.addEventListener("shown", () => {
   const isNews = tray !== null && last.tray !== before.tray;
   const field = tray?.querySelector("form :is(input:not([type=radio]), select, input:checked), form input");
   if (isNews) element("spoken").textContent = field ? "" : spoken();
+  if (isFocusOutside()) return;
   if (isNews && field instanceof HTMLElement) field.focus();
   else if (last.drawer && last.drawer !== before.drawer) document.getElementById("close-drawer")?.focus();
   else if (isNews && !drawer && !tray.contains(document.activeElement)) tray.focus();
