@@ -6,6 +6,8 @@ import { gzipSync } from "node:zlib";
 
 import { build } from "esbuild";
 
+import { manualAsMarkup } from "./manual.js";
+
 /** The compiled engine, compressed. */
 export const engine = gzipSync(readFileSync(".tools/engine.wasm"));
 
@@ -53,7 +55,7 @@ export async function bundle(entry, define = {}) {
     format: "esm",
     target: "es2022",
     loader: { ".md": "text", ".rules": "text", ".svg": "text" },
-    plugins: [scriptsAsText],
+    plugins: [scriptsAsText, manualAsMarkup],
     outdir: "dist",
     write: false,
   });

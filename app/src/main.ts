@@ -22,6 +22,9 @@ const SCREENS: Record<string, Screen> = {
   "": home,
   sheet,
   link,
+  // The editor's code starts only when it is needed.
+  edit: async (...given) => (await import("./author/screen.ts")).edit(...given),
+  manual: async (...given) => (await import("./author/panes/manual.ts")).manualScreen(...given),
 };
 
 const root = document.getElementById("screen")!;

@@ -5,3 +5,9 @@ declare module "script:*" {
 }
 
 declare module "*.css";
+
+/** The pages of the manual, which bundling/manual.js makes. */
+declare module "manual:pages" {
+  const pages: { name: string; title: string; html: string }[];
+  export default pages;
+}

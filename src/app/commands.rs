@@ -9,7 +9,8 @@ use serde_json::{Value as Json, json};
 
 use super::{Engine, Failure};
 use crate::{
-    Character, Code, Depth, Diagnostic, Error, ErrorKind, Loader, MemoryFiles, Roller, Rulebook, Sheet, bundled_books,
+    Character, Code, Depth, Diagnostic, Error, ErrorKind, Loader, MemoryFiles, Roller, Rulebook, Sheet, TestResult,
+    bundled_books,
     target::{Target, TargetOptions, WithDiagnostics, has_errors, with_the_books},
     web::live::Host,
 };
@@ -57,12 +58,7 @@ impl Engine {
     }
 
     pub(super) fn test(&mut self, units: Units) -> Result<Json, Failure> {
-        let mut results = Vec::new();
-        let diagnostics = self.diagnostics_of_each(&units, |rulebook| {
-            results.extend(rulebook.test());
-            rulebook.diagnostics().to_vec()
-        });
-        let tests = results.iter().unique_by(|result| (result.place.to_string(), result.place.column())).collect_vec();
+        let (tests, diagnostics) = self.run_tests(&units);
         let failed = tests.iter().filter(|result| !result.failures.is_empty()).count();
         Ok(json!({ "passed": tests.len() - failed, "failed": failed, "tests": tests, "diagnostics": diagnostics }))
     }
@@ -115,6 +111,19 @@ impl Engine {
         let result = before.diff(&after);
         diagnostics.extend(result.incomplete.clone());
         Ok(json!(WithDiagnostics { result, diagnostics: &diagnostics }))
+    }
+
+    /// The result of each test once, and the diagnostics of their books.
+    pub(super) fn run_tests(&self, units: &Units) -> (Vec<TestResult>, Vec<Diagnostic>) {
+        let mut results = Vec::new();
+        let diagnostics = self.diagnostics_of_each(units, |rulebook| {
+            results.extend(rulebook.test());
+            rulebook.diagnostics().to_vec()
+        });
+        (
+            results.into_iter().unique_by(|result| (result.place.to_string(), result.place.column())).collect(),
+            diagnostics,
+        )
     }
 
     /// The character of a target, with the other characters that these formulas name.

@@ -1,6 +1,7 @@
 //! The engine of the app in a browser: it holds a copy of the user's files, and answers calls that are written in JSON.
 
 mod actions;
+mod author;
 mod commands;
 mod contents;
 mod exports;
@@ -22,6 +23,7 @@ struct Engine {
     cache: LoadCache,
     /// The live sheets that are open, by the numbers that the page has given them.
     sheets: BTreeMap<u32, Session>,
+    author: author::Author,
 }
 
 /// A call, with the two things that the engine cannot know by itself.
@@ -64,6 +66,7 @@ impl Engine {
             "diff" => self.run(Self::diff, arguments),
             "actions" => self.run(Self::actions, arguments),
             "do" => self.run(Self::act, arguments),
+            _ if let Some(call) = call.strip_prefix("author.") => self.dispatch_for_author(call, arguments),
             _ => Err(Failure::new(format!("There is no call `{call}`."))),
         }
     }

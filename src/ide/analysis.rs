@@ -25,7 +25,11 @@ pub(super) struct Analysis {
 impl Analysis {
     /// Checks the unit that starts with this file.
     pub fn new(files: &dyn Files, cache: &LoadCache, unit: &Origin, example: Option<&str>) -> Option<Self> {
-        let mut loader = example.into_iter().fold(Loader::new(files).reusing(cache), Loader::example);
+        Self::loaded_by(example.into_iter().fold(Loader::new(files).reusing(cache), Loader::example), unit)
+    }
+
+    /// Checks the unit together with all else that the loader is told to load.
+    pub fn loaded_by(mut loader: Loader, unit: &Origin) -> Option<Self> {
         loader.references = true;
         let rulebook = loader.load_unit(book_folder(unit).unwrap_or_else(|| unit.clone()), unit).ok()?;
         let (occurrences, diagnostics, characters) = Default::default();

@@ -33,4 +33,6 @@ pub(crate) use rename::Edit;
 pub(crate) use search::Found;
 pub(crate) use signatures::Parameter;
 pub(crate) use symbols::Heading;
+#[cfg(feature = "app")]
+pub(crate) use workspace::TriedCharacter;
 pub(crate) use workspace::Workspace;

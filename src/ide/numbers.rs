@@ -52,7 +52,8 @@ impl Workspace {
 
     /// A file together with the character whose numbers it shows.
     pub(super) fn with_numbers(&self, file: &Origin) -> Option<(Document, Numbers)> {
-        let (mut document, name) = (self.document(file)?, self.current_character(file));
+        let name = self.tried.as_ref().map(|tried| tried.name.clone()).or_else(|| self.current_character(file));
+        let mut document = self.document(file)?;
         if name.as_deref().is_some_and(|name| !document.analysis.rulebook.characters().contains(&name)) {
             document = Document::new(self.analysis(self.unit_of(file), name.as_deref())?, file)?;
         }

@@ -12,15 +12,27 @@ use super::{
     analysis::{Analysis, Document},
     overlay::Overlay,
 };
-use crate::{Files, api::LoadCache, load::BookFiles, source::Origin, syntax::unit_header};
+use crate::{Files, Loader, api::LoadCache, load::BookFiles, source::Origin, syntax::unit_header};
 
 /// Everything that an editor has told.
 pub(crate) struct Workspace {
     pub(super) files: Overlay,
     /// For each unit, the picked character and the file in which it was picked.
     pub(super) picks: FxHashMap<Origin, (String, Origin)>,
+    /// The character whom every file shows in the place of those.
+    pub(super) tried: Option<TriedCharacter>,
     analyses: RefCell<FxHashMap<Load, Rc<Analysis>>>,
     pub(super) cache: LoadCache,
+}
+
+/// A character who need not belong to the unit of the file that shows its numbers.
+#[derive(PartialEq, Eq)]
+pub(crate) struct TriedCharacter {
+    pub name: String,
+    /// The user's file that declares it; nothing for an example.
+    pub home: Option<PathBuf>,
+    /// The book that is tried on it.
+    pub house_rules: PathBuf,
 }
 
 /// A unit, and the example character that is loaded with it.
@@ -30,7 +42,16 @@ impl Workspace {
     /// A workspace without open files.
     pub fn new(saved: Rc<dyn Files>, roots: Vec<PathBuf>) -> Self {
         let (buffers, picks, analyses, cache) = Default::default();
-        Self { files: Overlay { saved, buffers, roots }, picks, analyses, cache }
+        Self { files: Overlay { saved, buffers, roots }, picks, tried: None, analyses, cache }
+    }
+
+    /// Shows this character's numbers in every file.
+    #[cfg(feature = "app")]
+    pub fn try_on(&mut self, tried: Option<TriedCharacter>) {
+        if self.tried != tried {
+            self.analyses.get_mut().retain(|(_, character), _| character.is_none());
+            self.tried = tried;
+        }
     }
 
     /// Takes the folders that the editor has open now.
@@ -94,7 +115,16 @@ impl Workspace {
         if let Some(known) = self.analyses.borrow().get(&load) {
             return Some(known.clone());
         }
-        let analysis = Rc::new(Analysis::new(&self.files, &self.cache, &load.0, example)?);
+        let analysis = Rc::new(match self.tried.as_ref().filter(|tried| example == Some(tried.name.as_str())) {
+            Some(TriedCharacter { name, home, house_rules }) => {
+                let loader = Loader::new(&self.files).reusing(&self.cache).with(house_rules);
+                Analysis::loaded_by(
+                    if let Some(home) = home { loader.with(home) } else { loader.example(name) },
+                    &load.0,
+                )?
+            }
+            None => Analysis::new(&self.files, &self.cache, &load.0, example)?,
+        });
         self.analyses.borrow_mut().insert(load, analysis.clone());
         Some(analysis)
     }

@@ -1,9 +1,10 @@
 /** @file Every call of the engine, with its arguments and its result. `Engine::dispatch` in src/app/mod.rs answers them. */
 
+import type { AuthorCalls } from "../author/calls.ts";
 import type { Commands, Target } from "./commands.ts";
 import type { BundledPart } from "./results.ts";
 
-export interface Calls extends Commands {
+export interface Calls extends Commands, AuthorCalls {
   /** A route of a live sheet, which is opened if it is not open. */
   live: [
     { sheet: number; of: SheetTarget; route: string; body?: object },

@@ -38,6 +38,17 @@ pub(crate) fn explanation(explanation: &Explanation) -> Markup {
     }
 }
 
+/// A value with its formulas alone, for their author.
+#[cfg(feature = "app")]
+pub(crate) fn formulas(explanation: &Explanation) -> Markup {
+    html! {
+        div.explanation {
+            h2 { (explanation.label) " = " b { (reasons::answer(explanation)) } }
+            div { (list(&outline(explanation), View::Formulas, true)) }
+        }
+    }
+}
+
 /// Only the formulas name files and lines.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum View {

@@ -7,6 +7,8 @@ mod sections;
 
 pub(crate) use cells::{cells, meter, text_of};
 pub(crate) use explanation::explanation;
+#[cfg(feature = "app")]
+pub(crate) use explanation::formulas;
 use maud::{Markup, PreEscaped, html};
 pub(crate) use odds::odds;
 use rustc_hash::FxHashSet;
