@@ -34,6 +34,8 @@ mod lsp;
 mod memory;
 mod number;
 mod program;
+#[cfg_attr(not(feature = "web"), allow(dead_code, unused_imports))]
+mod search;
 mod sheet;
 mod source;
 mod spreadsheet;

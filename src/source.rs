@@ -127,6 +127,12 @@ impl Sources {
         self.file(span.file).text.get(span.range()).unwrap_or_default()
     }
 
+    /// The span of a place, if it lies in one of these files.
+    pub fn span_of(&self, place: &Place) -> Option<Span> {
+        let (file, _) = self.iter().find(|(_, source)| Arc::ptr_eq(source, &place.source))?;
+        Some(Span::new(file, place.range.clone()))
+    }
+
     /// A span together with its file.
     pub fn place(&self, span: Span) -> Place {
         Place { source: self.file(span.file).clone(), range: span.range() }

@@ -119,6 +119,11 @@ impl Character {
         self.history.company.is_private
     }
 
+    /// A new file without text, for lines that are made and not written.
+    pub(crate) fn empty_file(&mut self, name: &str) -> crate::source::FileId {
+        self.sources.add_typed(name, "").file
+    }
+
     pub(crate) fn layer_count(&self) -> usize {
         self.layers.len()
     }

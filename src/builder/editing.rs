@@ -34,12 +34,10 @@ impl Editing<'_> {
         if definition.each_level && self.step == NOW {
             return Err(EditError::invalid(format!("{} belongs to a level, and not to now.", target.label(evaluator))));
         }
-        let is_in_a_block =
-            definition.each_level || (is_choice && (definition.ty().item().is_some() || definition.each_pick));
         Ok((
             target,
             definition.ty().clone(),
-            moment_of(program, self.step, !is_in_a_block),
+            moment_of(program, self.step, super::additions::stands_outside(program, target.definition)),
             target.as_written(evaluator),
         ))
     }
@@ -208,7 +206,7 @@ fn without_a_line(evaluator: &Evaluator, target: InputOrChoice, step: Step) -> O
 }
 
 /// What an input or a choice is without any line, if that is the same for every character.
-pub(super) fn constant_default(program: &Program, id: DefinitionId, holder: Owner) -> Option<Datum> {
+pub(crate) fn constant_default(program: &Program, id: DefinitionId, holder: Owner) -> Option<Datum> {
     match (program.formula_for(id, holder), program[id].ty()) {
         (Some((_, formula)), _) => match &program[formula].body.get()?.term.kind {
             TermKind::Constant(value) => Some(value.clone()),
@@ -231,7 +229,7 @@ pub(super) fn moment_of(program: &Program, step: Step, is_lasting: bool) -> Mome
 }
 
 /// The highest level that the books allow, if they have levels.
-pub(super) fn highest_level(program: &Program) -> Option<i64> {
+pub(crate) fn highest_level(program: &Program) -> Option<i64> {
     let most = Limit::Levels.maximum() as i64;
     program.levels.as_ref().map(|levels| levels.last.unwrap_or(most).min(most))
 }

@@ -11,7 +11,7 @@ use crate::{
 
 /// An input or a choice of the sheet, of one entry, or of one pick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct InputOrChoice {
+pub(crate) struct InputOrChoice {
     pub definition: DefinitionId,
     /// The pick in its canonical form if each has its own, and else the bare entry.
     pub whose: Option<PickId>,
@@ -99,7 +99,7 @@ impl InputOrChoice {
 }
 
 /// The declaration of the input or the choice that a key or a line's target names, with its entry.
-pub(super) fn declared_as(program: &Program, name: &str) -> Option<(DefinitionId, Option<EntryId>)> {
+pub(crate) fn declared_as(program: &Program, name: &str) -> Option<(DefinitionId, Option<EntryId>)> {
     let (entry, all) = match name.rsplit_once('.') {
         None => (None, program.names.values.get(name).into()),
         Some((owner, field)) => {
@@ -112,12 +112,12 @@ pub(super) fn declared_as(program: &Program, name: &str) -> Option<(DefinitionId
 }
 
 /// What a form calls an entry: `kind::Name`.
-pub(super) fn entry_key(program: &Program, entry: EntryId) -> String {
+pub(crate) fn entry_key(program: &Program, entry: EntryId) -> String {
     format!("{}::{}", program[program[entry].kind].about.name, program[entry].about.name)
 }
 
 /// The entry that a character means by `kind::Name`, or by a name that only one has where this kind is needed.
-pub(super) fn entry_named(program: &Program, key: &str, needed: Option<KindId>) -> Option<EntryId> {
+pub(crate) fn entry_named(program: &Program, key: &str, needed: Option<KindId>) -> Option<EntryId> {
     let (kind, name) = key.split_once("::").map_or((None, key), |(kind, name)| (Some(kind), name));
     let is_of_kind = |entry: EntryId| {
         kind.is_none_or(|kind| program[program[entry].kind].about.name == kind)
@@ -147,7 +147,7 @@ pub(super) fn with_labels(program: &Program, text: &str) -> String {
 }
 
 /// What a person calls an input of a kind, for all its entries together.
-pub(super) fn group_label(program: &Program, input: DefinitionId) -> Option<String> {
+pub(crate) fn group_label(program: &Program, input: DefinitionId) -> Option<String> {
     let Owner::Kind(kind) = program[input].owner else { return None };
     Some(label_with_owner(&program[kind].about.label(), &program[input].about.label()))
 }

@@ -4,16 +4,17 @@
 //! which the character is loaded again, so what is shown and what is saved cannot disagree. All answers are plain data
 //! in a player's terms, and files are read only through [`Files`].
 
+pub(crate) mod additions;
 mod built;
 pub(crate) mod cell_ids;
 mod deeds;
 mod editing;
 mod edits;
 pub(crate) mod form;
-mod keys;
+pub(crate) mod keys;
 mod layout;
 pub(crate) mod options;
-mod order;
+pub(crate) mod order;
 mod owners;
 mod party;
 pub(crate) mod play;
@@ -30,6 +31,7 @@ use std::path::PathBuf;
 
 use built::BuiltCharacter;
 pub(crate) use deeds::Deed;
+pub(crate) use editing::{constant_default, highest_level};
 pub(crate) use edits::{Edit, EditError};
 pub(crate) use party::PartyOptions;
 use rustc_hash::FxHashSet;
@@ -264,7 +266,7 @@ impl Builder {
     }
 
     /// Refuses while a file has an error.
-    fn demand_sound_files(&self) -> Result<(), EditError> {
+    pub fn demand_sound_files(&self) -> Result<(), EditError> {
         let refusal = |error: &Diagnostic| format!("Nothing can be changed until {} is mended.", error.place.file());
         self.file_errors.first().map_or(Ok(()), |error| Err(EditError::BrokenFiles(refusal(error))))
     }

@@ -7,7 +7,7 @@ pub(super) const FEW_ENTRIES: usize = 12;
 
 /// The parts of building a character, in their order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Stage {
+pub(crate) enum Stage {
     /// The input `level` of a book without levels.
     Level,
     /// A choice of exactly one pick that lasts, such as a race.
@@ -96,7 +96,7 @@ pub(super) fn taker_of(program: &Program, entry: EntryId) -> Option<DefinitionId
 }
 
 /// Every input and choice with its stage: the sheet's and the entries' in order, and those that picks own as declared.
-pub(super) fn inputs_and_choices(program: &Program) -> Vec<(Stage, DefinitionId)> {
+pub(crate) fn inputs_and_choices(program: &Program) -> Vec<(Stage, DefinitionId)> {
     let is_given = |id: &DefinitionId| matches!(program[*id].role, Role::Input | Role::Choice(_));
     let of_entries = program.ids().filter(|id: &DefinitionId| program[*id].owner != Owner::Sheet);
     let all = program.sheet_values().chain(of_entries).filter(is_given);
@@ -108,7 +108,7 @@ pub(super) fn inputs_and_choices(program: &Program) -> Vec<(Stage, DefinitionId)
 
 /// The scores that every character is expected to give, each with its entries: of each kind with a few entries that
 /// all characters have, the first input, if that is a number which lasts.
-pub(super) fn scores(program: &Program) -> Vec<(DefinitionId, &[EntryId])> {
+pub(crate) fn scores(program: &Program) -> Vec<(DefinitionId, &[EntryId])> {
     let mut kinds = Vec::new();
     let score = |(stage, id): (Stage, DefinitionId)| {
         let (definition, Owner::Kind(kind)) = (&program[id], program[id].owner) else { return None };

@@ -1,6 +1,7 @@
 //! The `rules` command. It is no part of the library's API.
 
 mod books;
+mod build;
 mod check;
 mod codes;
 mod completions;
@@ -10,6 +11,7 @@ mod diff;
 mod doc;
 mod eval;
 mod explain;
+mod explore;
 mod fix;
 mod fmt;
 mod fresh;
@@ -21,6 +23,7 @@ mod options;
 mod output;
 mod party;
 mod play;
+mod progress;
 mod refusal;
 mod roll;
 mod rollable;
@@ -64,6 +67,8 @@ enum Command {
     Roll(WithDestination<roll::Roll>),
     Do(play::Do),
     Sweep(WithDestination<sweep::Sweep>),
+    Build(build::Build),
+    Explore(WithDestination<explore::Explore>),
     #[cfg(feature = "web")]
     Serve(serve::Serve),
     #[cfg(feature = "web")]
@@ -108,6 +113,16 @@ enum ChartFormat {
     Svg,
 }
 
+/// For `benches/searching.rs`: the highest value of a formula among random characters, and how many those were.
+pub fn best_at_random(
+    character: crate::Character,
+    level: u16,
+    formula: &str,
+    go_on: &(dyn Fn() -> bool + Sync),
+) -> Result<(Option<crate::Number>, usize), crate::Error> {
+    crate::search::best_at_random(character, level, formula, go_on)
+}
+
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     // A write past the limit on a file's size then fails as on a full disk, and does not kill the process.
@@ -137,6 +152,8 @@ fn run(command: Command) -> Status {
         Command::Roll(roll) => roll.run(roll::Roll::run),
         Command::Do(play) => play.run(),
         Command::Sweep(sweep) => sweep.run(sweep::Sweep::run),
+        Command::Build(build) => build.run(),
+        Command::Explore(explore) => explore.run(explore::Explore::run),
         #[cfg(feature = "web")]
         Command::Serve(serve) => serve.run(),
         #[cfg(feature = "web")]

@@ -1,17 +1,13 @@
 //! `rules sweep`
 
-use std::{
-    path::PathBuf,
-    sync::OnceLock,
-    time::{Duration, Instant},
-};
+use std::path::PathBuf;
 
-use indicatif::{ProgressBar, ProgressStyle};
 use itertools::Itertools;
 
 use super::{
     ChartFormat, Status,
     output::{self, WithDiagnostics},
+    progress,
     target::{Target, TargetOptions, has_errors, with_the_books},
     view,
 };
@@ -21,9 +17,6 @@ const EXAMPLES: &str = "Examples:
   rules sweep gamma hp mp --character Vivi --over 'level = 1..8'
   rules sweep gamma hp --character Vivi --over 'level = 1..8' --with gamma.regulated_hp -o hp.svg
   rules sweep mcs hp xp --over 'level = 1..50' --over 'power_level = all(power_level)' --format csv";
-
-/// A sweep that takes longer shows its progress.
-const PATIENCE: Duration = Duration::from_millis(400);
 
 /// Make a table or a chart of values as inputs, choices or the level vary
 #[derive(clap::Args)]
@@ -81,14 +74,9 @@ impl Sweep {
             beside.into_iter().fold(crate::Sweep::new(first), |sweep, (name, other)| sweep.beside(&name, other));
         let sweep = self.formulas.iter().fold(sweep, |sweep, formula| sweep.value(formula));
         let sweep = self.over.iter().fold(sweep, |sweep, line| sweep.over(line));
-        // The bar draws itself only where standard error is a terminal.
-        let (start, bar) = (Instant::now(), OnceLock::new());
-        let table = sweep.run_with_progress(|done, points| {
-            if start.elapsed() > PATIENCE {
-                bar.get_or_init(|| progress_bar(points)).set_position(done as u64);
-            }
+        let table = progress::with_bar("{human_pos} of {human_len} points, {eta} left", |progress| {
+            sweep.run_with_progress(|done, points| progress(done as u64, points as u64))
         });
-        bar.get().inspect(|bar| bar.finish_and_clear());
         Ok((table.map_err(|error| with_the_books(&rulebook, error))?, diagnostics, sides))
     }
 
@@ -133,9 +121,4 @@ impl Sweep {
 fn name_of(house_rules: &[PathBuf]) -> String {
     let name = |path: &PathBuf| path.to_string_lossy().trim_end_matches(".rules").trim_end_matches('/').to_owned();
     house_rules.iter().map(name).join(" + ")
-}
-
-fn progress_bar(points: usize) -> ProgressBar {
-    let style = ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len} points, {eta} left");
-    ProgressBar::new(points as u64).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }

@@ -116,6 +116,13 @@ impl<'e, 'a> CandidateTrials<'e, 'a> {
         trials
     }
 
+    /// Trials that ask only about the new pick itself, and not about what it would break.
+    pub fn alone(evaluator: &'e mut Evaluator<'a>, subject: &'e Subject, choice: ChoiceSlot, step: Step) -> Self {
+        let (messages, bystanders, useful_answers) =
+            (Messages::Skipped, FxHashMap::default(), evaluator.answers_kept());
+        Self { evaluator, subject, choice, step, messages, bystanders, useful_answers }
+    }
+
     /// Whether a rule that fails at this level is met by some pick of a choice that every level has to make, such as
     /// its class. The rule then bars the other picks.
     fn is_settled_by_this_choice(&mut self, rule: OtherRule) -> bool {

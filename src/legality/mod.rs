@@ -17,7 +17,7 @@ mod requirements;
 mod wording;
 
 pub(crate) use budgets::balance;
-pub(crate) use candidates::{CandidateTrials, Obstacle};
+pub(crate) use candidates::{CandidateTrials, Obstacle, Verdict};
 pub(crate) use finding::{Balance, FailedRequirement, Finding, MissingLevels, Occasion, Restriction};
 use indexmap::IndexSet;
 pub(crate) use requirements::PickRequirement;

@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// A requirement with the pick that it is asked of.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct PickRequirement {
     pub requirement: RequirementId,
     pub pick: PickId,

@@ -116,3 +116,21 @@ choice gear: [item] now`;
   assert.equal(folder.run("eval", "hero.rules", 'has(Rope) and Sack("small").wet and not Sack.wet'), "true");
   folder.run("check", "hero.rules", "--deny-warnings");
 });
+
+test("on a phone, one tap chooses the rest, and one takes it back", async (test) => {
+  const { folder, page, click, type, saveAs } = await play(test, "srd5", {}, PHONE);
+  await type("Character level", "5");
+  const count = page.locator("#troubles summary");
+  const before = await count.innerText();
+  await count.click();
+  await click("Choose the rest for me");
+  assert.match(await page.locator("#notice").innerText(), /The rest is chosen/);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
+  await click("Undo");
+  assert.equal(await count.innerText(), before);
+  await click("Redo");
+  await click("Save…");
+  await saveAs("foe");
+  folder.run("check", "foe.rules");
+  assert.equal(folder.run("eval", "foe.rules", "level == 5 and hp > 0"), "true");
+});

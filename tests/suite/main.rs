@@ -5,6 +5,7 @@ mod surface;
 
 mod actions;
 mod advice;
+mod building;
 mod bundled;
 mod checking;
 mod commands;
@@ -12,6 +13,7 @@ mod destination;
 mod diff;
 mod docs;
 mod explaining;
+mod exploring;
 mod first_hour;
 mod first_mistakes;
 mod fixes;

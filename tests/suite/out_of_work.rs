@@ -39,6 +39,8 @@ fn no_command_forgets_the_limit() {
         "roll hero.rules total",
         "do hero.rules add()",
         "sweep hero.rules total --over n=1..2",
+        "build hero.rules",
+        "explore hero.rules",
         #[cfg(feature = "web")]
         "doc slow.rules -o reference",
     ];

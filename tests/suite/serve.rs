@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 
 use crate::support::Project;
 
+mod choosing;
 mod following;
 mod other_characters;
 mod playing;

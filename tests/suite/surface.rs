@@ -36,6 +36,9 @@ test "fails" for Ann { expect defense == 0 }
 const HOUSE: &str = "use \"game.rules\"\namend strength = 19\namend kind feat { weight = 2 }\nfeat Lucky\nremove feat Focus\n\
                      rule Low { require strength < 15 }";
 
+const PLAYTEST: &str = "levels 1..2\nkind class { max_copies = none; require level < 2 }\nclass Knight\nclass Giant { require false }\n\
+                        choice class: class each level\nhp = 2 * level\nbroken = 1 // (level - 1)\nmended = 2 // (level - 1)";
+
 const COMMANDS: &[&[&str]] = &[
     &["check", "game.rules", "typo.rules"],
     &["sheet", "game.rules"],
@@ -52,6 +55,8 @@ const COMMANDS: &[&[&str]] = &[
     &["odds", "game.rules", "loot"],
     &["roll", "4d6kh3", "--seed", "1"],
     &["roll", "game.rules", "loot", "--seed", "1"],
+    &["build", "party/bo.rules", "--maximize", "defense", "--seed", "1"],
+    &["explore", "playtest.rules", "--with", "playtest_house.rules"],
     &["do", "game.rules"],
     &["do", "game.rules", "hurt(1)", "--dry-run"],
     &["sweep", "game.rules", "defense", "--over", "strength = 1..2", "--with", "house.rules"],
@@ -77,6 +82,7 @@ fn json_keys() {
     let project =
         Project::new().file("game.rules", GAME).file("house.rules", HOUSE).file("typo.rules", "ab = 1\nc = AB");
     let project = project.file("party/bo.rules", "use \"../game.rules\"\ncharacter Bo { feats = [Dodge] }");
+    let project = project.file("playtest.rules", PLAYTEST).file("playtest_house.rules", "amend mended = 1");
     let mut found = Vec::new();
     for command in COMMANDS {
         keys(command[0], "", &project.run(&[command, &["--format", "json"][..]].concat()).json(), &mut found);

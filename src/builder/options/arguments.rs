@@ -46,7 +46,7 @@ pub(super) fn of_entry(evaluator: &mut Evaluator, step: Step, entry: EntryId) ->
 
 /// The values that an option allows, or its items if it is a list. Where that is not known yet, a value counts.
 /// Numbers and texts are listed only if there are about `most` at the most.
-pub(super) fn allowed_values(
+pub(crate) fn allowed_values(
     evaluator: &mut Evaluator,
     frame: Frame,
     id: DefinitionId,

@@ -5,6 +5,7 @@ mod data;
 pub(super) mod names;
 mod search;
 
+pub(crate) use arguments::allowed_values;
 pub use data::{Candidate, ChoiceOptions, ChoiceShape, EntryOption};
 use itertools::Itertools;
 pub(crate) use names::open_choices;

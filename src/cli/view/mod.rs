@@ -6,6 +6,7 @@ pub(super) mod csv;
 pub(super) mod diff;
 pub(super) mod dot;
 pub(super) mod explanation;
+pub(super) mod explore;
 pub(super) mod markdown;
 pub(super) mod odds;
 pub(super) mod options;

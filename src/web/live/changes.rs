@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 
 use super::{
-    Refused,
+    Refused, choosing,
     page::{Tray, View},
     playing::{self, PlayChange},
     session::Session,
@@ -27,6 +27,8 @@ pub(crate) enum GuideChange {
     Next,
     /// Leaves a task as it is, and goes to the next.
     Leave { task: String },
+    /// Makes every open choice at random. The same seed makes the same.
+    ChooseTheRest { seed: Option<u64> },
 }
 
 /// What a page is to do once it has drawn a change.
@@ -100,6 +102,11 @@ impl Change {
             Self::File(FileChange::Discard) => session.discard()?,
             Self::File(FileChange::PutBack) => session.put_back()?,
             Self::File(FileChange::Open { character }) => session.open_other(character)?,
+            Self::Guide(GuideChange::ChooseTheRest { seed }) => {
+                let notice = Some(choosing::choose_the_rest(session, *seed)?);
+                *view = View::at(view.level);
+                return Ok(Afterwards { notice, focus: None });
+            }
             Self::Guide(change) => {
                 if let GuideChange::Leave { task } = change {
                     session.builder.leave(task);

@@ -1,6 +1,7 @@
 //! The live sheet: a [`Builder`](crate::builder::Builder) with its file, its pages and its routes, on any [`Host`].
 
 pub(crate) mod changes;
+mod choosing;
 mod host;
 mod keeping;
 pub(crate) mod page;

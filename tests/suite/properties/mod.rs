@@ -1,6 +1,7 @@
 //! What holds for every book. The cases are seeded; `PROPTEST_CASES` asks for more.
 
 mod generate;
+mod optimum;
 mod owned;
 mod pools;
 mod reasons;

@@ -36,6 +36,9 @@ pub(super) fn guide(form: &StepForm, view: &View, finish: Markup) -> Markup {
                 }
                 div.scroller {
                     (sentences("problems", &errors))
+                    @if !open.is_empty() {
+                        p { button #choose-the-rest data-change=(json!({ "do": "choose_the_rest" })) { "Choose the rest for me" } }
+                    }
                     @for (step, tasks) in &open.iter().take(MOST_LISTED).chunk_by(step_of) {
                         @if let Some(step) = step.filter(|_| has_levels) { h3 { (step_title(step)) } }
                         ul.open { @for task in tasks { li { (leading(task, false)) } } }

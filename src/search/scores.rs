@@ -1,0 +1,125 @@
+//! Spends the budgets of numeric inputs, and moves free inputs about.
+
+use itertools::Itertools;
+
+use super::{draft::Draft, inputs::InputAt, space::is_number};
+
+/// After so many changes that bring nothing, tuning gives up.
+const PATIENCE: usize = 60;
+
+impl Draft<'_> {
+    /// Changes one or two of these inputs at random.
+    pub fn nudge(&mut self, inputs: &[InputAt]) {
+        let Some((one, other)) = self.random.one_of(inputs).zip(self.random.one_of(inputs)) else { return };
+        let ty = self.program[one.target.definition].ty();
+        if !is_number(ty) {
+            let usual = self.value_of(one);
+            if let Some(value) = self.draw_value(one.blank(), ty, usual.as_ref()) {
+                self.set(one.target, one.step, value);
+            }
+            return;
+        }
+        let by = if self.random.percent(55) { 1 } else { 1 << self.random.between(0, 4).max(1) };
+        match self.random.below(10) {
+            0..3 => drop(self.shift(one, by)),
+            3..5 => drop(self.shift(one, -by)),
+            5..7 if one.target.definition == other.target.definition => self.swap(one, other),
+            _ => {
+                // A point may cost more where it goes than it brought where it was.
+                let paid = by + self.random.between(-1, 2).max(0);
+                self.shift(other, -paid);
+                self.shift(one, by);
+            }
+        }
+    }
+
+    fn swap(&mut self, one: InputAt, other: InputAt) {
+        if let Some((first, second)) = self.value_of(one).zip(self.value_of(other)) {
+            self.set(one.target, one.step, second);
+            self.set(other.target, other.step, first);
+        }
+    }
+
+    /// Changes these inputs for as long as that brings the draft nearer to being legal.
+    pub fn tune(&mut self, inputs: &[InputAt]) {
+        let mut idle = 0;
+        while idle < PATIENCE.min(20 * inputs.len()) && self.judge().illegality > 0.0 && self.limit.is_none() {
+            let (before, snapshot) = (self.judge(), self.snapshot());
+            self.nudge(inputs);
+            idle = if self.judge().illegality < before.illegality { 0 } else { idle + 1 };
+            if self.judge().illegality > before.illegality {
+                self.restore(&snapshot);
+            }
+        }
+    }
+
+    fn numbers_to_spend_on(&self) -> Vec<InputAt> {
+        self.state.budgeted.iter().filter(|number| number.is_to_be_spent).map(|number| number.input).collect()
+    }
+
+    /// Raises the budgeted numbers until nothing is left, the liked ones the most.
+    pub fn spend_on_numbers(&mut self) {
+        let inputs = self.numbers_to_spend_on();
+        if inputs.is_empty() {
+            return;
+        }
+        self.raise_while_legal(&inputs);
+        // What is left may be too little for any one step, so another spread is tried while the book warns.
+        for _ in 0..inputs.len() {
+            let (before, snapshot) = (self.judge(), self.snapshot());
+            let Some(lowered) = self.random.one_of(&inputs).filter(|_| before.chores > 0) else { break };
+            self.shift(lowered, -1);
+            self.raise_while_legal(&inputs.iter().copied().filter(|input| *input != lowered).collect_vec());
+            let after = self.judge();
+            if after.chores >= before.chores || !after.keeps_up_with(&before) {
+                self.restore(&snapshot);
+            }
+        }
+    }
+
+    fn raise_while_legal(&mut self, inputs: &[InputAt]) {
+        let mut open = inputs.iter().map(|input| (*input, 1.0 + 2.0 * self.random.fraction())).collect_vec();
+        let mut raised = 0;
+        while let Some(position) = self.random.weighted(&open, |(_, weight)| *weight).filter(|_| self.limit.is_none()) {
+            let (before, snapshot) = (self.judge(), self.snapshot());
+            // A large budget is spent in larger steps, and its end in small ones again.
+            let by = 1 + raised / 50;
+            if self.shift(open[position].0, by) && self.judge().keeps_up_with(&before) {
+                raised += by;
+                continue;
+            }
+            self.restore(&snapshot);
+            if by > 1 {
+                raised = 0
+            } else {
+                open.swap_remove(position);
+            }
+        }
+    }
+
+    /// Gives the highest numbers to the entries that the character likes best, as far as the rules allow.
+    pub fn arrange_numbers(&mut self) {
+        let mut inputs = self.free_inputs();
+        inputs.retain(|input| input.target.whose.is_some() && is_number(self.program[input.target.definition].ty()));
+        let ranked = inputs.into_iter().map(|input| {
+            let liking = input.target.whose.map_or(1.0, |pick| self.weight_of(pick));
+            (input, liking * (1.0 + self.random.fraction()))
+        });
+        let ranked =
+            ranked.sorted_by(|one, other| other.1.total_cmp(&one.1)).map(|(input, _)| input).take(20).collect_vec();
+        for (position, &liked) in ranked.iter().enumerate() {
+            for &other in
+                ranked[position + 1..].iter().filter(|other| other.target.definition == liked.target.definition)
+            {
+                let [own, others] = [liked, other].map(|input| self.value_of(input).and_then(|value| value.number()));
+                if own < others {
+                    let (before, snapshot) = (self.judge(), self.snapshot());
+                    self.swap(liked, other);
+                    if !self.judge().keeps_up_with(&before) {
+                        self.restore(&snapshot);
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! `rules build`
+
+use std::{collections::BTreeSet, fs};
+
+use serde_json::Value;
+
+use crate::support::Project;
+
+const GAME: &str = r#"book game
+levels 1..6
+kind ability { input base: Int in 3..18 = 8 }
+ability Str
+ability Dex
+ability Wit
+rule Points {
+  let spent = sum(a.base for a in all(ability))
+  require spent <= 33 else "the scores cost {spent}"
+  warn "points are left" when spent < 33
+}
+kind race = Elf | Dwarf | Orc
+kind spell
+spell Spark
+spell Frost
+spell Storm { require level >= 3 }
+kind class { max_copies = none }
+class Knight
+class Mage { choice spells: [spell] { budget = min(copies, 2) } }
+kind group = Axes | Bows
+kind feat
+feat Dodge { defense += 1 }
+feat Weave { require has(Dodge); defense += 3 }
+feat Focus { option group: group }
+feat Tough
+feat Giant { require race == Orc and race == Elf else "only an elvish orc is a giant" }
+kind skill { max_copies = none; require copies >= 5 }
+skill Swim
+skill Climb
+kind item { defense += 9 }
+item Shield
+choice race: race
+choice class: class each level
+choice feats: [feat] { budget = (level + 1) // 2 }
+choice skills: [skill] { budget = 12 + level }
+choice gear: [item] now
+input luck: Int in 0..5 = 1
+input wounds: Int now = 0
+defense = 10 + luck - wounds
+damage = d6 + Str.base
+"#;
+
+fn project() -> Project {
+    Project::new().file("game.rules", GAME)
+}
+
+/// Builds `out.rules`, which must be tidy and have no warning, and gives the JSON.
+#[track_caller]
+fn build(project: &Project, arguments: &[&str]) -> Value {
+    drop(fs::remove_file(project.path().join("out.rules")));
+    let output = project.run(&[&["build", "-o", "out.rules", "--format", "json"], arguments].concat());
+    assert_eq!(output.status, 0, "{output:?}");
+    project.run(&["check", "out.rules", "--deny-warnings"]).fine();
+    project.run(&["fmt", "--check", "out.rules"]).fine();
+    output.json()
+}
+
+#[track_caller]
+fn eval(project: &Project, formula: &str) -> String {
+    project.run(&["eval", "out.rules", formula]).fine().trim().into()
+}
+
+#[test]
+fn characters_vary_spend_their_budgets_and_leave_the_rest_alone() {
+    let (project, mut kinds) = (project(), BTreeSet::new());
+    for seed in 1..=12 {
+        build(&project, &["game.rules", "--level", "5", "--seed", &seed.to_string()]);
+        let figures = "[level, feats.spent, skills.spent, Str.base + Dex.base + Wit.base, luck, count(gear)]";
+        assert_eq!(eval(&project, figures), "[5, 3, 17, 33, 1, 0]");
+        kinds.insert(eval(&project, "\"{race} {class}\""));
+    }
+    assert!(kinds.len() >= 4, "{kinds:?}");
+}
+
+#[test]
+fn a_seed_gives_the_same_file_on_any_number_of_cores() {
+    let project = project();
+    let text = |seed, cores| {
+        let arguments = ["build", "game.rules", "--level", "2", "--require", "damage.mean >= 21", "--seed", seed];
+        project.command(&arguments).env("RAYON_NUM_THREADS", cores).output().unwrap().stdout
+    };
+    assert!(text("1", "1").starts_with(b"use \"game.rules\""));
+    assert_eq!(text("1", "1"), text("1", "5"));
+    assert_ne!(text("1", "1"), text("2", "1"));
+}
+
+#[test]
+fn a_character_keeps_its_lines_and_comments_and_its_later_picks() {
+    let hero = "use \"game.rules\"\n\ncharacter Ann {\n  race = Orc # by birth\n  Str.base = 17\n  \
+                level 3 { feats = [Tough, Dodge] }\n}\n";
+    let project = project().file("ann.rules", hero);
+    project.run(&["build", "ann.rules", "--level", "5", "--seed", "1", "-o", "ann.rules"]).fine();
+    let text = fs::read_to_string(project.path().join("ann.rules")).unwrap();
+    assert!(text.contains("race = Orc # by birth") && text.contains("feats = [Tough, Dodge]"), "{text}");
+    project.run(&["check", "ann.rules", "--deny-warnings"]).fine();
+    assert_eq!(project.run(&["eval", "ann.rules", "[level, Str.base, feats.spent]"]).fine(), "[5, 17, 3]\n");
+    assert_eq!(project.run(&["build", "ann.rules"]).fine(), text);
+    assert!(project.run(&["build", "ann.rules", "--level", "2"]).stderr.contains("has level 5 already"));
+}
+
+#[test]
+fn conditions_and_given_lines_hold() {
+    let project = project();
+    let wishes = ["--require", "has(Storm)", "--require", "has(Weave) and not has(Swim)", "--set", "race = Dwarf"];
+    build(&project, &[&["game.rules", "--level", "4", "--seed", "3"], &wishes[..]].concat());
+    assert_eq!(eval(&project, "[has(Storm), has(Weave), has(Swim), race == Dwarf]"), "[true, true, false, true]");
+    build(&project, &["game.rules", "--level", "3", "--seed", "3", "--set", "class = Knight"]);
+    assert_eq!(eval(&project, "Knight.copies"), "3");
+}
+
+#[test]
+fn what_stands_in_the_way_is_named() {
+    let game = "kind feat\nfeat Giant { require might >= 13 else \"a giant is mighty\" }\nchoice feats: [feat]\ninput might = 10";
+    let project = Project::new().file("game.rules", game);
+    let output = project.run(&["build", "game.rules", "--require", "has(Giant)", "-o", "out.rules"]);
+    assert!(output.status == 1 && output.stdout.is_empty() && !project.path().join("out.rules").exists());
+    assert!(
+        output.stderr.contains("There is no legal character") && output.stderr.contains("a giant is mighty"),
+        "{output:?}"
+    );
+    build(&project, &["game.rules", "--require", "has(Giant)", "--vary", "might", "--seed", "1"]);
+    assert_eq!(eval(&project, "has(Giant) and might >= 13"), "true");
+}
+
+#[test]
+fn a_goal_moves_only_the_numbers_that_a_budget_limits() {
+    let game = "kind ability { input base: Int in 1..6 = 1 }\nability Str\nability Dex\ninput luck: Int in 0..3 = 1\n\
+                input wounds: Int now in 0..9 = 5\nroll_of_might = (luck)d6 + 2 * Str.base + Dex.base - wounds\n";
+    let capped = format!("{game}rule Caps {{ require every(a.base <= 5 for a in all(ability)) }}");
+    let bought = format!("{game}rule Points {{ require Str.base + Dex.base <= 8 }}");
+    let project = Project::new().file("capped.rules", capped).file("bought.rules", bought);
+    let best = |arguments: &[&str]| build(&project, &[arguments, &["--seed", "1"]].concat())["value"].clone();
+    assert_eq!(best(&["capped.rules", "--maximize", "roll_of_might"]), "3/2");
+    assert_eq!(best(&["bought.rules", "--maximize", "roll_of_might"]), "25/2");
+    assert_eq!(best(&["bought.rules", "--maximize", "roll_of_might", "--vary", "luck"]), "39/2");
+    assert_eq!(best(&["capped.rules", "--maximize", "roll_of_might", "--vary", "Str.base"]), "19/2");
+    assert_eq!(best(&["bought.rules", "--minimize", "roll_of_might", "--vary", "luck"]), -2);
+}
+
+#[test]
+fn only_a_search_that_has_tried_all_claims_the_optimum() {
+    let game = "kind feat\nfeat A { power += 1 }\nfeat B { power += 5 when has(C) }\nfeat C\npower = 0\n\
+                choice feats: [feat] { budget = 2 }\n";
+    let endless = "kind feat\nfeat A { max_copies = none; power += min(copies, 3) }\npower = 0\nchoice feats: [feat]";
+    let project = Project::new().file("game.rules", game).file("endless.rules", endless);
+    let told = |book| project.run(&["build", book, "--maximize", "power", "--seed", "1"]).stderr;
+    assert!(told("game.rules").contains("power = 5: the highest of all legal characters"));
+    assert!(told("endless.rules").contains("power = 3: the best found"));
+}
+
+#[test]
+fn a_file_in_another_folder_finds_its_book_and_none_is_overwritten() {
+    let project = project();
+    let command = ["build", "game.rules", "--seed", "1", "-o", "foes/cave/old_troll.rules"];
+    project.run(&command).fine();
+    let text = fs::read_to_string(project.path().join(command[5])).unwrap();
+    assert!(text.starts_with("use \"../../game.rules\"\n\ncharacter OldTroll {"), "{text}");
+    assert!(project.run(&command).stderr.contains("exists already"));
+}
+
+#[test]
+fn wishes_that_make_no_sense_are_errors() {
+    let project = project();
+    for (flag, value, message) in [
+        ("--level", "7", "levels 1 to 6"),
+        ("--level", "0", "levels 1 to 6"),
+        ("--require", "Dodge", "has(Dodge)"),
+        ("--maximize", "race", "a number is needed"),
+        ("--maximize", "defence", "defense"),
+        ("--vary", "lucck", "Did you mean `luck`?"),
+        ("--set", "race = Hobbit", "Hobbit"),
+    ] {
+        let output = project.run(&["build", "game.rules", flag, value]);
+        assert!(output.status == 1 && output.stdout.is_empty() && output.stderr.contains(message), "{output:?}");
+    }
+}
+
+#[test]
+fn every_bundled_game_gives_a_legal_character() {
+    let project = Project::new();
+    for book in rules::bundled_books().into_iter().filter(|book| !book.examples.is_empty()) {
+        let file = format!("{}_foe.rules", book.book.name);
+        project.run(&["build", &book.book.name, "--level", "2", "--seed", "1", "-o", &file]).fine();
+        let sheet = project.run(&["sheet", &file]).fine();
+        assert!(!sheet.contains("waits for"), "{sheet}");
+    }
+}
