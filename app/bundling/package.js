@@ -35,6 +35,7 @@ await build({
   format: "esm",
   target: "es2022",
   external: ["node:*"],
+  loader: { ".wasm": "binary" },
   plugins: [scriptsAsText],
   outdir: "dist/package",
 });

@@ -2,14 +2,13 @@
 
 import { mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { gzipSync } from "node:zlib";
 
 import { build } from "esbuild";
 
 import { manualAsMarkup } from "./manual.js";
 
 /** The compiled engine, compressed. */
-export const engine = gzipSync(readFileSync(".tools/engine.wasm"));
+export const engine = readFileSync(".tools/engine.bin");
 
 /** For each bundled book, the credit and the terms that go wherever it goes: from its README, and the licences beside that. */
 export const termsOfBooks = Object.fromEntries(
@@ -54,7 +53,7 @@ export async function bundle(entry, define = {}) {
     define,
     format: "esm",
     target: "es2022",
-    loader: { ".md": "text", ".rules": "text", ".svg": "text" },
+    loader: { ".md": "text", ".rules": "text", ".svg": "text", ".wasm": "binary" },
     plugins: [scriptsAsText, manualAsMarkup],
     outdir: "dist",
     write: false,

@@ -20,7 +20,7 @@ function page(own) {
   return readFileSync("src/index.html", "utf8").replace(/\{\{(\w+)\}\}/g, (_, name) => parts[name]);
 }
 
-write("rules.html", page({ engine: `data:application/gzip;base64,${engine.toString("base64")}`, head: "" }));
+write("rules.html", page({ engine: `data:application/octet-stream;base64,${engine.toString("base64")}`, head: "" }));
 
 const engineName = `engine-${digest(engine).toString("hex").slice(0, 12)}.bin`;
 const head = [

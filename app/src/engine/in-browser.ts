@@ -1,5 +1,7 @@
 /** @file Starts the engine in a browser. */
 
+import { decompress, initSync as startDecoder } from "brotli-dec-wasm/web";
+import * as decoderFile from "brotli-dec-wasm/web/bg.wasm";
 import source from "script:./web-worker.ts";
 
 import type { StartThread } from "./thread.ts";
@@ -17,10 +19,14 @@ export const startWebWorker: StartThread = (hear) => {
 
 let address: string | undefined;
 
-/** Fetches the module, which is kept compressed so that it is small on any host. */
+/** The bundler gives this file as its bytes. */
+const { default: decoder } = decoderFile as unknown as { default: BufferSource };
+
+/** Fetches the module, which is kept in Brotli. Not every browser unpacks that for a script. */
 export async function fetchModule(address: string | URL): Promise<WebAssembly.Module> {
   const response = await fetch(address);
   if (!response.ok) throw new Error(`The engine could not be fetched: ${response.status} ${response.statusText}`);
-  const unpacked = response.body?.pipeThrough(new DecompressionStream("gzip"));
-  return WebAssembly.compileStreaming(new Response(unpacked, { headers: { "content-type": "application/wasm" } }));
+  const [packed, module] = await Promise.all([response.arrayBuffer(), WebAssembly.compile(decoder)]);
+  startDecoder({ module });
+  return WebAssembly.compile(decompress(new Uint8Array(packed)) as BufferSource);
 }

@@ -2,7 +2,7 @@
 
 import { readFile } from "node:fs/promises";
 import { Worker } from "node:worker_threads";
-import { gunzipSync } from "node:zlib";
+import { brotliDecompressSync } from "node:zlib";
 
 import type { StartThread } from "../engine/thread.ts";
 import { rulesOf } from "./api.ts";
@@ -32,4 +32,4 @@ const startThread: StartThread = (hear) => {
 };
 
 export const start: typeof InBrowser.start = async (location = new URL("./engine.bin", import.meta.url)) =>
-  rulesOf(await WebAssembly.compile(gunzipSync(await readFile(location))), startThread);
+  rulesOf(await WebAssembly.compile(brotliDecompressSync(await readFile(location))), startThread);
