@@ -95,7 +95,8 @@ test("printing takes the whole sheet, and nothing of the app", async (t) => {
 });
 
 test("long work can be stopped, and the engine goes on with the same files", async (t) => {
-  const page = await openApp(t);
+  // Firefox logs an error without a message when a worker is ended in the middle of a call.
+  const page = await openApp(t, "", { harmless: IS_FIREFOX && "undefined" });
   const values = Array.from({ length: 60 }, (_, at) => `v${at} = sum([n * ${at} for n in 1..900000])`).join("\n");
   const party = Array.from({ length: 30 }, (_, at) => `character C${at} {}`).join("\n");
   const reads = Array.from({ length: 30 }, (_, at) => `w${at} = (C${at} from "slow.rules").v1`).join("\n");

@@ -38,7 +38,7 @@ export async function host(test, { folder = new URL("site/", DIST), change = (_n
 }
 
 /** A browser that has stored nothing. The test fails if a script throws, or if another host is asked for anything. */
-export async function newUser(test, options = {}) {
+export async function newUser(test, { harmless, ...options } = {}) {
   const context = await browser.newContext({ viewport: { width: 1400, height: 900 }, ...options });
   context.setDefaultTimeout(20_000);
   const mishaps = [];
@@ -49,7 +49,10 @@ export async function newUser(test, options = {}) {
   );
   test.after(async () => {
     await context.close();
-    assert.deepEqual(mishaps, []);
+    assert.deepEqual(
+      mishaps.filter((it) => it !== harmless),
+      [],
+    );
   });
   return context;
 }

@@ -1,7 +1,7 @@
 /** @file The user's files on the first screen: how safe they are, and the ways in and out. */
 
 import { button, counted, h } from "../shell/dom.ts";
-import { ask, notify, yesOrCancel } from "../shell/notices.ts";
+import { ask, notify, showFailure, yesOrCancel } from "../shell/notices.ts";
 import { type App, addressOf } from "../shell/screen.ts";
 import { safetyInWords } from "../shell/storage.ts";
 import { isHidden } from "../store/paths.ts";
@@ -36,8 +36,11 @@ export async function filesSection(app: App): Promise<HTMLElement> {
 }
 
 /** Adds what the user has chosen or dropped to her files. */
-export async function open(app: App, choosing: Promise<Chosen[]>) {
-  const chosen = await choosing;
+export function open(app: App, choosing: Promise<Chosen[]>): Promise<void> {
+  return choosing.then((chosen) => add(app, chosen)).catch(showFailure);
+}
+
+async function add(app: App, chosen: Chosen[]) {
   const files = await read(chosen);
   const paths = [...files.keys()].filter((path) => !isHidden(path));
   if (paths.length === 0) throw new Error("There is no file in that.");

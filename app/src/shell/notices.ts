@@ -29,12 +29,17 @@ export function dismissal(name: string): HTMLElement {
   return button("OK", () => hideAlert(name));
 }
 
+/** Shows what has gone wrong, until the user goes on. */
+export function showFailure(error: unknown) {
+  showAlert("failure", messageOf(error), dismissal("failure"));
+}
+
 /** Shows why something that the user has asked for has failed, wherever nothing else does. */
 export function showFailures() {
   addEventListener("unhandledrejection", (event) => {
     // The engine and the app fail in a player's words. A fault of a script also goes to the console.
     if (![TypeError, ReferenceError].some((fault) => event.reason instanceof fault)) event.preventDefault();
-    if (event.reason?.kind !== "stopped") showAlert("failure", messageOf(event.reason), dismissal("failure"));
+    if (event.reason?.kind !== "stopped") showFailure(event.reason);
   });
   addEventListener("hashchange", () => hideAlert("failure"));
 }
