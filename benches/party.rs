@@ -25,7 +25,7 @@ const CHARACTERS: [&str; 10] =
 const CLIENTS: usize = 2 * CHARACTERS.len();
 /// How many actions each client does.
 const TURNS: usize = 500;
-const PAUSE: Duration = Duration::from_millis(200);
+const PAUSE: Duration = Duration::from_millis(500);
 const KILLS: usize = 10;
 
 /// Each client has a tally of its own, so a lost action and a doubled one cannot make up for each other.

@@ -60,6 +60,11 @@ impl Builder {
         self.explains_others = is_allowed;
     }
 
+    /// Whether there is an undone change to make again, of the one who signs.
+    pub fn can_redo_own_change(&self) -> bool {
+        self.nearest_deeds()[1].is_some_and(|deed| deed.author == self.versions.author)
+    }
+
     /// The change that an undo would take back, and the one that a redo would make again.
     pub fn nearest_deeds(&self) -> [Option<&Deed>; 2] {
         self.versions.nearest_deeds()

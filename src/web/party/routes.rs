@@ -92,6 +92,9 @@ impl ServedParty {
 
 impl Visit {
     async fn screen(self, path: &str) -> Result<Reply, Refused> {
+        if path.is_empty() {
+            return Ok(self.with_its_slash());
+        }
         if path.starts_with(ASSETS_AT) {
             return asset(self.request.method(), path);
         }
@@ -121,6 +124,9 @@ impl Visit {
         let revision = || seat.card().map_or(0, |card| card.revision);
         if path.starts_with(ASSETS_AT) {
             return asset(method, path);
+        }
+        if path.is_empty() {
+            return Ok(self.with_its_slash());
         }
         if path == NEWS {
             demand_method("GET", method)?;
@@ -158,6 +164,12 @@ impl Visit {
             totals => format!("{}: {totals}", report.title),
         });
         Ok(as_json(&json!({ "mark": mark, "told": in_words.collect_vec() })))
+    }
+
+    /// Leads on from an address that has lost its last slash, from which a page could not name its routes.
+    fn with_its_slash(&self) -> Reply {
+        let onward = maud::html! { meta http-equiv="refresh" content={ "0; url=" (self.request.path()) "/" }; };
+        Reply { media_type: HTML, body: crate::web::document("rules", onward, maud::html! {}).into_string() }
     }
 
     /// The mark of what the page has.

@@ -185,3 +185,13 @@ fn one_machine_has_only_so_many_connections() {
     drop(open);
     eventually(|| table.whole_answer(&request, "").is_some());
 }
+
+#[test]
+fn a_link_without_its_last_slash_leads_on() {
+    let table = Table::shared(project());
+    for path in [&table.screen, &table.links["Ada"]] {
+        let (status, page) = table.get(path.trim_end_matches('/'));
+        assert!(status == 200 && page.contains(&format!("url={path}\"")), "{page}");
+    }
+    assert_eq!(table.get("/0123456789abcdef0123456789abcdef").0, 404);
+}

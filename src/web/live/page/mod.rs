@@ -158,7 +158,7 @@ fn toolbar(session: &Session) -> Markup {
             }
             button #to-play data-screen="play" { "Play" }
             button #undo data-change=(json!({ "do": "undo" })) aria-disabled=(!builder.can_undo()) { "Undo" }
-            button #redo data-change=(json!({ "do": "redo" })) aria-disabled=(!builder.can_redo()) { "Redo" }
+            button #redo data-change=(json!({ "do": "redo" })) aria-disabled=(!session.offers_redo()) { "Redo" }
             @if is_new {
                 button #save data-save-as=(suggested) { "Save…" }
             } @else {

@@ -43,6 +43,11 @@ impl Session {
         self.builder.explain_others(role == Role::GameMaster);
     }
 
+    /// Whether Redo is offered. A player cannot make another's change again.
+    pub(in crate::web::live) fn offers_redo(&self) -> bool {
+        if self.role == Some(Role::Player) { self.builder.can_redo_own_change() } else { self.builder.can_redo() }
+    }
+
     /// Whether it still is the character with this name, as this file has it.
     pub(crate) fn is_in_step_with(&self, path: &Path, name: &str) -> bool {
         !self.is_outdated && self.builder.path() == path && self.builder.shows(path, name)

@@ -99,7 +99,7 @@ fn bar(session: &Session, view: &View, glance: &Glance) -> Markup {
             button #open-log aria-expanded=(is_log)
                 data-view=(json!({ "drawer": (!is_log).then_some(Drawer::Log), "choice": null, "tray": null })) { "Log" }
             // Undo stays where it is when Redo appears, so that it can be tapped again.
-            button #redo data-change=(json!({ "do": "redo" })) hidden[!builder.can_redo()] { "Redo" }
+            button #redo data-change=(json!({ "do": "redo" })) hidden[!session.offers_redo()] { "Redo" }
             button #undo data-change=(json!({ "do": "undo" })) aria-disabled=(!builder.can_undo()) { "Undo" }
         }
     }
