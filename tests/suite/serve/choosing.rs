@@ -8,7 +8,7 @@ use super::{HERO, Server};
 fn the_rest_is_chosen_as_one_step_that_can_be_undone() {
     let server = Server::start(&["hero.rules"]);
     assert!(server.change(None, json!({ "do": "next" })).contains("Choose the rest for me"));
-    server.change(None, json!({ "do": "set", "input": "ability::Str.base", "value": "13" }));
+    server.change(Some(1), json!({ "do": "set", "input": "ability::Str.base", "value": "13" }));
     let before = server.saved();
     assert_eq!(before, HERO.replace("12", "13"));
 
