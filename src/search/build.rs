@@ -153,7 +153,7 @@ impl Draft<'_> {
     pub(super) fn go_for_level(&mut self, level: Option<u16>) -> Result<Step, Error> {
         let Some(level) = level else { return Ok(self.state.level) };
         match (highest_level(self.program), self.space.level_input()) {
-            (Some(highest), _) if !(1..=highest).contains(&level.into()) => {
+            (Some(highest), _) if !(1..=highest).contains(&i64::from(level)) => {
                 Err(wrong_level(level, format!("These books have the levels 1 to {highest}")))
             }
             (Some(_), _) if level < self.state.level => {
