@@ -5,7 +5,8 @@ import { test } from "node:test";
 
 import { PHONE, followThePage } from "./novice.js";
 import { GAME, HERO, play } from "./player.js";
-import { project } from "./support.js";
+import { IS_FIREFOX } from "./programs.js";
+import { fitsItsScreen, project } from "./support.js";
 
 test("on a phone, the page alone leads to a saved and legal character in each book", async (books) => {
   /** @type {{ name: string, examples: unknown[] }[]} */
@@ -15,7 +16,7 @@ test("on a phone, the page alone leads to a saved and legal character in each bo
       const { folder, page, click, saveAs } = await play(test, name, {}, PHONE);
       const hasLevel = (await page.locator("#level, #input-level").count()) > 0;
       await followThePage(page, 5, async () => {
-        assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
+        await fitsItsScreen(page);
       });
       const isAnyLeftOpen = /left open/.test(await page.locator("#troubles summary").innerText());
       await click("Save the character…");
@@ -27,7 +28,9 @@ test("on a phone, the page alone leads to a saved and legal character in each bo
   }
 });
 
-test("a double click takes one pick and adds one level", async (test) => {
+const WITH_DOUBLE_CLICKS = { skip: IS_FIREFOX && "its driver sends two single clicks" };
+
+test("a double click takes one pick and adds one level", WITH_DOUBLE_CLICKS, async (test) => {
   const game = `${GAME}kind skill { max_copies = none }\nskill Swim\nchoice skills: [skill] { budget = 9 }`;
   const { folder, button, click, settled } = await play(test, "hero.rules", { "game.rules": game });
   await button("Add level 2").dblclick({ delay: 150 }).then(settled);
@@ -125,7 +128,7 @@ test("on a phone, one tap chooses the rest, and one takes it back", async (test)
   await count.click();
   await click("Choose the rest for me");
   assert.match(await page.locator("#notice").innerText(), /The rest is chosen/);
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
+  await fitsItsScreen(page);
   await click("Undo");
   assert.equal(await count.innerText(), before);
   await click("Redo");

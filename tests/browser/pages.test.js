@@ -5,7 +5,8 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 
-import { open, project } from "./support.js";
+import { IS_FIREFOX } from "./programs.js";
+import { fitsItsScreen, open, project } from "./support.js";
 
 const GAME = `book game "A game"
 bonus Morale
@@ -128,8 +129,9 @@ test("a label with a script tag stays text on the sheet", async (context) => {
 test("Gamma's level 20 example fits a phone's width, and prints on two pages", async (context) => {
   const page = await openSheet(context, "", ["gamma", "--character", "Yuna"]);
   await page.setViewportSize({ width: 360, height: 740 });
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
-  for (const format of ["A4", "Letter"]) {
+  await fitsItsScreen(page);
+  // Firefox packs the objects of its PDF, so its pages cannot be counted this way.
+  for (const format of IS_FIREFOX ? [] : ["A4", "Letter"]) {
     const pages = (await page.pdf({ format })).toString("latin1").match(/\/Type \/Page\b/g)?.length;
     assert.ok(pages === 1 || pages === 2, `${pages} pages of ${format}`);
   }
@@ -191,6 +193,8 @@ async function cutOffOnPaper(page, millimetres, frame) {
   }, frame);
 }
 
+const ON_PAPER = { skip: IS_FIREFOX && "its driver cannot lay a page out for paper" };
+
 const COLUMNS = Array.from({ length: 30 }, (_, column) => `durability${column}`);
 const WIDE_GAME = `levels 1..3
 kind class { max_copies = 3; ${COLUMNS.map((name, column) => `${name} = ${7000 + column} * 10 + copies`).join("; ")} }
@@ -201,13 +205,13 @@ section Thirty apart { show all(class): ${COLUMNS.join(", ")} }
 character Ada { level 1 { class = Monk } }
 `;
 
-test("no table of a sheet is cut off on paper", async (context) => {
+test("no table of a sheet is cut off on paper", ON_PAPER, async (context) => {
   const page = await openSheet(context, WIDE_GAME);
   assert.deepEqual(await cutOffOnPaper(page, 190, ".card"), []);
   assert.equal(await page.locator("td:visible").count(), 10 + 1 + 30);
 });
 
-test("a wide table of the reference goes on below on paper, and is whole on a screen", async (context) => {
+test("a wide table of the reference goes on below on paper, and is whole on a screen", ON_PAPER, async (context) => {
   const page = await openReference(context, WIDE_GAME, "kind-class.html");
   assert.equal(await page.locator("#Monk table:visible").count(), 1);
   assert.deepEqual(await cutOffOnPaper(page, 186, "main"), []);

@@ -166,7 +166,8 @@ test("a tap rolls, and the odds against a target are those of `rules odds`", asy
   assert.equal(await read("#chances"), "45% for 15 or more 60% for 15 or less");
   assert.match(folder.run("odds", "chance(d20 + 3 >= 15)"), /\b45(\.00)?%/);
   await tap("Roll Meteor, 10d6");
-  await page.getByLabel("Target").fill("11").then(settled);
+  await page.getByLabel("Target").selectText();
+  await page.keyboard.type("11").then(settled);
   assert.equal(await read("#chances"), ">99.99% for 11 or more <0.01% for 11 or less");
 });
 

@@ -63,10 +63,13 @@ export async function play(test, target, files = {}, options = {}) {
   await settled();
   return {
     ...{ folder, address, page, settled, button, field, value, press, click },
-    type: (/** @type {string} */ label, /** @type {string} */ text) =>
-      field(label)
-        .fill(text)
-        .then(() => press("Tab")),
+    async type(/** @type {string} */ label, /** @type {string} */ text) {
+      // Firefox reports a change only for what comes from the keys.
+      await field(label).selectText();
+      await page.keyboard.press("Backspace");
+      await page.keyboard.type(text);
+      await press("Tab");
+    },
     choose: (/** @type {string} */ label, /** @type {string} */ option) =>
       field(label).selectOption({ label: option }).then(settled),
     focused: () => page.evaluate(() => document.activeElement?.ariaLabel ?? document.activeElement?.textContent),

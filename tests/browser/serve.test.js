@@ -6,7 +6,7 @@ import { get } from "node:http";
 import { test } from "node:test";
 
 import { GAME, HERO, play } from "./player.js";
-import { project } from "./support.js";
+import { fitsItsScreen, project } from "./support.js";
 
 test("a character is built from blank, levelled, explained and saved", async (test) => {
   const { folder, page, button, value, click, type, choose, press, saveAs } = await play(test, "game.rules");
@@ -167,7 +167,7 @@ test("a problem stays in view on a phone, and leads to its control", async (test
     .then(settled);
   assert.ok(await page.getByLabel("Level 2").isChecked());
   assert.equal(await focused(), "Add Feats");
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+  await fitsItsScreen(page);
 });
 
 test("a label with a script tag stays text", async (test) => {

@@ -90,3 +90,12 @@ export async function open(test, address, options = {}) {
   await page.goto(address);
   return page;
 }
+
+/**
+ * Fails if a page is wider than its screen.
+ * @param {import("playwright-core").Page} page
+ */
+export async function fitsItsScreen(page) {
+  const width = await page.evaluate(() => document.documentElement.scrollWidth);
+  assert.ok(width <= (page.viewportSize()?.width ?? 0), `it is ${width} pixels wide`);
+}
