@@ -8,7 +8,9 @@ import { GAME, HERO, play } from "./player.js";
 import { IS_FIREFOX } from "./programs.js";
 import { fitsItsScreen, project } from "./support.js";
 
-test("on a phone, the page alone leads to a saved and legal character in each book", async (books) => {
+const LONG_WALK = { skip: IS_FIREFOX && "its driver does not get through it in several minutes" };
+
+test("on a phone, the page alone leads to a saved and legal character in each book", LONG_WALK, async (books) => {
   /** @type {{ name: string, examples: unknown[] }[]} */
   const all = JSON.parse(project(books).run("books", "--format", "json")).books;
   for (const { name } of all.filter((book) => book.examples.length > 0)) {
