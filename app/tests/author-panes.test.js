@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { FILES, GAME, HOUSE, append, edit, line, pane } from "./author-support.js";
-import { PHONE, openApp, sheetOf } from "./support.js";
+import { PHONE, holdTheEngine, openApp, sheetOf } from "./support.js";
 
 const BOOK = "house/book.rules";
 
@@ -33,6 +33,20 @@ test("every book, and a game of her own, starts without a mistake", async (t) =>
     if (book) await page.locator("#pane-changes").getByText("→").first().waitFor();
     else await sheetOf(page).getByRole("heading", { name: "Sneak" }).waitFor();
   }
+});
+
+test("a screen that has been left takes no taps while the next is on its way", async (t) => {
+  const page = await openApp(t, "#edit");
+  const box = await page.getByRole("button", { name: "Start" }).boundingBox();
+  const release = await holdTheEngine(page);
+  await page.evaluate(
+    () => new Promise((resolve) => ([onhashchange, location.hash] = [() => resolve(), "#edit?for=besm"])),
+  );
+  await page.mouse.click(box.x + 5, box.y + 5);
+  assert.ok(await page.locator("form .primary").isEnabled());
+  await release();
+  await page.getByRole("button", { name: "Start" }).click();
+  await line(page, "use besm");
 });
 
 test("each pane follows the text, for an example and for a character of her own", async (t) => {

@@ -69,6 +69,25 @@ export async function openApp(test, fragment = "", options = {}) {
   return visit(await newUser(test, options), (await host(test)).address + fragment);
 }
 
+/** Holds back all that a page says to its workers from now on, until the function that this gives is called. */
+export async function holdTheEngine(page) {
+  await page.evaluate(holdWorkers);
+  return () => page.evaluate(() => window.release());
+}
+
+/** The same, as a script for a page. */
+export function holdWorkers() {
+  if (window !== top) return;
+  const [{ postMessage }, held] = [Worker.prototype, []];
+  Worker.prototype.postMessage = function (...message) {
+    held.push(() => postMessage.apply(this, message));
+  };
+  window.release = () => {
+    Worker.prototype.postMessage = postMessage;
+    for (const send of held) send();
+  };
+}
+
 /** Opens files on the first screen, by dropping them there. */
 export async function openFiles(page, files) {
   await page.locator("#files").waitFor();

@@ -6,7 +6,7 @@ import { type Screen, addressOf, bar } from "../shell/screen.ts";
 import { freePath } from "../store/paths.ts";
 import { prose } from "./elements.ts";
 
-export const start: Screen = async ({ engine, store }, parameters) => {
+export const start: Screen = async ({ engine, store }, parameters, signal) => {
   const [{ books }, contents] = await Promise.all([engine.call("books", {}), engine.call("contents", {})]);
   const games = books.filter((it) => it.examples.length > 0).map((it) => new Option(it.label, it.name));
   const own = contents.flatMap(({ path, book }) =>
@@ -28,7 +28,7 @@ export const start: Screen = async ({ engine, store }, parameters) => {
     const free = freePath(folder, store.paths());
     const placeOf = (path: string) => free + path.slice(folder.length);
     for (const [path, text] of files) store.write(placeOf(path), text);
-    location.replace(addressOf("edit", { file: placeOf(files[0][0]) }));
+    if (!signal.aborted) location.replace(addressOf("edit", { file: placeOf(files[0][0]) }));
   };
   const submit = h("button", { className: "primary" }, "Start");
   const form = h(

@@ -12,6 +12,8 @@ export function followTheAddress(app: App, screens: Record<string, Screen>, elem
     const [, name, query] = /^#?([^?]*)\??(.*)$/s.exec(location.hash) ?? [];
     const screen = screens[Object.hasOwn(screens, name) ? name : ""];
     document.title = "Rules";
+    // The last screen stays in sight until the next is ready, but it is no longer that of the address.
+    element.inert = true;
     let contents: Node[];
     try {
       contents = await screen(app, new URLSearchParams(query), signal);
@@ -21,7 +23,9 @@ export function followTheAddress(app: App, screens: Record<string, Screen>, elem
         h("main", { className: "page" }, h("p", { role: "alert" }, messageOf(error))),
       ];
     }
-    if (!signal.aborted) element.replaceChildren(...contents);
+    if (signal.aborted) return;
+    element.replaceChildren(...contents);
+    element.inert = false;
   };
   addEventListener("hashchange", show);
   void show();
