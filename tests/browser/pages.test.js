@@ -138,6 +138,13 @@ test("Gamma's level 20 example fits a phone's width, and prints on two pages", a
   assert.equal(await page.locator(".stacked").count(), 0, "each of its tables fits as a table");
 });
 
+test("an srd5 hero prints on a page, and a caster's spells on one more", { skip: IS_FIREFOX }, async (context) => {
+  for (const [name, pages] of Object.entries({ Sefa: 1, Rhazan: 2, Tolliver: 2, Orrax: 2 })) {
+    const page = await openSheet(context, "", ["srd5", "--character", name]);
+    assert.equal((await page.pdf({ format: "A4" })).toString("latin1").match(/\/Type \/Page\b/g)?.length, pages, name);
+  }
+});
+
 test("a label with a script tag stays text in the reference and its search", async (context) => {
   const page = await openReference(context, MARKED_UP_GAME, "index.html");
   assert.equal(await page.locator("h1").textContent(), MARKUP);
