@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use itertools::Itertools;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use smol_str::SmolStr;
 
 use super::{Error, ErrorKind, Rulebook, rulebook::in_order};
@@ -56,6 +56,30 @@ impl Character {
         character.history.company = Company::of(character.rulebook.program(), declared);
         character.rebuild_history();
         character
+    }
+
+    /// Goes on with what was computed for the same character before its file was edited, so that only what the edit
+    /// touches is computed again. Says whether it can, which takes the same checked books and no other character.
+    pub(crate) fn take_answers_of(&mut self, earlier: Self) -> bool {
+        let programs = [self.rulebook.program(), earlier.rulebook.program()];
+        let (true, Some(own_place)) = (programs[0].has_the_books_of(programs[1]), self.subject.span) else {
+            return false;
+        };
+        if programs[0].reads_others || !earlier.graph.is_light() {
+            return false;
+        }
+        let with_rules = programs[0].books.iter().filter(|book| book.has_rules);
+        let lasting: FxHashSet<_> = with_rules.flat_map(|book| &book.files).collect();
+        self.graph = earlier.graph;
+        self.graph.forget_places(|span| !lasting.contains(&span.file), own_place);
+        self.history = History { company: std::mem::take(&mut self.history.company), ..earlier.history };
+        self.rebuild_history();
+        true
+    }
+
+    /// Whether what it has computed so far shows that it is far from every limit of work.
+    pub(crate) fn is_light(&self) -> bool {
+        self.graph.is_light()
     }
 
     /// The books that it is a character of.

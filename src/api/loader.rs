@@ -160,7 +160,7 @@ mod tests {
     }
 
     fn share_their_books(one: &Rulebook, other: &Rulebook) -> bool {
-        std::ptr::eq(&*one.program().definitions, &*other.program().definitions)
+        one.program().has_the_books_of(other.program())
     }
 
     fn punch(rulebook: &Rulebook) -> Value {

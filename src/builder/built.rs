@@ -24,10 +24,18 @@ impl BuiltCharacter {
         Self { character, sheet, findings, earlier: None }
     }
 
-    /// Lets go of the old character before it computes the new one, so that memory never holds both.
+    /// Takes up the character as it was loaded again. Memory never holds the answers of both.
     pub fn replace(&mut self, character: Character) {
-        (self.character, self.earlier) = (character, None);
+        self.earlier = None;
+        let old = std::mem::replace(&mut self.character, character);
+        let has_old_answers = self.character.take_answers_of(old);
         (self.sheet, self.findings) = judged(&mut self.character);
+        // Whether a limit is met, and the place of an error, must be as for a character that is opened afresh.
+        let has_failures = self.findings.iter().any(|found| matches!(found, Finding::NotComputed(_)));
+        if has_old_answers && (has_failures || !self.character.is_light()) {
+            self.character.evaluator().forget_answers();
+            (self.sheet, self.findings) = judged(&mut self.character);
+        }
     }
 
     /// The character as it was at a step, with its sheet.

@@ -1,6 +1,7 @@
 //! The nodes of the graph: questions, their answers, and what each has read.
 
 mod passed;
+mod reloading;
 mod trials;
 
 use std::sync::Arc;
@@ -45,6 +46,8 @@ pub(crate) struct Graph {
     pub(super) changes: Changes,
     /// Whether some answer holds only until the next change, as the error of a loop or of a limit does.
     pub(super) has_passing_answers: bool,
+    /// The steps of work of all questions so far.
+    pub(super) work_ever_done: usize,
     pub(super) worlds: Worlds,
     /// The picks of the sheet that the evaluator is on.
     pub(super) picks: Picks,

@@ -72,7 +72,9 @@ impl Evaluator<'_> {
         let (work, calls, locals) =
             (std::mem::replace(&mut self.work, Work::new()), self.calls.take(), self.locals.len());
         let outcome = compute(self);
-        self.total_work += std::mem::replace(&mut self.work, work).spent();
+        let spent = std::mem::replace(&mut self.work, work).spent();
+        self.total_work += spent;
+        self.graph.work_ever_done = self.graph.work_ever_done.saturating_add(spent);
         self.calls = calls;
         self.locals.truncate(locals);
         outcome

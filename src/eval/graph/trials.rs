@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// How many answers are kept while picks are tried one after the other.
-const MOST_KEPT: usize = 100_000;
+pub(super) const MOST_KEPT: usize = 100_000;
 
 /// The groups whose entries may change an answer if one choice takes them in the answer's own step. Groups may share
 /// a bit.
@@ -154,6 +154,7 @@ impl Evaluator<'_> {
 
     /// Drops all answers. No question may be running.
     pub fn forget_answers(&mut self) {
+        self.graph.work_ever_done = 0;
         self.graph.nodes.clear();
         self.graph.ids.clear();
         self.graph.passed.clear();
