@@ -26,11 +26,16 @@ export function narrowList() {
         return position !== "" && words.every((word) => group?.includes(word));
       }),
     );
+  if (!search.value && filters.every(({ value }) => !value)) return showOnly(new Set(rows()));
   const passing = rows().filter(passes);
   // Words that some names have are looked for in the names and the filters' values alone.
   const part = passing.some((row) => has(row, ".name")) ? ".title" : ".about";
-  const matching = new Set(passing.filter((row) => has(row, part) || isInGroup(row)));
-  for (const row of rows()) row.hidden = !matching.has(row);
+  showOnly(new Set(passing.filter((row) => has(row, part) || isInGroup(row))));
+}
+
+/** @param {Set<HTMLElement>} matching */
+function showOnly(matching) {
+  for (const row of rows()) row.toggleAttribute("hidden", !matching.has(row));
   document.getElementById("no-match")?.toggleAttribute("hidden", matching.size > 0);
 }
 

@@ -5,6 +5,38 @@ const beingTyped = new WeakSet();
 document.addEventListener("input", ({ target }) => target && beingTyped.add(target));
 document.addEventListener("change", ({ target }) => target && beingTyped.delete(target));
 
+/** A card of the sheet or a row of a list, with its tag and its id. Neither holds another element of its tag. */
+const PART = /<(section|li) [^>]*\bid="((?:section|row)-[^"]*)".*?<\/\1>/gs;
+
+/** The markup from which each of the page's parts was last drawn, by its id. @type {Map<string, string>} */
+let drawnParts = new Map();
+
+/**
+ * Gives an element the children in this markup. Most parts are as they last were, and those are not even parsed.
+ * @param {Element} old
+ * @param {string} html
+ * @param {(fresh: DocumentFragment) => void} arrange
+ */
+export function redraw(old, html, arrange) {
+  const [before, parts, template] = [drawnParts, new Map(), document.createElement("template")];
+  /** @type {string[]} */
+  const all = [];
+  template.innerHTML = html.replace(PART, (part, tag, id) => {
+    parts.set(id, part);
+    // The mark of an earlier change has to go, and so has what was typed into a field and refused.
+    const isSame =
+      before.get(id) === part && !part.includes("<input") && !document.getElementById(id)?.querySelector(".changed");
+    return isSame ? `<${tag} id="${id}" data-same="${all.push(part) - 1}"></${tag}>` : part;
+  });
+  drawnParts = parts;
+  arrange(template.content);
+  morphChildren(old, template.content);
+  // A part that has moved was not found in its old place.
+  for (const moved of old.querySelectorAll("[data-same]")) {
+    moved.outerHTML = all[Number(moved.getAttribute("data-same"))] ?? "";
+  }
+}
+
 /**
  * Gives an element the children of another. A child is known by its id, or else by its tag and its turn.
  * @param {Element} old
@@ -50,7 +82,8 @@ function morph(old, fresh) {
     if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
     return;
   }
-  if (old.matches("[data-local], label.view") || (old.classList.contains("card") && old.isEqualNode(fresh))) return;
+  if (fresh.hasAttribute("data-same") || old.matches("[data-local], label.view")) return;
+  if (old.classList.contains("card") && old.isEqualNode(fresh)) return;
   const value = "value" in fresh && fresh.matches("input, select, textarea") ? fresh.value : undefined;
   for (const { name } of [...old.attributes]) {
     if (name !== "open" && !fresh.hasAttribute(name)) old.removeAttribute(name);

@@ -1,7 +1,7 @@
 /** @file Shows what the server has drawn: keeps the focus, and marks what changed. */
 
 import { keepOrder, narrowList } from "./list.js";
-import { morphChildren } from "./morph.js";
+import { redraw } from "./morph.js";
 
 /** How many changed values a notice names. */
 const MOST_NAMED = 4;
@@ -48,14 +48,12 @@ export function showPane(pane) {
  * @param {string} [focus] the id of the control that is to have the focus
  */
 export function show(html, character, focus) {
-  const [live, template] = [element("live"), document.createElement("template")];
-  template.innerHTML = html;
+  const live = element("live");
   const [before, focused, overlay] = [valuesOfSheet(), document.activeElement, live.querySelector(".overlay")];
   const [surroundings, isFirst] = [ancestorsOf(focused), !live.querySelector("#troubles")];
   const turn = [...(focused?.closest(".picks")?.children ?? [])].findIndex((pick) => pick.contains(focused));
   const wasOpen = live.querySelector("#guide:not(.complete)") !== null;
-  keepOrder(overlay, template.content);
-  morphChildren(live, template.content);
+  redraw(live, html, (fresh) => keepOrder(overlay, fresh));
   if (isFirst) live.querySelector("#troubles")?.toggleAttribute("open", !matchMedia("(max-width: 56rem)").matches);
   // A character that has just become complete is shown what else it might have.
   if (wasOpen && live.querySelector("#guide.complete .optional")) element("troubles").setAttribute("open", "");
