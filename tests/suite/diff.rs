@@ -245,3 +245,14 @@ fn what_an_owned_choice_may_take_is_compared() {
     assert_eq!([&barred["choice"], &barred["name"], &barred["change"]], ["Scout.skills", "Ride", "removed"]);
     assert_eq!([&barred["causes"][0]["line"], &open["causes"][0]["line"]], [3, 5]);
 }
+
+#[test]
+fn a_row_is_told_with_its_table_where_a_block_makes_several() {
+    let game = "kind foe { might: Int }\nfoe Rat { might = 1 }\nfoe Ogre { might = 5 }\nkind blow = Bite\nguard = 10\n\
+                section Foes { for f in all(foe) { show all(blow) \"Each {f}\": guard - f.might \"Margin\" } }";
+    let project = Project::new().file("game.rules", game).file("house.rules", "amend guard = 11");
+    let diff = |format| project.run(&["diff", "game.rules", "--with", "house.rules", "--format", format]);
+    let text = diff("text").fine().split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(text.contains("Bite (Each Rat) margin 9 → 10") && text.contains("Bite (Each Ogre) margin 5 → 6"), "{text}");
+    assert_eq!(diff("json").json()["values"][0]["table"], "Each Rat");
+}

@@ -110,6 +110,9 @@ pub struct ValueChange {
     pub kind: Option<String>,
     /// The label of the section that shows it.
     pub section: Option<String>,
+    /// The label of its table, if that is one of several which a `for` block makes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub table: Option<String>,
     /// The first value, unless it is missing, is unknown or has an error.
     pub before: Option<Value>,
     /// The second.

@@ -27,6 +27,8 @@ pub(super) struct Reading<'p> {
     /// The value or the field, unless it is some other formula of a section.
     pub definition: Option<DefinitionId>,
     pub shown: Option<(SectionId, &'p Shown)>,
+    /// The label of its table, if a `for` block makes that.
+    pub table: Option<SmolStr>,
     /// What such a formula sees.
     pub scope: LineScope,
 }
@@ -35,7 +37,7 @@ pub(super) struct Reading<'p> {
 /// character's own by being taken or by having inputs.
 pub(super) fn of<'p>(evaluator: &mut Evaluator<'p>, whole_catalogue: bool) -> Readings<'p> {
     let (program, world) = (evaluator.program, evaluator.now());
-    let mut reader = Reader { evaluator, readings: Readings::default() };
+    let mut reader = Reader { evaluator, readings: Readings::default(), table: None };
     for id in visible_sections(program) {
         for (part, scope) in lines_of(reader.evaluator, &program[id], &program[id].layout, &mut Vec::new()) {
             reader.part(id, &program[id].parts[part], &scope);
@@ -75,6 +77,8 @@ pub(super) fn of<'p>(evaluator: &mut Evaluator<'p>, whole_catalogue: bool) -> Re
 struct Reader<'e, 'p> {
     evaluator: &'e mut Evaluator<'p>,
     readings: Readings<'p>,
+    /// The label of the table that is being read, if a `for` block makes that.
+    table: Option<SmolStr>,
 }
 
 impl<'p> Reader<'_, 'p> {
@@ -83,10 +87,14 @@ impl<'p> Reader<'_, 'p> {
             Part::Values(values) => values.iter().for_each(|value| self.shown(section, value, scope)),
             Part::Table(list, columns) => {
                 self.shown(section, list, scope);
+                let title = list.title.as_ref().filter(|_| list.bound_names > 0);
+                let title = title.and_then(|title| scope.run(self.evaluator, title).ok());
+                self.table = title.map(|title| self.evaluator.show(&title, Style::Words).into());
                 for item in scope.run(self.evaluator, &list.term).iter().flat_map(Datum::items).unique() {
                     let row = scope.with_row(item);
                     columns.iter().for_each(|column| self.shown(section, column, &row));
                 }
+                self.table = None;
             }
         }
     }
@@ -124,6 +132,7 @@ impl<'p> Reader<'_, 'p> {
             item: scope.locals.last().cloned(),
             definition: None,
             shown: Some((section, shown)),
+            table: self.table.clone(),
             scope: scope.clone(),
         });
     }
@@ -143,6 +152,7 @@ impl<'p> Reader<'_, 'p> {
             item: pick.map(Datum::Pick),
             definition: Some(id),
             shown,
+            table: self.table.clone(),
             scope: LineScope::default(),
         });
     }

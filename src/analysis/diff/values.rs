@@ -75,6 +75,7 @@ fn change(blame: &mut Blame, address: &Address, both: [Option<&Reading>; 2]) -> 
         entry: reading.item.as_ref().map(|item| evaluator.export(item, &Type::Nothing)),
         kind: (!kind.is_empty()).then(|| kind.to_string()),
         section: reading.shown.map(|(section, _)| program[section].about.label()),
+        table: reading.table.as_ref().map(ToString::to_string),
         before: before.and_then(Result::ok),
         after: after.and_then(Result::ok),
         before_text,

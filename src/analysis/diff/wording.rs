@@ -40,10 +40,13 @@ pub(crate) fn option_cost(one: &OptionChange) -> String {
 
 /// A value's label, with that of its entry.
 pub(crate) fn label(change: &ValueChange) -> String {
-    match &change.entry {
-        Some(entry) => label_with_owner(&entry.to_words(false), &change.label),
-        None => change.label.clone(),
-    }
+    owner(change).map_or_else(|| change.label.clone(), |owner| label_with_owner(&owner, &change.label))
+}
+
+/// A value's entry, with its table where other tables may have a row of that name.
+pub(crate) fn owner(change: &ValueChange) -> Option<String> {
+    let entry = change.entry.as_ref()?.to_words(false);
+    Some(change.table.as_ref().map(|table| format!("{entry} ({table})")).unwrap_or(entry))
 }
 
 /// "14 → 15"; for long lists of entries, what is gained and lost.

@@ -6,7 +6,7 @@ use textwrap::core::display_width;
 use super::Page;
 use crate::{
     Value, ValueChange,
-    analysis::diff::wording::{arrow, grouped, label},
+    analysis::diff::wording::{arrow, grouped, label, owner},
     cli::view::{
         prose::{plain, wrapped},
         style,
@@ -51,7 +51,7 @@ impl Page {
         let column =
             pairs.keys().map(|pair| display_width(pair)).filter(|width| *width <= LABEL_WIDTH).max().unwrap_or(0);
         let line = |(pair, changes): (&String, &Vec<&&ValueChange>)| {
-            let names = changes.iter().filter_map(|one| Some(one.entry.as_ref()?.to_words(false))).collect_vec();
+            let names = changes.iter().filter_map(|one| owner(one)).collect_vec();
             let names = self.names(&names, column + 6);
             if display_width(pair) > column {
                 return wrapped("    ", &format!("{names}: {pair}"), 6, self.width, plain);
