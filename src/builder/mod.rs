@@ -23,6 +23,7 @@ mod start;
 pub(crate) mod starter;
 #[cfg(test)]
 mod tests;
+mod use_lines;
 mod values;
 mod versions;
 mod whereabouts;
@@ -176,7 +177,10 @@ impl Builder {
 
     fn apply_as(&mut self, files: &dyn Files, edit: &Edit, step: Step, deed: Deed) -> Result<(), EditError> {
         let version = self.edited(files, edit, step)?;
-        let (version, character) = self.following_owners(files, edit, version)?;
+        let (version, character) = self.following_owners(files, edit, version.clone()).or_else(|refusal| {
+            let mut others = self.source.versions_using_a_house_rule(files, &version).into_iter();
+            others.find_map(|version| self.following_owners(files, edit, version).ok()).ok_or(refusal)
+        })?;
         self.adopt(files, version, character, deed)
     }
 

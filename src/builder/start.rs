@@ -2,17 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use itertools::Itertools;
-
-use super::{Builder, CharacterSource, Deed, Version, Versions, editing::moment_of};
+use super::{
+    Builder, CharacterSource, Deed, Version, Versions,
+    editing::moment_of,
+    use_lines::{use_line, with_use_line},
+};
 use crate::{
     api::{Character, Error, ErrorKind},
-    edit::{Moment, quoted},
+    edit::Moment,
     eval::NOW,
-    load::{BookFiles, Files, Loading},
+    load::Files,
     program::When,
     source::{Origin, Span},
-    syntax::{self, ItemKind, LineKind},
+    syntax::{self, LineKind},
 };
 
 /// What a character that was never saved is called in messages.
@@ -68,15 +70,10 @@ impl StartOptions<'_> {
         let taken = character.rulebook().characters();
         let names = std::iter::once(UNNAMED.to_owned()).chain((2..).map(|number| format!("{UNNAMED}{number}")));
         let name = { names }.find(|name| !taken.contains(&name.as_str())).unwrap_or_default();
-        let mut version = example.unwrap_or_else(|| Version { text: format!("\ncharacter {name} {{}}\n"), name });
-        let house_rules = self.house_rules.iter().filter_map(|book| use_line(files, book, true));
-        let is_new = |line: &String| !version.text.lines().any(|written| written == line);
-        let lines =
-            use_line(files, self.target, false).into_iter().chain(house_rules).unique().filter(is_new).collect_vec();
-        let written =
-            version.text.split_inclusive('\n').take_while(|line| line.starts_with("use ")).map(str::len).sum();
-        version.text.insert_str(written, &lines.iter().map(|line| format!("{line}\n")).join(""));
-        version
+        let version = example.unwrap_or_else(|| Version { text: format!("\ncharacter {name} {{}}\n"), name });
+        let house_rules = self.house_rules.iter().filter_map(|book| use_line(files, book, book, true));
+        let lines = use_line(files, self.target, self.target, false).into_iter().chain(house_rules);
+        lines.fold(version, |version, line| with_use_line(version, &line))
     }
 
     /// The text with the lines of `--set` where they count.
@@ -108,16 +105,4 @@ impl StartOptions<'_> {
         }
         Ok(text)
     }
-}
-
-/// The line that uses a book. House rules that name no book of their own work only with `--with`, and have none.
-fn use_line(files: &dyn Files, book: &Path, is_on_top: bool) -> Option<String> {
-    let (_, first) = Loading::new(files).target(book).ok()?;
-    let text = String::from_utf8(BookFiles(files).read(&first).ok()?).ok()?;
-    let items = syntax::parse_file(Default::default(), &text).0.items;
-    if is_on_top && !items.iter().any(|item| matches!(item.kind, ItemKind::UseBook(_) | ItemKind::UsePath(_))) {
-        return None;
-    }
-    let name = book.to_string_lossy();
-    Some(format!("use {}", if matches!(first, Origin::Bundled(_)) { name.into_owned() } else { quoted(&name) }))
 }

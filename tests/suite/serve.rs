@@ -225,6 +225,24 @@ fn a_blank_character_is_saved_under_a_new_name_with_its_books() {
 }
 
 #[test]
+fn a_file_that_takes_from_a_house_rule_on_top_comes_to_use_it() {
+    let hero = HERO.replace("game.rules", "../game.rules");
+    let server = Server::start_by(|project| {
+        fs::create_dir(project.path().join("party")).unwrap();
+        fs::write(project.path().join("party/hero.rules"), &hero).unwrap();
+        project.command(&["serve", "--port", "0", "party/hero.rules", "--with", "house.rules"])
+    });
+    let saved_with = |feat| {
+        server.change(Some(1), pick("take", "feats", feat));
+        server.change(None, json!({ "do": "save" }));
+        server.file("party/hero.rules")
+    };
+    assert!(!saved_with("Dodge").contains("house.rules"));
+    assert!(saved_with("Parry").starts_with("use \"../game.rules\"\nuse \"../house.rules\"\n\ncharacter Hero {"));
+    assert_eq!(server.project.run(&["eval", "party/hero.rules", "has(Parry)"]).fine().trim(), "true");
+}
+
+#[test]
 fn a_bundled_example_is_saved_under_a_new_name() {
     let server = Server::start(&["mcs", "--character", "Ghoul"]);
     assert_eq!(server.try_change(None, json!({ "do": "save" })), (422, "Give the new file a name.".into()));
