@@ -1,7 +1,7 @@
 //! 20 clients do 10,000 actions on a shared party, while its server is killed and started again.
 //!
 //! `cargo bench --bench party`. Each of ten `srd5` characters has two clients: its player's link, and the game master's
-//! way to its sheet. Each client acts five times a second, sends a request again until it is answered, and follows the
+//! way to its sheet. Each client acts twice a second, sends a request again until it is answered, and follows the
 //! news as a page does. The game master's screen follows too. All of it is on loopback.
 
 use std::{

@@ -92,7 +92,7 @@ async function carryOut(deed, then) {
   /** @type {{ html: string | null, moved_to: string | null } | undefined} */
   const afterwards = await (await post("deed", deed))?.json();
   if (afterwards?.moved_to) history.replaceState(null, "", afterwards.moved_to);
-  if (afterwards?.html) element("outcome").innerHTML = afterwards.html;
+  if (afterwards) element("outcome").innerHTML = afterwards.html ?? "";
   if (afterwards && then) await open(then);
   else if (afterwards) dialog.close();
   document.body.ariaBusy = String((isBusy = false));

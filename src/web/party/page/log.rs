@@ -76,6 +76,6 @@ fn in_brief(report: &Report) -> Markup {
         @if let Some(refusal) = &report.refusal { span.bad { "Refused. " (refusal) } }
         @else if let Some(change) = report.changes.first() { (change.label) " " (change.old) " → " b { (change.new) } " " }
         @for throw in &report.throws { b.total { (throw.total) } " " span.faint { (throw.working) } " " }
-        @if let Some(words) = report.said.first().filter(|_| report.changes.is_empty()) { i { (words) } }
+        @if !report.said.is_empty() { i { (report.said.join(" ")) } }
     }
 }

@@ -7,14 +7,21 @@ use crate::builder::play::{Report, ReportedChange, ReportedThrow};
 /// How many changes are shown before the rest is folded away.
 const MOST_CHANGES: usize = 4;
 
+/// More throws than this would push the words out of sight that say what they came to.
+const MOST_THROWS: usize = 3;
+
 /// All of a report but its title.
 pub(crate) fn report(report: &Report) -> Markup {
     let (first, rest) =
         report.changes.split_at(report.changes.iter().take(MOST_CHANGES).take_while(|it| !it.is_detail).count());
+    let folds_throws = report.throws.len() > MOST_THROWS && !report.said.is_empty();
     html! {
         @if let Some(refusal) = &report.refusal { p.refusal { b { "Refused. " } (refusal) } }
-        @for one in &report.throws { (throw(one)) }
+        @if !folds_throws { @for one in &report.throws { (throw(one)) } }
         @for words in &report.said { p.said { (words) } }
+        @if folds_throws {
+            details { summary { "The dice of " (report.throws.len()) " throws" } @for one in &report.throws { (throw(one)) } }
+        }
         @if !first.is_empty() { (changes(first)) }
         @if !rest.is_empty() { details { summary { (rest.len()) " more" } (changes(rest)) } }
         @for problem in &report.problems { p.bad { (problem) } }
