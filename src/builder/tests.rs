@@ -408,3 +408,56 @@ fn advice_of_a_kind_leads_to_the_pick_that_it_is_about() {
     let body = "age = 9\nlevel 1 { class = Fighter; Fighter.tricks = [Dodge] }\nlevel 2 { class = Thief }\n";
     assert_eq!(places(&mut hero_with(more, body).1, TaskKind::Advice), [[at(2, "class::Thief.tricks")]]);
 }
+
+#[test]
+fn a_sheet_that_goes_on_from_earlier_answers_is_that_of_its_file() {
+    let more = "kind bag { option tag: Text; choice holds: [feat] { budget = 2; cost = it.price } }
+bag Sack
+feat Brawn { might += 2 }
+feat Drill { grant Dodge when might >= 12 }
+choice bags: [bag]
+leverage = 12 / (might - 12)
+section Main { show might, leverage, years, count(taken(feat)) }";
+    let mut it = hero_with(more, "");
+    let bag = |deed: &str| json!({ "do": deed, "choice": "bags", "pick": sack("a") });
+    let mut edits = vec![level(1), level(3), take("class", "Fighter"), set("age", "30"), bag("take"), bag("drop")];
+    edits.extend(["10", "12", "13", "19"].map(|might| set("might", might)));
+    for (choice, feat) in
+        ["feats", "bag::Sack(\"a\").holds"].into_iter().cartesian_product(["Dodge", "Cleave", "Brawn", "Drill"])
+    {
+        edits.extend([take(choice, feat), json!({ "do": "drop", "choice": choice, "pick": { "entry": feat } })]);
+    }
+    let (mut seed, mut texts) = (7_usize, Vec::new());
+    let mut below = |bound: usize| {
+        seed = (seed * 1_103 + 12_345) % 65_521;
+        seed % bound
+    };
+    for _ in 0..400 {
+        let (files, builder) = &mut it;
+        let step = builder.step_of([Some(1), Some(2), None][below(3)]);
+        match below(5) {
+            0 => drop(builder.undo(files)),
+            1 => drop(builder.candidates("feats", step)),
+            _ => drop(builder.apply(files, &serde_json::from_value(edits[below(edits.len())].clone()).unwrap(), step)),
+        }
+        let saved = files.clone().with("hero.rules", builder.text());
+        let afresh = Loader::new(&saved).load("hero.rules").unwrap().default_character().unwrap().sheet();
+        assert_eq!(json!(builder.sheet()), json!(afresh), "{}", builder.text());
+        texts.push(builder.text().to_owned());
+    }
+    assert!(texts.iter().unique().count() > 100 && texts.iter().any(|text| text.contains("holds")));
+}
+
+#[test]
+fn a_number_that_can_be_nothing_else_has_no_control() {
+    let more = "kind item { most: Int = 0; input spent: Int each pick now in 0..most = 0 }\nitem Rope\n\
+                item Wand { most = 3 }\nchoice gear: [item] now";
+    let (_, mut builder) = hero_with(more, "  now { gear = [Rope, Wand] }\n");
+    assert_eq!(outline(&builder.form(NOW, None).own), "Gear: Wand[Spent]");
+}
+
+#[test]
+fn a_character_is_finished_with_points_to_spare_but_not_with_a_list_that_was_never_begun() {
+    let with_feats = |feats| hero(&format!("  age = 9\n  level 1..3 {{ class = Fighter }}\n  feats = [{feats}]\n")).1;
+    assert_eq!(["", "Dodge"].map(|feats| with_feats(feats).is_finished()), [false, true]);
+}

@@ -88,13 +88,16 @@ impl CharacterAtStep<'_> {
                 if self.waits_for_play(id) && !is_asked_for {
                     continue;
                 }
-                let (groups, unplaced) = &mut parts[part(is_asked_for || self.matters(target, is_for_anything))];
-                let groups = target.whose.map_or(groups, |owner| self.groups_of(unplaced, target, owner));
-                if definition.choice().is_some() {
-                    groups.push(ControlGroup::Choice(self.choice(target).into()));
+                let input = definition.choice().is_none().then(|| self.input(target, definition.about.label()));
+                if !is_asked_for && input.as_ref().is_some_and(|input| input.editor.allows_one_number()) {
                     continue;
                 }
-                let input = self.input(target, definition.about.label());
+                let (groups, unplaced) = &mut parts[part(is_asked_for || self.matters(target, is_for_anything))];
+                let groups = target.whose.map_or(groups, |owner| self.groups_of(unplaced, target, owner));
+                let Some(input) = input else {
+                    groups.push(ControlGroup::Choice(self.choice(target).into()));
+                    continue;
+                };
                 match groups.last_mut() {
                     Some(ControlGroup::Inputs(inputs)) => inputs.push(input),
                     _ => groups.push(ControlGroup::Inputs(vec![input])),

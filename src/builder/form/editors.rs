@@ -52,6 +52,13 @@ pub(crate) enum Editor {
     Pick(PickEditor),
 }
 
+impl Editor {
+    /// Whether it is for a number that can only be what it is, as the spent charges of a thing without any.
+    pub(super) fn allows_one_number(&self) -> bool {
+        matches!(self, Self::WholeNumber { written, low: Some(low), high } if *high == Some(*low) && *written == low.to_string())
+    }
+}
+
 /// One line of a menu.
 pub(crate) struct MenuItem {
     /// What an edit calls it: a typed value, or an entry's key.

@@ -30,7 +30,7 @@ pub(crate) struct ControlPlace {
     pub key: String,
     pub label: String,
     pub control: Control,
-    pub(super) target: Option<InputOrChoice>,
+    pub(in crate::builder) target: Option<InputOrChoice>,
 }
 
 /// What a player is shown of an input or a choice.

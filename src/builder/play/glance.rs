@@ -9,7 +9,9 @@ use crate::{
     builder::{
         Builder, FormValue,
         cell_ids::{CellOnSheet, cells_of},
+        editing::copies_of,
         form::{CellsOfPlay, InPlay, TaskKind},
+        keys::InputOrChoice,
     },
     sheet::{Action, Cell, Part, Row, Section, Sheet},
     value::Value,
@@ -83,10 +85,20 @@ struct Opening {
 }
 
 impl Builder {
-    /// Whether nothing that the sheet needs is open, and nothing is wrong.
+    /// Whether nothing that the sheet needs is open, nothing is wrong, and every budget has at least been begun.
     pub fn is_finished(&mut self) -> bool {
-        !self.is_unnamed()
-            && !self.checklist().to_do().any(|task| matches!(task.kind, TaskKind::Error | TaskKind::Missing))
+        let (checklist, is_unnamed) = (self.checklist(), self.is_unnamed());
+        let evaluator = self.built.character.evaluator();
+        let is_untouched = |target: InputOrChoice| {
+            let definition = &evaluator.program[target.definition];
+            definition.choice().is_some() && !definition.in_play && copies_of(&evaluator, target).next().is_none()
+        };
+        !is_unnamed
+            && !checklist.to_do().any(|task| match task.kind {
+                TaskKind::Error | TaskKind::Missing => true,
+                TaskKind::Unused => task.places.first().and_then(|place| place.target).is_some_and(is_untouched),
+                TaskKind::Advice | TaskKind::Note => false,
+            })
     }
 
     /// What a player keeps in sight.
