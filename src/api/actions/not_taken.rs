@@ -62,7 +62,13 @@ impl Character {
         let (written, others) = (code(pick), held.iter().take(100).map(|holding| code(holding.pick)).collect_vec());
         let rulebook = self.rulebook().clone();
         let program = rulebook.program();
-        if self.sheet().buttons().any(|action| action.pick.as_ref().is_some_and(|it| it.name == written)) {
+        let could_take = |id: DefinitionId| {
+            let taken = program[id].choice().and(program[id].ty().innermost().kind());
+            taken.is_some_and(|kind| program.descends(program[entry].kind, kind))
+        };
+        if (others.is_empty() && !program.ids().any(could_take))
+            || self.sheet().buttons().any(|action| action.pick.as_ref().is_some_and(|it| it.name == written))
+        {
             return None;
         }
         if let Some(first) = others.first() {
@@ -70,13 +76,7 @@ impl Character {
             let problem = Problem::error(Code::NotTaken, span, message);
             return Some(problem.help(format!("Name the pick as it is taken: `{first}`.")).likely_fix(span, first));
         }
-        let could_take = |id: DefinitionId| {
-            let taken = program[id].choice().and(program[id].ty().innermost().kind());
-            taken.is_some_and(|kind| program.descends(program[entry].kind, kind))
-        };
-        program.ids().any(could_take).then(|| {
-            Problem::warning(Code::NotTaken, span, format!("{who} does not have `{written}`"))
-                .help("Its action was done all the same. To refuse that, the book begins it with `require has(this)`.")
-        })
+        let help = "Its action was done all the same. To refuse that, the book begins it with `require has(this)`.";
+        Some(Problem::warning(Code::NotTaken, span, format!("{who} does not have `{written}`")).help(help))
     }
 }

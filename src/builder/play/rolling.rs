@@ -38,12 +38,13 @@ impl OwnThrow {
 
     /// The result of a roll whose dice have come to this.
     pub(super) fn total(roll: &Dice, shown: i64) -> Result<i64, EditError> {
-        let Self { dice, low, high, .. } = Self::of(roll);
+        let bare = roll.bare();
+        let (dice, low, high) = (bare.in_brief(false), bare.min(), bare.max());
         if !(low..=high).contains(&shown) {
             return Err(EditError::invalid(format!("{dice} comes to {low} at least, and {high} at most.")));
         }
         // The player is believed about a roll whose outcomes are too many to count.
-        let all = roll.bare().distribution(&mut Work::new());
+        let all = bare.distribution(&mut Work::new());
         match all.map_or(true, |all| all.outcomes().any(|outcome| outcome == shown)) {
             true => Ok(roll.result_with(shown)),
             false => Err(EditError::invalid(format!("{dice} cannot come to {shown}."))),
