@@ -72,7 +72,7 @@ pub(crate) fn sections_with(sheet: &Sheet, controls: &dyn SheetControls) -> Mark
                 @let buttons = controls.buttons(&section.name, &section.actions);
                 @if buttons.is_some() || !section.parts.is_empty() {
                     section.card.apart[section.is_apart].repeated[controls.repeats(&section.name)] id={ (controls.scope()) "section-" (section.name) } {
-                        h2 { (section.label) }
+                        h2 data-whose=[section.is_apart.then_some(&sheet.title)] { (section.label) }
                         @for part in &section.parts {
                             @match part {
                                 Part::Values { values } => (tiles(values, &mut next_control)),
