@@ -449,9 +449,9 @@ section Main { show might, leverage, years, count(taken(feat)) }";
 }
 
 #[test]
-fn a_number_that_can_be_nothing_else_has_no_control() {
+fn what_can_be_nothing_else_is_not_among_the_controls_of_play() {
     let more = "kind item { most: Int = 0; input spent: Int each pick now in 0..most = 0 }\nitem Rope\n\
-                item Wand { most = 3 }\nchoice gear: [item] now";
+                item Wand { most = 3 }\nchoice gear: [item] now\nchoice held: [item] now { budget = 0 }";
     let (_, mut builder) = hero_with(more, "  now { gear = [Rope, Wand] }\n");
     assert_eq!(outline(&builder.form(NOW, None).own), "Gear: Wand[Spent]");
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{
-    CharacterAtStep, ChoiceControl, ControlPlace, Editor, OwnerControls, description,
+    Budget, CharacterAtStep, ChoiceControl, ControlPlace, Editor, OwnerControls, description,
     owners::{self, Unplaced},
 };
 use crate::{
@@ -142,7 +142,11 @@ impl CharacterAtStep<'_> {
         let (definition, step) = (&self.evaluator.program[target.definition], self.step);
         let is_first = self.first_step_of(target) == step;
         match definition.ty() {
-            _ if definition.each_level || definition.in_play => true,
+            _ if definition.each_level => true,
+            _ if definition.in_play => {
+                let is_for_nothing = |budget: Budget| budget.total == Number::from(0) && budget.left == budget.total;
+                definition.choice().is_none() || !self.budget(target, step).is_some_and(is_for_nothing)
+            }
             Type::Entry(..) if definition.choice().is_some() => is_first,
             _ if self.evaluator.has_budget(target.slot()) => {
                 (step != NOW || is_first)
