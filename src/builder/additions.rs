@@ -6,7 +6,7 @@ use super::{Builder, Deed, Version, editing::moment_of, keys::InputOrChoice, lay
 use crate::{
     api::{Character, Error, ErrorKind},
     diagnostic::{Code, Problem},
-    edit::Moment,
+    edit::{CharacterText, Moment},
     eval::{Evaluator, Step},
     load::Files,
     program::{Datum, DefinitionId, Program, When},
@@ -20,9 +20,8 @@ pub(crate) struct AddedLine {
     target: String,
     /// The value, or one item of a list choice.
     value: String,
-    is_item: bool,
-    /// Whether it takes the place of a line that the character has.
-    may_replace: bool,
+    /// How often a list choice takes the item. Any other line takes the place of one that the character has.
+    copies: Option<u16>,
 }
 
 /// The builder's file with more lines, and the character that it then is.
@@ -48,9 +47,23 @@ impl AddedLine {
         Self {
             moment: moment_of(program, step, stands_outside(program, id)),
             target: target.as_written(evaluator),
-            value: if copies > 1 { format!("{value} * {copies}") } else { value },
-            is_item: is_choice && program[id].ty().item().is_some(),
-            may_replace: !is_choice,
+            value,
+            copies: (is_choice && program[id].ty().item().is_some()).then(|| copies.try_into().unwrap_or(u16::MAX)),
+        }
+    }
+
+    /// The line as a statement of its own, in a block of its own.
+    fn in_its_block(&self) -> String {
+        let Self { target, value, .. } = self;
+        let statement = match self.copies {
+            None => format!("{target} = {value}"),
+            Some(1) => format!("{target} = [{value}]"),
+            Some(copies) => format!("{target} = [{value} * {copies}]"),
+        };
+        match self.moment {
+            Moment::Start => statement,
+            Moment::Level(level) => format!("level {level} {{ {statement} }}"),
+            Moment::Now => format!("now {{ {statement} }}"),
         }
     }
 }
@@ -69,48 +82,38 @@ impl Builder {
     }
 
     /// The file with these lines and this level. One in the builder's layout stays so, and any other keeps all that it
-    /// has where it is.
+    /// has where it is: a pick joins the list that is written there, and a value takes the place of `none`.
     pub fn with_added(&self, files: &dyn Files, lines: &[AddedLine], level: Step) -> Result<Completion, Error> {
         let (current, mut character) = (self.versions.current(), self.built.character.clone());
         let is_tidy = layout::tidied(&mut character, current).as_ref() == Some(current);
-        let given = character.evaluator().history.inputs.len();
-        let edit = |text: Option<String>, change: &dyn Fn(crate::edit::CharacterText) -> Option<String>| {
+        let edit = |text: Option<String>, change: &dyn Fn(CharacterText) -> Option<String>| {
             change(current.character().with_text(&text?))
         };
-        let (mut text, mut statements) = (Some(current.text.clone()), Vec::<(Moment, String)>::new());
-        let together = lines.iter().into_group_map_by(|line| (position_of(line.moment), line.target.as_str()));
-        for key in lines
-            .iter()
-            .map(|line| (position_of(line.moment), line.target.as_str()))
-            .unique()
-            .sorted_by_key(|key| key.0)
-        {
-            let (first, values) = (together[&key][0], together[&key].iter().map(|line| &line.value).join(", "));
-            if first.may_replace && given > 0 {
-                text = edit(text, &|character| character.set(first.moment, &first.target, None));
-            }
-            let value = if first.is_item { format!("[{values}]") } else { values };
-            statements.push((first.moment, format!("{} = {value}", first.target)));
-        }
-        if is_tidy {
-            let in_its_block = |(moment, statement): &(Moment, String)| match moment {
-                Moment::Start => statement.clone(),
-                Moment::Level(level) => format!("level {level} {{ {statement} }}"),
-                Moment::Now => format!("now {{ {statement} }}"),
+        let lines = lines.iter().sorted_by_key(|line| position_of(line.moment)).collect_vec();
+        let mut text = Some(current.text.clone());
+        for &AddedLine { moment, ref target, ref value, copies } in lines.iter().copied() {
+            text = match copies {
+                None => edit(text, &|character| character.set(moment, target, (!is_tidy).then_some(value.as_str()))),
+                Some(_) if is_tidy => text,
+                Some(copies) => edit(text, &|character| character.add_copies(moment, target, value, copies)),
             };
-            let all = statements.drain(..).map(|statement| in_its_block(&statement)).join("\n");
-            text = if all.is_empty() { text } else { edit(text, &|character| character.add_line(Moment::Start, &all)) };
         }
-        for (moment, statement) in &statements {
-            text = edit(text, &|character| character.add_line(*moment, statement));
+        // The layout puts each line in its place afterwards, so here all can go in at once.
+        if is_tidy && !lines.is_empty() {
+            let all = lines.iter().map(|line| line.in_its_block()).join("\n");
+            text = edit(text, &|character| character.add_line(Moment::Start, &all));
         }
-        if self.level().is_some_and(|own| own < level)
-            && !statements.iter().any(|(moment, _)| *moment == Moment::Level(level))
+        if self.level().is_some_and(|own| own < level) && !lines.iter().any(|line| line.moment == Moment::Level(level))
         {
             text = edit(text, &|character| character.add_level(level));
         }
-        let version = Version { text: text.ok_or_else(unwritable)?, name: current.name.clone() };
-        let version = layout::tidied(&mut character, &version).filter(|_| is_tidy).unwrap_or(version);
+        let mut version = Version { text: text.ok_or_else(unwritable)?, name: current.name.clone() };
+        let formatted = |text: &str| crate::format::format("", text).ok();
+        if is_tidy {
+            version = layout::tidied(&mut character, &version).unwrap_or(version);
+        } else if formatted(&current.text).as_ref() == Some(&current.text) {
+            version.text = formatted(&version.text).unwrap_or(version.text);
+        }
         self.completion(files, version)
     }
 

@@ -81,7 +81,10 @@ fn character(typed: &str, used: &Path) -> Result<(PathBuf, String), Error> {
     let file = format!("{file}.rules");
     let text = starter::character(&rulebook, &mut examples_of(&rulebook), &declared, &use_line, &file);
     fresh::write_all(&[(file.clone().into(), text.into())])?;
-    Ok((file.clone().into(), format!("rules serve {file}")))
+    Ok((
+        file.clone().into(),
+        format!("rules serve {file}\n  or, to have the rest chosen for you: rules build {file} -o {file}"),
+    ))
 }
 
 /// The examples of the bundled books that a book is or uses, as they were at level 1.

@@ -99,7 +99,10 @@ impl CharacterText<'_> {
                 None => splices.insert(list.span.range().start + 1, pick),
                 Some(last) => {
                     let (start, end) = (list.span.range().start, last.span.range().end);
-                    let fits = body.line_around(end).len() + pick.len() + 2 <= WIDTH;
+                    // A comment at the line's end may stand out.
+                    let line = body.line_around(end);
+                    let comment = body.comments_in(end..line.end).next().unwrap_or_default();
+                    let fits = body.text[line].trim_end_matches(comment).trim_end().len() + pick.len() + 2 <= WIDTH;
                     let deeper = if body.is_one_line(start..last.span.range().start) { "  " } else { "" };
                     let indent = format!("{}{deeper}", body.indent_at(last.span.range().start));
                     splices
