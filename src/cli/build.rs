@@ -120,8 +120,15 @@ impl Build {
         }
         let warnings = diagnostics.iter().map(|warning| format!("{}.", warning.message.trim_end_matches('.')));
         notes.into_iter().chain(warnings).for_each(|note| output::tell(&style::faint(&printable(&note))));
-        if self.seed.is_none() && std::io::stderr().is_terminal() {
-            output::tell(&style::faint(&format!("--seed {seed} builds the same again")));
+        if std::io::stderr().is_terminal() {
+            // Where the text goes into a file or a pipe, it is saved already.
+            if self.output.is_none() && std::io::stdout().is_terminal() {
+                output::tell(&style::faint(&format!(
+                    "Nothing is saved. Add `--seed {seed} -o FILE` to save this character."
+                )));
+            } else if self.seed.is_none() {
+                output::tell(&style::faint(&format!("--seed {seed} builds the same again")));
+            }
         }
         Status::Fine
     }
@@ -186,8 +193,16 @@ fn note(remark: &Remark) -> String {
     match remark {
         Remark::NoLevels => "These books have no levels, so --level changes nothing.".into(),
         Remark::ScoresLeft { name, label } => {
-            format!("{label} has no budget, and is left as it is. `--vary {name}` sets it.")
+            format!(
+                "Each \"{label}\" stays at its default: these books have no points to buy it with. \
+                 `--vary {name}` chooses it too."
+            )
         }
+        Remark::PlayLeft(names) => format!(
+            "What belongs to play is left empty: `{}`. Add it in `rules serve`, or with `--set '{} = …'`.",
+            names.join("`, `"),
+            names[0]
+        ),
         Remark::NumberMadeUp { name, label, value } => {
             format!("{label} has no default, and is taken to be {value}. `--set '{name} = …'` gives another.")
         }

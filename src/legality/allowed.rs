@@ -6,10 +6,24 @@ use rustc_hash::FxHashSet;
 use super::{Finding, Judge, Restriction};
 use crate::{
     diagnostic::Code,
-    eval::{Awaited, Chosen, Fault, Frame, WorldId},
+    eval::{Awaited, Chosen, Evaluator, Fault, Frame, WorldId},
     program::{Datum, DefinitionId, PickId},
     source::Span,
 };
+
+/// The `max_copies` of a pick or of a bare entry, unless that is `none`. One that cannot be computed counts as 1.
+pub(crate) fn most_copies(evaluator: &mut Evaluator, world: WorldId, pick: PickId) -> Option<i64> {
+    let (id, span) = (evaluator.program.built_in.max_copies, evaluator.program[evaluator.entry_of(pick)].about.span);
+    let (most, _) = evaluator.ask(world, span, |evaluator| {
+        let pick = evaluator.concrete(pick)?;
+        evaluator.value(world, id, Some(pick), span)
+    });
+    match most {
+        Ok(Datum::None) => None,
+        Ok(Datum::Int(most)) => Some(most),
+        _ => Some(1),
+    }
+}
 
 impl Judge<'_, '_> {
     /// Reports a copy that is banned, or outside its choice's `in`, or has an argument outside its option's.

@@ -16,6 +16,7 @@ mod owners;
 mod requirements;
 mod wording;
 
+pub(crate) use allowed::most_copies;
 pub(crate) use budgets::balance;
 pub(crate) use candidates::{CandidateTrials, Obstacle, Verdict};
 pub(crate) use finding::{Balance, FailedRequirement, Finding, MissingLevels, Occasion, Restriction};

@@ -47,6 +47,13 @@ impl Aims {
         Ok(Self { conditions, goal, prefers_less, varied })
     }
 
+    /// The entries that the conditions name.
+    pub fn named_entries(&self) -> Vec<EntryId> {
+        let mut named = Vec::new();
+        self.conditions.iter().for_each(|condition| super::space::add_named_entries(condition, &mut named));
+        named
+    }
+
     /// The goal and the conditions.
     pub fn terms(&self) -> impl Iterator<Item = &Term> {
         self.conditions.iter().chain(&self.goal)

@@ -9,7 +9,6 @@ use super::{
     draft::{Draft, Line},
     gaps::Gauge,
     inputs::InputAt,
-    reads::Reads,
     space::{is_list_choice, must_be_made},
 };
 use crate::{
@@ -100,13 +99,14 @@ impl Draft<'_> {
 
     fn numbers_under(&mut self, budget: Budget) -> Vec<BudgetedNumber> {
         let (space, program) = (self.space, self.program);
-        let reads: &Reads = match budget {
+        let reads = match budget {
             Budget::Requirement(asked) => space.reads_of_requirement(asked.requirement),
             Budget::OfChoice(slot) => space.reads_of_definition(slot.choice),
         };
         let read = space.lasting_numbers().filter(|id| reads.has(*id)).collect_vec();
-        let mut inputs = read.into_iter().flat_map(|id| self.inputs_of(id, 1)).take(MOST_TRIED).collect_vec();
-        inputs.retain(|input| !self.is_given(input.target) || self.is_varied(input.target));
+        let read = read.into_iter().flat_map(|id| self.inputs_of(id, 1)).take(MOST_TRIED).collect_vec();
+        let inputs = read.iter().copied().filter(|input| !self.is_given(input.target) || self.is_varied(input.target));
+        let inputs = inputs.collect_vec();
         let Some(as_it_is) = self.overdraft(budget, &[], 0).filter(|_| !inputs.is_empty()) else { return Vec::new() };
         for raise in RAISES {
             let alone = inputs.iter().filter_map(|input| Some((*input, self.overdraft(budget, &[*input], raise)?)));
@@ -116,7 +116,7 @@ impl Draft<'_> {
                 spenders.len() > 1 && self.overdraft(budget, &spenders, raise).is_some_and(|all| all > dearest);
             let is_for_picks_too = matches!(budget, Budget::OfChoice(_))
                 || program.ids().any(|id: DefinitionId| is_list_choice(program, id) && reads.is_about(id));
-            if add_up || is_for_picks_too || self.is_shared_with_given(budget, reads, spenders[0], dearest, raise) {
+            if add_up || is_for_picks_too || self.is_shared_with_given(budget, &read, spenders[0], dearest, raise) {
                 let is_to_be_spent = !is_for_picks_too;
                 return spenders.into_iter().map(|input| BudgetedNumber { input, is_to_be_spent }).collect();
             }
@@ -124,12 +124,17 @@ impl Draft<'_> {
         Vec::new()
     }
 
-    /// Whether an input adds up with those that the given character sets.
-    fn is_shared_with_given(&mut self, budget: Budget, reads: &Reads, input: InputAt, alone: f64, raise: i64) -> bool {
-        let read = self.space.lasting_numbers().filter(|id| reads.has(*id)).collect_vec();
-        let mut given = read.into_iter().flat_map(|id| self.inputs_of(id, 1)).collect_vec();
-        given.retain(|other| self.is_given(other.target) && *other != input);
-        given.into_iter().take(MOST_TRIED).any(|other| {
+    /// Whether an input adds up with those of `read` that the given character sets.
+    fn is_shared_with_given(
+        &mut self,
+        budget: Budget,
+        read: &[InputAt],
+        input: InputAt,
+        alone: f64,
+        raise: i64,
+    ) -> bool {
+        let given = read.iter().copied().filter(|other| self.is_given(other.target) && *other != input).collect_vec();
+        given.into_iter().any(|other| {
             let dearest = self.overdraft(budget, &[other], raise).map(|own| own.max(alone));
             self.overdraft(budget, &[other, input], raise).zip(dearest).is_some_and(|(both, dearest)| both > dearest)
         })

@@ -6,8 +6,9 @@ use super::{
     aims::{Aims, Goal},
     cores::Progress,
     draft::Draft,
+    judging::value_now,
     random::Random,
-    space::{SearchSpace, is_number},
+    space::{SearchSpace, entries_of, is_number},
     strategy::{Course, Found},
 };
 use crate::{
@@ -16,11 +17,11 @@ use crate::{
         Builder,
         additions::{AddedLine, Completion},
         highest_level,
-        keys::{InputOrChoice, group_label},
+        keys::group_label,
         order,
     },
     diagnostic::{Code, Diagnostic, Problem},
-    eval::{Frame, Step},
+    eval::Step,
     load::Files,
     number::Number,
     program::{Datum, Term},
@@ -63,6 +64,8 @@ pub(crate) enum Remark {
     NoLevels,
     /// The scores with this name and label have no budget, and so stay as they are.
     ScoresLeft { name: String, label: String },
+    /// The choices with these names belong to play, and are empty.
+    PlayLeft(Vec<String>),
     /// An input has no default and no budget, and was given this value.
     NumberMadeUp { name: String, label: String, value: String },
 }
@@ -81,6 +84,7 @@ pub(crate) fn build(builder: &Builder, files: &dyn Files, wishes: &Wishes, progr
     let space = SearchSpace::new(rulebook.program(), aims, false);
     let mut given = Draft::new(&space, character, Random::new(wishes.seed, 0));
     let level = given.go_for_level(wishes.level)?;
+    given.free_blank_scores();
     let Found { mut draft, is_certain, judged } =
         Course { level, seed: wishes.seed, effort: wishes.effort, progress }.search(&given);
     if let Some(limit) = draft.limit.clone() {
@@ -109,10 +113,7 @@ pub(crate) fn build(builder: &Builder, files: &dyn Files, wishes: &Wishes, progr
 }
 
 fn value_of(character: &mut Character, term: &Term) -> Result<Datum, Error> {
-    let mut evaluator = character.evaluator();
-    let now = evaluator.now();
-    let (outcome, _) = evaluator.ask(now, term.span, |evaluator| evaluator.run(term, Frame::of_sheet(now), &[]));
-    outcome.map_err(|fault| character.failure(&fault, term.span))
+    value_now(&mut character.evaluator(), term).map_err(|fault| character.failure(&fault, term.span))
 }
 
 /// The error for a condition that does not hold, with what bars the pick that it asks for.
@@ -164,8 +165,7 @@ impl Draft<'_> {
                 ))
             }
             (Some(_), _) => Ok(level),
-            (None, Some(definition)) => {
-                let input = super::inputs::InputAt { target: InputOrChoice { definition, whose: None }, step: 1 };
+            (None, Some(input)) => {
                 let [low, high] = self.ends_of(input.blank());
                 if low.is_some_and(|low| i64::from(level) < low) || high.is_some_and(|high| i64::from(level) > high) {
                     return Err(wrong_level(level, format!("These books have no level {level}")));
@@ -200,7 +200,7 @@ impl Draft<'_> {
         let free = self.free_inputs();
         for line in self.state.lines.clone().into_iter().unique_by(|line| line.target.definition) {
             let id = line.target.definition;
-            let is_asked = wishes.level.is_some() && self.space.level_input() == Some(id);
+            let is_asked = wishes.level.is_some() && self.space.is_level(id);
             if is_number(program[id].ty()) && !is_asked && !free.iter().any(|input| input.target == line.target) {
                 let evaluator = &mut self.evaluator();
                 let value = evaluator.show(&line.value, crate::eval::Style::Code);
@@ -211,7 +211,23 @@ impl Draft<'_> {
                 });
             }
         }
+        remarks.extend(self.play_left());
         remarks
+    }
+
+    /// Tells of the empty choices of play that are missed the most: the one that offers the most, and those with a budget.
+    fn play_left(&mut self) -> Option<Remark> {
+        let (program, now, mut evaluator) = (self.program, self.now(), self.evaluator());
+        let world = evaluator.now();
+        let mut slots = evaluator.slots(world);
+        slots.retain(|slot| program[slot.choice].in_play);
+        let largest = *slots.iter().max_by_key(|slot| entries_of(program, slot.choice).len())?;
+        slots.retain(|slot| self.left(*slot, now).is_some_and(|left| left > 0.0));
+        let evaluator = &mut self.evaluator();
+        let empty =
+            [largest].into_iter().chain(slots).unique().filter(|slot| !evaluator.history.by_choice.contains_key(slot));
+        let names = empty.collect_vec().into_iter().map(|slot| evaluator.slot_name(slot)).collect_vec();
+        (!names.is_empty()).then_some(Remark::PlayLeft(names))
     }
 }
 

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::{
     budgets::{Budget, BudgetedNumber},
     judging::Judgement,
     random::Random,
-    space::{SearchSpace, is_list_choice},
+    space::{SearchSpace, is_list_choice, is_one_of_each_level},
     taste::Taste,
 };
 use crate::{
@@ -62,7 +64,7 @@ pub(super) struct Draft<'s> {
     character: Character,
     given_layers: usize,
     /// The inputs that the given character sets.
-    given_inputs: Vec<InputOrChoice>,
+    pub given_inputs: Vec<InputOrChoice>,
     /// The file that the lines are said to stand in. Each has the span of its position.
     file: FileId,
     /// Whether the character has yet to learn of a change.
@@ -174,6 +176,12 @@ impl<'s> Draft<'s> {
         }
     }
 
+    /// A line for each pick that the search has taken in a choice of each level.
+    pub fn picks_of_each_level(&self) -> Vec<Line> {
+        let lines = self.state.lines.iter().filter(|line| is_one_of_each_level(self.program, line.target.definition));
+        lines.unique_by(|line| (line.target, line.value.clone())).cloned().collect()
+    }
+
     /// Puts a line's pick in the place of the others that the search has taken in its choice.
     pub fn take_throughout(&mut self, kept: &Line) {
         self.lines_mut()
@@ -212,6 +220,13 @@ impl<'s> Draft<'s> {
         let (program, mut evaluator) = (self.program, self.evaluator());
         let world = evaluator.at_step(step);
         evaluator.slots(world).into_iter().filter(|slot| !program[slot.choice].in_play).collect()
+    }
+
+    /// Whether the character has a choice at a step, which is so unless its owner is not taken there.
+    pub fn has_slot(&mut self, slot: ChoiceSlot, step: Step) -> bool {
+        let mut evaluator = self.evaluator();
+        let world = evaluator.at_step(step);
+        evaluator.is_awake(world, slot.owner)
     }
 
     fn script(&self) -> Script {

@@ -51,12 +51,12 @@ impl Draft<'_> {
     /// The best of all characters of a level, unless there are too many for so much work.
     pub fn try_all(&mut self, level: Step, work: u64) -> Option<Exhausted> {
         let (space, program) = (self.space, self.program);
-        if space.offered().len() * usize::from(level) > MOST_DECISIONS {
+        if space.offered.len() * usize::from(level) > MOST_DECISIONS {
             return None;
         }
         // Where a pick brings a budget, or a taken entry an input, the inputs cannot be settled first.
-        let is_of_single = |entry: &EntryId| space.takers(*entry).any(|choice| must_be_made(program, choice));
-        let mut of_singles = program.ids().filter(is_of_single).flat_map(|entry| &program[entry].requirements);
+        let singles = space.offered.iter().filter(|entry| space.is_single(**entry));
+        let mut of_singles = singles.flat_map(|entry| &program[*entry].requirements);
         let is_open = |id: &crate::program::DefinitionId| {
             let input = &program[*id];
             let is_blank = input.formula.is_none() && input.ty().item().is_none();
@@ -116,7 +116,7 @@ impl Draft<'_> {
     }
 
     /// Every pick of an entry that starts with these arguments.
-    fn every_pick(&mut self, entry: EntryId, arguments: Vec<Option<Datum>>, step: Step) -> Option<Vec<PickId>> {
+    pub fn every_pick(&mut self, entry: EntryId, arguments: Vec<Option<Datum>>, step: Step) -> Option<Vec<PickId>> {
         let (options, mut padded) = (&self.program[entry].options, arguments.clone());
         padded.resize(options.len(), None);
         let so_far = self.make_pick(entry, padded)?;
@@ -224,8 +224,7 @@ impl Enumeration<'_, '_> {
     /// Whether the draft has an error that none of these decisions can mend, nor any choice that they open.
     fn is_lost(&mut self, step: Step, later: &[Decision]) -> bool {
         let (space, program, judgement) = (self.draft.space, self.draft.program, self.draft.judge());
-        let owned =
-            space.offered().into_iter().flat_map(|entry| space.takers(entry).map(move |choice| (choice, entry)));
+        let owned = space.offered.iter().flat_map(|&entry| space.takers(entry).map(move |choice| (choice, entry)));
         let owned = owned.filter(|(choice, _)| program[*choice].each_pick);
         let open = later.iter().map(|later| (later.slot.choice, later.entry)).chain(owned).collect_vec();
         let is_beyond = |reads: &Reads| !open.iter().any(|(choice, entry)| reads.may_notice(*choice, *entry));
@@ -251,5 +250,5 @@ impl Enumeration<'_, '_> {
 
 /// Whether no pick that the search may take can matter to some formulas.
 fn is_beyond_picks(space: &SearchSpace, reads: &Reads) -> bool {
-    space.offered().into_iter().all(|entry| space.takers(entry).all(|choice| !reads.may_notice(choice, entry)))
+    space.offered.iter().all(|&entry| space.takers(entry).all(|choice| !reads.may_notice(choice, entry)))
 }

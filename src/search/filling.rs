@@ -70,7 +70,7 @@ impl Draft<'_> {
         if is_made || filled.contains(&(slot, room)) {
             return;
         }
-        let is_new = |draft: &mut Self| step == 1 || !draft.slots(step - 1).contains(&slot);
+        let is_new = |draft: &mut Self| step == 1 || !draft.has_slot(slot, step - 1);
         match room {
             Some(room) if room > 0.0 => self.spend(slot, step),
             None if !self.evaluator().has_budget(slot) && (self.program[slot.choice].each_level || is_new(self)) => {

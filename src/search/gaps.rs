@@ -1,14 +1,18 @@
 //! How far a condition is from holding, and which picks would bring it nearer.
 
+use super::space::may_take;
 use crate::{
     builder::keys::InputOrChoice,
-    eval::{ChoiceSlot, Evaluator, Frame, Step, WorldId},
+    eval::{ChoiceSlot, Evaluator, Frame, Step, Trial, WorldId},
     legality::{self, PickRequirement},
-    program::{Builtin, Datum, DefinitionId, Generator, Infix, PickId, Role, Term, TermKind},
+    program::{Builtin, Datum, DefinitionId, Generator, Infix, KindId, PickId, Role, Term, TermKind},
 };
 
 /// How many values deep a condition is followed.
 const DEEPEST: usize = 10;
+
+/// How deep a pick that is asked for also counts by how near a choice is to taking it: as far as a prerequisite.
+const DEEPEST_WAY_IN: usize = 2;
 
 /// The gap of a condition that fails, however narrowly.
 const NARROWEST: f64 = 0.01;
@@ -134,7 +138,11 @@ impl<'e, 'a> Gauge<'e, 'a> {
             TermKind::Builtin(Builtin::Has, parts) => {
                 let pick = self.run(parts.first()?, scope)?.pick().filter(|pick| !pick.is_foreign())?;
                 if wanted && !self.measures_slack {
-                    let way_in = if scope.depth == 0 { self.of_way_in(pick, scope.frame.world, false) } else { 0.0 };
+                    let way_in = if scope.depth <= DEEPEST_WAY_IN {
+                        self.of_way_in(pick, scope.frame.world, false)
+                    } else {
+                        0.0
+                    };
                     return Some(self.lacking(pick, scope.frame.world, scope.depth) + way_in);
                 }
                 self.hint(Lever::Pick(pick), scope.frame.world, wanted, 1.0);
@@ -174,9 +182,21 @@ impl<'e, 'a> Gauge<'e, 'a> {
         );
         let entry = &self.evaluator.program[self.evaluator.entry_of(pick)];
         let pick = self.evaluator.ask(world, entry.about.span, |evaluator| evaluator.concrete(pick)).0.unwrap_or(pick);
+        let world = if depth == 0 && !entry.requirements.is_empty() { self.with_copy_of(pick, world) } else { world };
         let asked = entry.requirements.iter().filter(|_| depth < DEEPEST / 2);
         let asked = asked.map(|&requirement| PickRequirement { requirement, pick, owner: None });
         1.0 + asked.filter_map(|asked| self.requirement(asked, world, depth + 2)).sum::<f64>()
+    }
+
+    /// The world with one copy of a pick more. Its requirements are asked so, and some only of the first copy.
+    fn with_copy_of(&mut self, pick: PickId, world: WorldId) -> WorldId {
+        let (program, step) = (self.evaluator.program, self.evaluator.step_of(world));
+        let kind = program[self.evaluator.entry_of(pick)].kind;
+        let slot = self.evaluator.slots(world).into_iter().find(|slot| may_take(program, slot.choice, kind, true));
+        slot.map_or(world, |slot| {
+            let step = if program[slot.choice].each_level { self.evaluator.history.level_at(step) } else { step };
+            self.evaluator.on_trial(step, Trial::adding(slot, pick))
+        })
     }
 
     fn comparison(&mut self, [left, right]: [&Term; 2], operator: Infix, scope: Scope, wanted: bool) -> Option<f64> {
@@ -215,10 +235,7 @@ impl<'e, 'a> Gauge<'e, 'a> {
     fn of_way_in(&mut self, pick: PickId, world: WorldId, counts_play: bool) -> f64 {
         const WITHOUT_A_CHOICE: f64 = 30.0;
         let (program, kind) = (self.evaluator.program, self.evaluator.program[self.evaluator.entry_of(pick)].kind);
-        let takes_it = |slot: &ChoiceSlot| {
-            let choice = &program[slot.choice];
-            (counts_play || !choice.in_play) && choice.ty().kind().is_some_and(|own| program.descends(kind, own))
-        };
+        let takes_it = |slot: &ChoiceSlot| may_take(program, slot.choice, kind, counts_play);
         let pick =
             self.evaluator.ask(world, Default::default(), |evaluator| evaluator.concrete(pick)).0.unwrap_or(pick);
         let slots = self.evaluator.slots(world).into_iter().filter(takes_it);
@@ -234,7 +251,9 @@ impl<'e, 'a> Gauge<'e, 'a> {
             let asked = program[slot.choice].choice().into_iter().flat_map(|choice| &choice.requirements);
             let asked = asked.filter(|id| program.reaches(program[**id].clause.owner, holder));
             let asked = asked.map(|&requirement| PickRequirement { requirement, pick, owner: slot.owner });
-            let gaps = asked.filter_map(|asked| self.requirement(asked, world, 2)).map(|gap| gap + 5.0 * gap.min(1.0));
+            let gaps = asked
+                .filter_map(|asked| self.requirement(asked, world, DEEPEST_WAY_IN + 1))
+                .map(|gap| gap + 5.0 * gap.min(1.0));
             gaps.sum::<f64>() + if is_outside { 10.0 } else { 0.0 } + if has_no_budget { 2.0 } else { 0.0 }
         };
         slots.map(gap_of).fold(WITHOUT_A_CHOICE, f64::min)
@@ -252,6 +271,13 @@ impl<'e, 'a> Gauge<'e, 'a> {
         }
         if let Some(input) = self.input_read_by(term, scope) {
             return self.hint(Lever::Input(input), scope.frame.world, wants_more, gap);
+        }
+        if let Some(kind) = kind_counted_by(term).filter(|_| wants_more) {
+            let program = self.evaluator.program;
+            let entries = program[kind].entries.iter();
+            entries
+                .take(MOST_TURNS)
+                .for_each(|entry| self.hint(Lever::Pick((*entry).into()), scope.frame.world, true, 1.0));
         }
         let picks = match &term.kind {
             TermKind::Field(owner, _) => self.run(owner, scope),
@@ -366,6 +392,16 @@ impl<'e, 'a> Gauge<'e, 'a> {
     fn of_all(&self, gaps: Vec<f64>) -> f64 {
         if self.measures_slack { gaps.into_iter().fold(f64::MIN, f64::max) } else { gaps.into_iter().sum() }
     }
+}
+
+/// The kind whose taken picks a term counts, all or some.
+fn kind_counted_by(term: &Term) -> Option<KindId> {
+    let TermKind::Builtin(Builtin::Count, parts) = &term.kind else { return None };
+    let list = match &parts.first()?.kind {
+        TermKind::Comprehension(_, generators) if let Some(Generator::For(list)) = generators.first() => &list.kind,
+        list => list,
+    };
+    if let TermKind::Taken(kind) = list { Some(*kind) } else { None }
 }
 
 /// A number, or the items of a list of numbers.

@@ -5,11 +5,15 @@ use itertools::Itertools;
 use super::{
     draft::Draft,
     gaps::Hint,
+    judging::Judgement,
     space::is_number,
     values::{Blank, window},
 };
 use crate::{
-    builder::{keys::InputOrChoice, order::Stage},
+    builder::{
+        keys::InputOrChoice,
+        order::{self, Stage},
+    },
     eval::Step,
     legality::Finding,
     program::{Datum, DefinitionId, Owner, PickId, Type},
@@ -39,13 +43,7 @@ impl Draft<'_> {
     pub fn inputs_of(&mut self, definition: DefinitionId, step: Step) -> Vec<InputAt> {
         let (program, input) = (self.program, &self.program[definition]);
         let is_of_all = self.space.inputs.contains(&(Stage::InputOfAllEntries, definition));
-        let own_step = if input.in_play {
-            self.now()
-        } else if input.each_level {
-            step
-        } else {
-            1
-        };
+        let own_step = self.step_of_input(definition, step);
         let mut evaluator = self.evaluator();
         let picks = match input.owner {
             Owner::Sheet => vec![None],
@@ -62,6 +60,15 @@ impl Draft<'_> {
         targets.unique().map(|target| InputAt { target, step: own_step }).collect()
     }
 
+    /// The step at which a line has to set an input, for it to count at this one.
+    fn step_of_input(&self, definition: DefinitionId, step: Step) -> Step {
+        match &self.program[definition] {
+            input if input.in_play => self.now(),
+            input if input.each_level => step,
+            _ => 1,
+        }
+    }
+
     /// The value of an input, if it has one.
     pub fn value_of(&mut self, InputAt { target, step }: InputAt) -> Option<Datum> {
         if let Some(line) = self.state.lines.iter().find(|line| (line.target, line.step) == (target, step)) {
@@ -70,6 +77,21 @@ impl Draft<'_> {
         let (span, mut evaluator) = (self.program[target.definition].about.span, self.evaluator());
         let world = evaluator.at_step(step);
         evaluator.ask(world, span, |this| this.value(world, target.definition, target.whose, span)).0.ok()
+    }
+
+    /// Counts as not given the scores that are all written down at their default, as a new file has them.
+    pub fn free_blank_scores(&mut self) {
+        for (id, _) in order::scores(self.program) {
+            let (scores, now) = (self.inputs_of(id, 1), self.now());
+            let is_blank = |score: &InputAt| {
+                let default = Some(Datum::Int(self.default_of(*score)));
+                self.is_given(score.target)
+                    && [1, now].iter().all(|&step| self.value_of(InputAt { step, ..*score }) == default)
+            };
+            if scores.len() > 1 && scores.iter().all(is_blank) {
+                self.given_inputs.retain(|given| given.definition != id);
+            }
+        }
     }
 
     /// Whether `--vary` names an input.
@@ -114,15 +136,8 @@ impl Draft<'_> {
     /// Changes an input as a hint says, if the search may. Says whether it did.
     pub fn pull(&mut self, target: InputOrChoice, hint: &Hint) -> bool {
         let input = &self.program[target.definition];
-        let step = if input.in_play {
-            self.now()
-        } else if input.each_level {
-            hint.step.clamp(1, self.state.level)
-        } else {
-            1
-        };
-        let at = InputAt { target, step };
-        let is_free = self.taste.varies_all && Some(target.definition) != self.space.level_input();
+        let at = InputAt { target, step: self.step_of_input(target.definition, hint.step.clamp(1, self.state.level)) };
+        let is_free = self.taste.varies_all && !self.space.is_level(target.definition);
         if !is_free && !self.free_inputs().contains(&at) {
             return false;
         }
@@ -193,7 +208,7 @@ impl Draft<'_> {
             let draws = (0..3).filter_map(|_| self.draw_value(input.blank(), ty, usual.as_ref()));
             let Some(middle) = draws.sorted_by_key(Datum::number).nth(1) else { break };
             self.set(input.target, input.step, middle);
-            if self.judge().illegality <= before.illegality {
+            if self.judge().is_as_legal_as(&before) {
                 return true;
             }
             self.restore(&snapshot);
@@ -212,10 +227,7 @@ impl Draft<'_> {
                 continue;
             }
             for input in self.inputs_of(id, self.state.level) {
-                let (before, snapshot) = (self.judge(), self.snapshot());
-                if !self.is_set(input) && self.draw_input(input) && !self.judge().keeps_up_with(&before) {
-                    self.restore(&snapshot);
-                }
+                self.attempt(|draft| !draft.is_set(input) && draft.draw_input(input), Judgement::keeps_up_with);
             }
         }
     }

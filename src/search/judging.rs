@@ -2,12 +2,12 @@
 
 use std::{cmp::Ordering, sync::Arc};
 
-use super::{draft::Draft, gaps::Gauge};
+use super::{draft::Draft, gaps::Gauge, space::SearchSpace};
 use crate::{
-    eval::{ChoiceSlot, Evaluator, Frame, Step, WorldId},
+    eval::{ChoiceSlot, Evaluator, Fault, Frame, Step},
     legality::{self, CandidateTrials, Finding, Messages, MissingLevels, Verdict},
     number::Number,
-    program::{EntryId, PickId, Role, Type},
+    program::{Datum, EntryId, PickId, Role, Term, Type},
     sheet,
 };
 
@@ -47,9 +47,14 @@ impl Judgement {
             .then_with(|| self.value.cmp(&other.value))
     }
 
+    /// Whether a change has broken no rule.
+    pub fn is_as_legal_as(&self, before: &Self) -> bool {
+        self.illegality <= before.illegality
+    }
+
     /// Whether a change has made nothing worse than it was.
     pub fn keeps_up_with(&self, before: &Self) -> bool {
-        self.illegality <= before.illegality
+        self.is_as_legal_as(before)
             && self.shortfall <= before.shortfall
             && self.value >= before.value
             && self.doubts <= before.doubts
@@ -73,6 +78,31 @@ impl Draft<'_> {
         self.state.judgement.clone().filter(|known| known.has_sheet).unwrap_or_else(|| self.judge_anew(true))
     }
 
+    /// How well it meets the aims, legal or not, as one number in which the conditions outweigh the goal.
+    pub fn merit(&mut self) -> Option<f64> {
+        let (space, sought, mut evaluator) = (self.space, self.taste.sought, self.evaluator());
+        let (shortfall, value) = measure_aims(&mut evaluator, space, sought);
+        let steps = evaluator.work_done();
+        self.count_steps(steps, None);
+        self.work += 10;
+        Some(if space.aims.goal.is_some() { value?.to_f64() } else { 0.0 } - 1e3 * shortfall)
+    }
+
+    /// Makes a change, which says whether it did anything, and takes it back unless the judgements after and before it
+    /// pass a test. Says whether it stays.
+    pub fn attempt(
+        &mut self,
+        change: impl FnOnce(&mut Self) -> bool,
+        test: impl FnOnce(&Judgement, &Judgement) -> bool,
+    ) -> bool {
+        let (before, snapshot) = (self.judge(), self.snapshot());
+        let stays = change(self) && test(&self.judge(), &before);
+        if !stays {
+            self.restore(&snapshot);
+        }
+        stays
+    }
+
     /// Whether a finding makes the draft illegal. In a playtest, an error of the books does not.
     pub fn objects_to(&self, finding: &Finding) -> bool {
         finding.is_error() && !(self.space.is_playtest && matches!(finding, Finding::NotComputed(_)))
@@ -80,7 +110,7 @@ impl Draft<'_> {
 
     fn judge_anew(&mut self, has_sheet: bool) -> Arc<Judgement> {
         let (space, program, subject) = (self.space, self.program, self.character().subject.clone());
-        let (wanted, has_limit) = (self.taste.sought, self.limit.is_some());
+        let (sought, has_limit) = (self.taste.sought, self.limit.is_some());
         let mut evaluator = self.evaluator();
         let faults = if has_sheet && !has_limit { sheet::faults(&mut evaluator) } else { Vec::new() };
         let findings = if has_limit {
@@ -88,7 +118,6 @@ impl Draft<'_> {
         } else {
             legality::findings(&mut evaluator, &subject, &faults, Messages::Checked)
         };
-        let now = evaluator.now();
         let gap_of = |evaluator: &mut Evaluator, finding: &Finding| match finding {
             Finding::Unmet { failure, .. } => {
                 Gauge::without_hints(evaluator).of_requirement(failure.asked, failure.world)
@@ -97,14 +126,7 @@ impl Draft<'_> {
             _ => None,
         };
         let gaps: Vec<_> = findings.iter().map(|finding| gap_of(&mut evaluator, finding).unwrap_or(1.0)).collect();
-        let (mut shortfall, mut value) = (0.0, None);
-        if !has_limit {
-            let mut gauge = Gauge::without_hints(&mut evaluator);
-            shortfall +=
-                space.aims.conditions.iter().map(|term| gauge.of_condition(term, now).unwrap_or(1e3)).sum::<f64>();
-            shortfall += wanted.map_or(0.0, |entry: EntryId| gauge.of_having(entry.into(), now));
-            value = goal_in(&mut evaluator, space, now);
-        }
+        let (shortfall, value) = if has_limit { (0.0, None) } else { measure_aims(&mut evaluator, space, sought) };
         let (limit, steps) = (evaluator.limit_met().cloned(), evaluator.work_done());
         let size = evaluator.history.chosen.len() / 4 + 3 * usize::from(evaluator.history.level);
         self.count_steps(steps, limit);
@@ -159,7 +181,7 @@ impl Draft<'_> {
     }
 
     /// Counts the work of a costly question, and remembers a limit that it ran past.
-    pub fn count_steps(&mut self, steps: usize, limit: Option<crate::diagnostic::Problem>) {
+    fn count_steps(&mut self, steps: usize, limit: Option<crate::diagnostic::Problem>) {
         self.work += (steps / MANY_STEPS * MANY_STEPS / 100) as u64;
         self.limit = self.limit.take().or(limit);
     }
@@ -170,9 +192,18 @@ impl Draft<'_> {
     }
 }
 
-/// The goal in a world, negated if it is to be low.
-pub(super) fn goal_in(evaluator: &mut Evaluator, space: &super::space::SearchSpace, world: WorldId) -> Option<Number> {
-    let goal = space.aims.goal.as_ref()?;
-    let value = evaluator.ask(world, goal.span, |this| this.run(goal, Frame::of_sheet(world), &[])).0.ok()?.number()?;
-    Some(if space.aims.prefers_less { value.negate() } else { value })
+/// How far a character is from what is asked for, and its goal, negated if it is to be low.
+fn measure_aims(evaluator: &mut Evaluator, space: &SearchSpace, sought: Option<EntryId>) -> (f64, Option<Number>) {
+    let (aims, now) = (&space.aims, evaluator.now());
+    let mut gauge = Gauge::without_hints(evaluator);
+    let shortfall = aims.conditions.iter().map(|term| gauge.of_condition(term, now).unwrap_or(1e3)).sum::<f64>()
+        + sought.map_or(0.0, |entry| gauge.of_having(entry.into(), now));
+    let value = aims.goal.as_ref().and_then(|goal| value_now(evaluator, goal).ok()?.number());
+    (shortfall, value.map(|value| if aims.prefers_less { value.negate() } else { value }))
+}
+
+/// The value of a formula on the sheet.
+pub(super) fn value_now(evaluator: &mut Evaluator, term: &Term) -> Result<Datum, Fault> {
+    let now = evaluator.now();
+    evaluator.ask(now, term.span, |evaluator| evaluator.run(term, Frame::of_sheet(now), &[])).0
 }

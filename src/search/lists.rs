@@ -10,7 +10,7 @@ use super::{
 use crate::{
     eval::{ChoiceSlot, Step},
     legality::{self, Obstacle},
-    program::{Datum, DefinitionId, Owner, PickId},
+    program::{DefinitionId, Owner, PickId},
 };
 
 /// The most copies that one line takes.
@@ -118,8 +118,7 @@ impl Draft<'_> {
     fn fill(&mut self, mut filling: Filling) {
         let Filling { slot, step, .. } = filling;
         for _ in 0..PASSES {
-            let mut pool =
-                self.offered_by(slot, step).into_iter().map(|pick| (pick, self.weight_of(pick), 0)).collect_vec();
+            let mut pool = self.pool_of(slot, step);
             self.work += pool.len() as u64 / 16;
             // What a level newly offers, such as higher spells, is what a player would take there.
             if step > 1 && pool.len() < entries_of(self.program, slot.choice).len() {
@@ -170,13 +169,9 @@ impl Draft<'_> {
 
     /// A pick's `max_copies`, unless that is `none`.
     pub fn most_copies(&mut self, pick: PickId, step: Step) -> Option<i64> {
-        let (id, mut evaluator) = (self.program.built_in.max_copies, self.evaluator());
-        let (world, span) = (evaluator.at_step(step), evaluator.program[id].about.span);
-        match evaluator.ask(world, span, |evaluator| evaluator.value(world, id, Some(pick), span)).0 {
-            Ok(Datum::None) => None,
-            Ok(Datum::Int(most)) => Some(most),
-            _ => Some(1),
-        }
+        let mut evaluator = self.evaluator();
+        let world = evaluator.at_step(step);
+        legality::most_copies(&mut evaluator, world, pick)
     }
 
     /// Adds one copy of a pick or several, and says whether it did. There are so many `others` to try instead.

@@ -20,6 +20,8 @@ mod lists;
 mod obstacles;
 mod placing;
 mod polishing;
+mod prospects;
+mod pushing;
 mod random;
 mod reads;
 mod repair;

@@ -2,11 +2,15 @@
 
 use itertools::Itertools;
 
-use super::gaps::{Gauge, Lever};
+use super::{
+    gaps::{Gauge, Lever},
+    judging::value_now,
+    space::{may_take, must_be_made},
+};
 use crate::{
     api::Character,
     diagnostic::{Code, Problem},
-    eval::{ChoiceSlot, Evaluator, Frame, NOW, Step, Style},
+    eval::{ChoiceSlot, Evaluator, NOW, Step, Style},
     legality::{CandidateTrials, Messages, Obstacle, Refusal, Subject, Wording},
     program::{Datum, DefinitionId, Owner, PickId, Term, TermKind},
     source::Span,
@@ -21,8 +25,7 @@ pub(super) fn unmet_condition(character: &mut Character, condition: &Term) -> Pr
     let mut evaluator = character.evaluator();
     let now = evaluator.now();
     if let TermKind::Chain(left, _) = &condition.kind
-        && let Ok(value @ (Datum::Int(_) | Datum::Number(_))) =
-            evaluator.ask(now, left.span, |this| this.run(left, Frame::of_sheet(now), &[])).0
+        && let Ok(value @ (Datum::Int(_) | Datum::Number(_))) = value_now(&mut evaluator, left)
     {
         let (name, value) = (one_line(evaluator.sources.text(left.span)), evaluator.show(&value, Style::Code));
         return problem.note(format!("the nearest that `{name}` came is {value}"));
@@ -49,22 +52,14 @@ pub(super) fn reasons_against(character: &mut Character, pick: PickId, counts_pl
     if let Some(ban) = entry.removed {
         return vec![(ban, "it is removed".into())];
     }
-    let takes_it = |choice: DefinitionId| {
-        (counts_play || !program[choice].in_play)
-            && program[choice].ty().kind().is_some_and(|kind| program.descends(entry.kind, kind))
-    };
+    let takes_it = |choice: DefinitionId| may_take(program, choice, entry.kind, counts_play);
     let mut least = None::<Vec<Obstacle>>;
     let weight = |obstacles: &[Obstacle]| obstacles.iter().map(super::placing::weight_of).sum::<usize>();
     for slot in evaluator.slots(now).into_iter().filter(|slot| takes_it(slot.choice)) {
         let choice = &program[slot.choice];
         let step = match () {
             () if choice.in_play && program.levels.is_some() => NOW,
-            () if choice.owner == Owner::Sheet
-                && super::space::must_be_made(program, slot.choice)
-                && !choice.each_level =>
-            {
-                1
-            }
+            () if choice.owner == Owner::Sheet && must_be_made(program, slot.choice) && !choice.each_level => 1,
             () => history.level,
         };
         let obstacles =

@@ -5,12 +5,12 @@ use itertools::Itertools;
 use super::{
     draft::{Chooser, Draft},
     lists::MOST_COPIES,
-    space::{is_list_choice, must_be_made},
+    space::{entries_under, is_list_choice, must_be_made},
 };
 use crate::{
     eval::{ChoiceSlot, Step},
     legality::{Finding, Obstacle},
-    program::{EntryId, Owner, PickId},
+    program::{EntryId, PickId},
 };
 
 /// How many places are compared.
@@ -84,7 +84,7 @@ impl Draft<'_> {
             let step = match self.random.between(1, level.into()) as Step {
                 _ if choice.in_play => last,
                 _ if must_be_made(program, slot.choice) && !choice.each_level => {
-                    (1..level).find(|step| self.slots(*step).contains(&slot)).unwrap_or(level)
+                    (1..level).find(|step| self.has_slot(slot, *step)).unwrap_or(level)
                 }
                 _ if number == 0 && self.random.percent(if prefers_late { 85 } else { 50 }) => level,
                 _ if number == 1 && self.random.percent(30) => 1,
@@ -92,8 +92,7 @@ impl Draft<'_> {
             };
             let is_fixed =
                 !is_list_choice(program, slot.choice) && self.chooser_of(slot, step) == Some(Chooser::Player);
-            let world = self.evaluator().at_step(step);
-            if is_fixed || !self.evaluator().is_awake(world, slot.owner) {
+            if is_fixed || !self.has_slot(slot, step) {
                 continue;
             }
             let Some(pick) = self.draw_pick(pick, step, number % 2 == 1) else { continue };
@@ -111,11 +110,7 @@ impl Draft<'_> {
     /// An entry that owns a choice which may take a pick. One that names the pick, or that it names, is likelier.
     fn owner_for(&mut self, pick: PickId) -> Option<EntryId> {
         let (space, program, entry) = (self.space, self.program, self.evaluator().entry_of(pick));
-        let owners = space.takers(entry).flat_map(|choice| match &program[choice].owner {
-            Owner::Entry(owner) => std::slice::from_ref(owner),
-            Owner::Kind(kind) => &program[*kind].entries,
-            Owner::Sheet | Owner::EveryKind => &[],
-        });
+        let owners = space.takers(entry).flat_map(|choice| entries_under(program, &program[choice].owner));
         let owners = owners.copied().collect_vec();
         let is_near =
             |owner: &EntryId| space.mentions(entry).contains(owner) || space.mentioned_by(entry).contains(owner);

@@ -1,43 +1,47 @@
 //! Makes the result of a climb look like a character that someone has built: no leftovers, and nothing put off.
 
-use itertools::Itertools;
-
 use super::{
-    draft::Draft,
+    draft::{Draft, Line},
     filling::Extent,
     space::{is_list_choice, is_one_of_each_level, must_be_made},
 };
+use crate::{builder::keys::InputOrChoice, legality::Finding};
 
 impl Draft<'_> {
     /// Makes a change, and takes it back if the draft is then worse.
     fn unless_worse(&mut self, change: impl FnOnce(&mut Self)) -> bool {
-        let (before, snapshot) = (self.judge(), self.snapshot());
-        change(self);
-        let after = self.judge();
-        let is_idle = |finding: &_| matches!(finding, crate::legality::Finding::NotTaken { .. });
-        let is_kept = after.compare(&before).is_ge() && !after.findings.iter().any(is_idle);
-        if !is_kept {
-            self.restore(&snapshot);
-        }
-        is_kept
+        let is_idle = |finding: &_| matches!(finding, Finding::NotTaken { .. });
+        let change = |draft: &mut Self| {
+            change(draft);
+            true
+        };
+        self.attempt(change, |after, before| after.compare(before).is_ge() && !after.findings.iter().any(is_idle))
     }
 
-    /// Drops the picks that add nothing, stays with one pick at each level where it can, and takes each as early as it
-    /// can.
-    pub fn simplify(&mut self) {
+    /// Drops the picks and the copies that add nothing.
+    pub fn drop_idle_picks(&mut self) {
         let program = self.program;
         for position in (0..self.state.lines.len()).rev() {
-            let id = self.state.lines[position].target.definition;
-            if program[id].choice().is_some() && !must_be_made(program, id) {
-                self.unless_worse(|draft| draft.drop_copies(position, usize::MAX));
+            let Line { target: InputOrChoice { definition: id, .. }, copies, .. } = self.state.lines[position];
+            if program[id].choice().is_none()
+                || must_be_made(program, id)
+                || self.unless_worse(|draft| draft.drop_copies(position, copies))
+            {
+                continue;
+            }
+            for fewer in (0..=copies.ilog2()).rev().map(|power| 1 << power) {
+                if fewer < self.state.lines[position].copies {
+                    self.unless_worse(|draft| draft.drop_copies(position, fewer));
+                }
             }
         }
-        let each_level = self.state.lines.iter().filter(|line| is_one_of_each_level(program, line.target.definition));
-        for kept in each_level.unique_by(|line| (line.target, line.value.clone())).cloned().collect_vec() {
-            if self.unless_worse(|draft| draft.take_throughout(&kept)) {
-                break;
-            }
-        }
+    }
+
+    /// Drops those, stays with one pick at each level where it can, and takes each as early as it can.
+    pub fn simplify(&mut self) {
+        let program = self.program;
+        self.drop_idle_picks();
+        self.picks_of_each_level().iter().any(|kept| self.unless_worse(|draft| draft.take_throughout(kept)));
         let mut lines = self.state.lines.clone();
         lines.sort_by_key(|line| line.step);
         for line in lines.iter().filter(|line| is_one_of_each_level(program, line.target.definition)) {
@@ -56,7 +60,7 @@ impl Draft<'_> {
             }
             for step in 1..line.step.min(self.state.level + 1) {
                 let Some(position) = self.state.lines.iter().position(|other| other == line) else { break };
-                let has_room = self.slots(step).contains(&line.target.slot())
+                let has_room = self.has_slot(line.target.slot(), step)
                     && self.left(line.target.slot(), step).is_none_or(|left| left > 0.0);
                 if has_room && self.unless_worse(|draft| draft.move_line(position, step)) {
                     break;

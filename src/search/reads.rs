@@ -119,12 +119,7 @@ impl Walk<'_> {
 
     fn owner(&mut self, owner: Owner, distance: Distance) {
         let program = self.program;
-        let entries = match &owner {
-            Owner::Entry(entry) => std::slice::from_ref(entry),
-            Owner::Kind(kind) => &program[*kind].entries,
-            Owner::Sheet | Owner::EveryKind => &[],
-        };
-        for entry in entries {
+        for entry in super::space::entries_under(program, &owner) {
             let Some(known) = self.reads.entries.get_mut(entry.0 as usize) else { continue };
             *known = distance.min(*known);
             if program[*entry].grantable {

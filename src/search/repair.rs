@@ -40,9 +40,9 @@ impl Licence {
         Self { kept, may_replace: true, tolerated: 0.0, additions: 0 }
     }
 
-    /// Only to take out what is refused.
-    pub fn to_take_out() -> Self {
-        Self { additions: MOST_ADDITIONS, ..Self::to_change(Vec::new()) }
+    /// Only to take out what is refused or overspent, but not these picks.
+    pub fn to_make_room(kept: Vec<Placed>) -> Self {
+        Self { additions: MOST_ADDITIONS, ..Self::to_change(kept) }
     }
 
     /// To add picks and to change free inputs, until the draft is no more illegal than `tolerated`.
@@ -112,7 +112,7 @@ impl Draft<'_> {
         let steps = match levels {
             MissingLevels::Levels(levels) => levels.clone(),
             MissingLevels::NotByLevel if target.whose.is_some() && self.program[*definition].choice().is_some() => {
-                (1..=self.state.level).find(|step| self.slots(*step).contains(&target.slot())).into_iter().collect()
+                (1..=self.state.level).find(|step| self.has_slot(target.slot(), *step)).into_iter().collect()
             }
             MissingLevels::NotByLevel => vec![1],
             MissingLevels::LevelZero => Vec::new(),
@@ -323,11 +323,7 @@ impl Draft<'_> {
             self.drop_copies(position, usize::MAX);
             return true;
         }
-        let nearness = |entry: &crate::program::EntryId| {
-            let of_choice = space.takers(*entry).any(|choice| reads.is_about(choice));
-            reads.nearness(*entry) + if of_choice { 0.3 } else { 0.0 }
-        };
-        let offered = space.offered().into_iter().map(|entry| (entry, nearness(&entry)));
+        let offered = space.offered.iter().map(|&entry| (entry, space.nearness(reads, entry)));
         let offered = offered.filter(|(entry, nearness)| {
             *nearness > 0.0 && (licence.may_replace || space.takers(*entry).any(|id| is_list_choice(program, id)))
         });

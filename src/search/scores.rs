@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{draft::Draft, inputs::InputAt, space::is_number};
+use super::{draft::Draft, inputs::InputAt, judging::Judgement, space::is_number};
 
 /// After so many changes that bring nothing, tuning gives up.
 const PATIENCE: usize = 60;
@@ -23,7 +23,7 @@ impl Draft<'_> {
         match self.random.below(10) {
             0..3 => drop(self.shift(one, by)),
             3..5 => drop(self.shift(one, -by)),
-            5..7 if one.target.definition == other.target.definition => self.swap(one, other),
+            5..7 if one.target.definition == other.target.definition => drop(self.swap(one, other)),
             _ => {
                 // A point may cost more where it goes than it brought where it was.
                 let paid = by + self.random.between(-1, 2).max(0);
@@ -33,11 +33,12 @@ impl Draft<'_> {
         }
     }
 
-    fn swap(&mut self, one: InputAt, other: InputAt) {
-        if let Some((first, second)) = self.value_of(one).zip(self.value_of(other)) {
-            self.set(one.target, one.step, second);
-            self.set(other.target, other.step, first);
-        }
+    /// Gives each of two inputs the value of the other, and says whether both had one.
+    pub fn swap(&mut self, one: InputAt, other: InputAt) -> bool {
+        let Some((first, second)) = self.value_of(one).zip(self.value_of(other)) else { return false };
+        self.set(one.target, one.step, second);
+        self.set(other.target, other.step, first);
+        true
     }
 
     /// Changes these inputs for as long as that brings the draft nearer to being legal.
@@ -81,15 +82,11 @@ impl Draft<'_> {
         let mut open = inputs.iter().map(|input| (*input, 1.0 + 2.0 * self.random.fraction())).collect_vec();
         let mut raised = 0;
         while let Some(position) = self.random.weighted(&open, |(_, weight)| *weight).filter(|_| self.limit.is_none()) {
-            let (before, snapshot) = (self.judge(), self.snapshot());
             // A large budget is spent in larger steps, and its end in small ones again.
             let by = 1 + raised / 50;
-            if self.shift(open[position].0, by) && self.judge().keeps_up_with(&before) {
+            if self.attempt(|draft| draft.shift(open[position].0, by), Judgement::keeps_up_with) {
                 raised += by;
-                continue;
-            }
-            self.restore(&snapshot);
-            if by > 1 {
+            } else if by > 1 {
                 raised = 0
             } else {
                 open.swap_remove(position);
@@ -113,11 +110,7 @@ impl Draft<'_> {
             {
                 let [own, others] = [liked, other].map(|input| self.value_of(input).and_then(|value| value.number()));
                 if own < others {
-                    let (before, snapshot) = (self.judge(), self.snapshot());
-                    self.swap(liked, other);
-                    if !self.judge().keeps_up_with(&before) {
-                        self.restore(&snapshot);
-                    }
+                    self.attempt(|draft| draft.swap(liked, other), Judgement::keeps_up_with);
                 }
             }
         }

@@ -61,8 +61,7 @@ impl Draft<'_> {
     /// needs.
     pub fn choose_single(&mut self, slot: ChoiceSlot, step: Step, insists: bool) -> bool {
         let (before, snapshot) = (self.judge(), self.snapshot());
-        let mut pool =
-            self.offered_by(slot, step).into_iter().map(|pick| (pick, self.weight_of(pick), 0)).collect_vec();
+        let mut pool = self.pool_of(slot, step);
         let mut next = self.pick_to_stay_with(slot, step);
         let (mut barred, mut least_wrong) = (Vec::new(), None::<(f64, Snapshot)>);
         while let Some(pick) = next.take().or_else(|| self.draw_from(&mut pool, step)).filter(|_| self.limit.is_none())
@@ -136,7 +135,12 @@ impl Draft<'_> {
         Some(copies.min_by_key(|copy| (copy.from > step, copy.from.abs_diff(step)))?.pick)
     }
 
-    /// Draws from entries with their weights and their draws so far. One leaves the pool once it has had its chances.
+    /// What a choice offers at a step, each with its weight and its draws so far.
+    pub fn pool_of(&mut self, slot: ChoiceSlot, step: Step) -> Vec<(PickId, f64, usize)> {
+        self.offered_by(slot, step).into_iter().map(|pick| (pick, self.weight_of(pick), 0)).collect()
+    }
+
+    /// Draws from such a pool. An entry leaves the pool once it has had its chances.
     pub fn draw_from(&mut self, pool: &mut Vec<(PickId, f64, usize)>, step: Step) -> Option<PickId> {
         loop {
             let position = self.random.weighted(pool, |(_, weight, _)| *weight)?;

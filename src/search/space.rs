@@ -6,11 +6,15 @@ use itertools::Itertools;
 
 use super::{
     aims::Aims,
+    inputs::InputAt,
     reads::{Reads, terms_of},
 };
 use crate::{
-    builder::order::{self, Stage},
-    program::{Datum, DefinitionId, EntryId, Owner, Program, RequirementId, Role, Term, TermKind, Type},
+    builder::{
+        keys::InputOrChoice,
+        order::{self, Stage},
+    },
+    program::{Datum, DefinitionId, EntryId, KindId, Owner, Program, RequirementId, Role, Term, TermKind, Type},
     source::Span,
 };
 
@@ -22,7 +26,9 @@ pub(super) struct SearchSpace<'p> {
     pub is_playtest: bool,
     /// Every input, in the book's order.
     pub inputs: Vec<(Stage, DefinitionId)>,
-    /// For each entry, the choices whose kind it is of.
+    /// The entries that a choice of the search may take.
+    pub offered: Vec<EntryId>,
+    /// For each entry, the choices of the search whose kind it is of.
     takers: Vec<Vec<DefinitionId>>,
     /// For each entry, those that its own formulas name, each as often as they do.
     mentions: Vec<Vec<EntryId>>,
@@ -30,6 +36,7 @@ pub(super) struct SearchSpace<'p> {
     of_requirements: Vec<OnceLock<Reads>>,
     of_advice: Vec<OnceLock<Reads>>,
     of_definitions: Vec<OnceLock<Reads>>,
+    of_ways: Vec<OnceLock<Reads>>,
     of_aims: OnceLock<Reads>,
 }
 
@@ -38,15 +45,17 @@ impl<'p> SearchSpace<'p> {
         let (choices, inputs): (Vec<_>, _) =
             order::inputs_and_choices(program).into_iter().partition(|(_, id)| program[*id].choice().is_some());
         let mut takers = vec![Vec::new(); program.entries.len()];
-        for (_, choice) in choices {
+        // Only a playtest touches what belongs to play.
+        for (_, choice) in choices.into_iter().filter(|(_, choice)| is_playtest || !program[*choice].in_play) {
             entries_of(program, choice).iter().for_each(|entry| takers[entry.0 as usize].push(choice));
         }
+        let offered = program.ids().filter(|entry: &EntryId| !takers[entry.0 as usize].is_empty()).collect();
         let (mentions, mut mentioned_by) = (mentions(program), vec![Vec::new(); program.entries.len()]);
         for (entry, named) in program.ids().zip(&mentions) {
             named.iter().dedup().for_each(|named| mentioned_by[named.0 as usize].push(entry));
         }
-        let [of_requirements, of_advice, of_definitions] =
-            [program.requirements.len(), program.advice.len(), program.definitions.len()]
+        let [of_requirements, of_advice, of_definitions, of_ways] =
+            [program.requirements.len(), program.advice.len(), program.definitions.len(), program.entries.len()]
                 .map(|count| (0..count).map(|_| OnceLock::new()).collect());
         let of_aims = OnceLock::new();
         Self {
@@ -54,24 +63,21 @@ impl<'p> SearchSpace<'p> {
             aims,
             is_playtest,
             inputs,
+            offered,
             takers,
             mentions,
             mentioned_by,
             of_requirements,
             of_advice,
             of_definitions,
+            of_ways,
             of_aims,
         }
     }
 
-    /// Whether the search may make a choice. Only a playtest touches what belongs to play.
-    pub fn may_choose(&self, choice: DefinitionId) -> bool {
-        self.is_playtest || !self.program[choice].in_play
-    }
-
     /// The choices that the search may make, and that may take an entry.
     pub fn takers(&self, entry: EntryId) -> impl Iterator<Item = DefinitionId> {
-        self.takers.get(entry.0 as usize).into_iter().flatten().copied().filter(|choice| self.may_choose(*choice))
+        self.takers.get(entry.0 as usize).into_iter().flatten().copied()
     }
 
     /// Whether there is such a choice.
@@ -79,9 +85,14 @@ impl<'p> SearchSpace<'p> {
         self.takers(entry).next().is_some()
     }
 
-    /// Every entry for which there is one.
-    pub fn offered(&self) -> Vec<EntryId> {
-        self.program.ids().filter(|entry| self.is_offered(*entry)).collect()
+    /// Whether one of those takes exactly one pick.
+    pub fn is_single(&self, entry: EntryId) -> bool {
+        self.takers(entry).any(|choice| must_be_made(self.program, choice))
+    }
+
+    /// How likely an entry is to matter to some formulas, by itself or as a pick of its choice.
+    pub fn nearness(&self, reads: &Reads, entry: EntryId) -> f64 {
+        reads.nearness(entry) + if self.takers(entry).any(|choice| reads.is_about(choice)) { 0.3 } else { 0.0 }
     }
 
     pub fn mentions(&self, entry: EntryId) -> &[EntryId] {
@@ -93,9 +104,26 @@ impl<'p> SearchSpace<'p> {
     }
 
     pub fn reads_of_requirement(&self, id: RequirementId) -> &Reads {
+        self.of_requirements[id.0 as usize].get_or_init(|| Reads::of(self.program, self.terms_of_requirement(id), None))
+    }
+
+    fn terms_of_requirement(&self, id: RequirementId) -> impl Iterator<Item = &'p Term> + use<'p> {
         let requirement = &self.program[id];
-        let terms = terms_of(&requirement.clause.generators).chain([&requirement.condition]);
-        self.of_requirements[id.0 as usize].get_or_init(|| Reads::of(self.program, terms, None))
+        terms_of(&requirement.clause.generators).chain([&requirement.condition])
+    }
+
+    /// The requirements of an entry and of the choices that may take it.
+    fn terms_of_way_to(&self, entry: EntryId) -> Vec<&'p Term> {
+        let program = self.program;
+        let of_choices = self.takers(entry).flat_map(|id| program[id].choice()).flat_map(|parts| &parts.requirements);
+        let own = program.entries.get(entry.0 as usize).into_iter().flat_map(|entry| &entry.requirements);
+        own.chain(of_choices).flat_map(|id| self.terms_of_requirement(*id)).collect()
+    }
+
+    /// What decides whether an entry can be taken: those requirements, and the budgets.
+    pub fn reads_of_way_to(&self, entry: EntryId) -> &Reads {
+        let budgets = self.takers(entry).flat_map(|id| self.program[id].choice()).map(|parts| parts.budget);
+        self.of_ways[entry.0 as usize].get_or_init(|| Reads::of(self.program, self.terms_of_way_to(entry), budgets))
     }
 
     /// What decides whether the `warn` at this place speaks.
@@ -115,9 +143,12 @@ impl<'p> SearchSpace<'p> {
         })
     }
 
-    /// What the goal and the conditions depend on.
+    /// What the goal and the conditions depend on, with the requirements of the entries that the conditions name.
     pub fn reads_of_aims(&self) -> &Reads {
-        self.of_aims.get_or_init(|| Reads::of(self.program, self.aims.terms(), None))
+        self.of_aims.get_or_init(|| {
+            let ways = self.aims.named_entries().into_iter().flat_map(|entry| self.terms_of_way_to(entry));
+            Reads::of(self.program, self.aims.terms().chain(ways), None)
+        })
     }
 
     /// The requirements of the `rule`s, each with its rule.
@@ -128,11 +159,17 @@ impl<'p> SearchSpace<'p> {
     }
 
     /// The input that stands for the level, in a book without `levels`.
-    pub fn level_input(&self) -> Option<DefinitionId> {
+    pub fn level_input(&self) -> Option<InputAt> {
         let is_level = |(stage, id): &&(Stage, DefinitionId)| {
             *stage == Stage::Level && self.program.levels.is_none() && *self.program[*id].ty() == Type::Int
         };
-        self.inputs.iter().find(is_level).map(|(_, id)| *id)
+        let &(_, definition) = self.inputs.iter().find(is_level)?;
+        Some(InputAt { target: InputOrChoice { definition, whose: None }, step: 1 })
+    }
+
+    /// Whether an input is that one.
+    pub fn is_level(&self, id: DefinitionId) -> bool {
+        self.level_input().is_some_and(|input| input.target.definition == id)
     }
 
     /// The numeric inputs that every character has and that last, such as ability scores.
@@ -148,6 +185,21 @@ impl<'p> SearchSpace<'p> {
 /// The entries of a choice's kind.
 pub(super) fn entries_of(program: &Program, choice: DefinitionId) -> &[EntryId] {
     program[choice].ty().kind().map_or(&[], |kind| &program[kind].entries)
+}
+
+/// The entries that have the fields and the effects of an owner.
+pub(super) fn entries_under<'a>(program: &'a Program, owner: &'a Owner) -> &'a [EntryId] {
+    match owner {
+        Owner::Entry(entry) => std::slice::from_ref(entry),
+        Owner::Kind(kind) => &program[*kind].entries,
+        Owner::Sheet | Owner::EveryKind => &[],
+    }
+}
+
+/// Whether a choice is for entries of a kind. One that belongs to play is only if that counts.
+pub(super) fn may_take(program: &Program, choice: DefinitionId, kind: KindId, counts_play: bool) -> bool {
+    (counts_play || !program[choice].in_play)
+        && program[choice].ty().kind().is_some_and(|own| program.descends(kind, own))
 }
 
 pub(super) fn is_number(ty: &Type) -> bool {

@@ -21,6 +21,9 @@ const ROUNDS: usize = 4;
 /// The work of one line in one round.
 const WORK_OF_A_ROUND: u64 = 75_000;
 
+/// The work that one unit of effort allows for the last tries on the best of all lines.
+const WORK_OF_THE_END: u64 = 250_000;
+
 /// After so many changes without a new best, a line of search has ended: for each entry and input, and at most.
 const PATIENCE: (usize, usize) = (25, 400);
 
@@ -108,7 +111,7 @@ impl Course<'_> {
 
     /// Climbs on several lines, the first of them from `nearest` if there is one.
     fn climb<'s>(self, given: &Draft<'s>, nearest: Option<Draft<'s>>, judged: &mut u64) -> Draft<'s> {
-        let patience = (PATIENCE.0 * (1 + given.space.offered().len() + given.space.inputs.len())).min(PATIENCE.1);
+        let patience = (PATIENCE.0 * (1 + given.space.offered.len() + given.space.inputs.len())).min(PATIENCE.1);
         let rounds = (ROUNDS * self.effort as usize).max(1);
         let mut climbs: Vec<_> = [nearest.map(Climb::new)].into_iter().chain((1..CLIMBS).map(|_| None)).collect();
         let (done, mut best) = (AtomicU64::new(0), None::<Climb>);
@@ -148,7 +151,13 @@ impl Course<'_> {
             };
             climbs = ended.into_iter().enumerate().map(next).collect();
         }
-        best.map_or_else(|| given.clone(), |best| best.draft)
+        let Some(mut best) = best else { return given.clone() };
+        if !best.is_done() {
+            (best.draft.work, best.draft.judged) = (0, 0);
+            best.try_the_obvious(WORK_OF_THE_END * u64::from(self.effort));
+            *judged += best.draft.judged;
+        }
+        best.draft
     }
 
     /// A new line of search, from a character that has only what it must.

@@ -1,9 +1,6 @@
 //! Which picks a draft leans to. It knows no game: a character likes what its race and its class name.
 
-use super::{
-    draft::Draft,
-    space::{add_named_entries, must_be_made},
-};
+use super::{draft::Draft, space::must_be_made};
 use crate::program::EntryId;
 
 /// How much likelier an entry is that is asked for. What it names in turn gets a tenth of that, and so on.
@@ -35,9 +32,8 @@ impl Draft<'_> {
     pub fn draw_taste(&mut self, longing_percent: usize) {
         let fickleness = if self.random.percent(80) { 0 } else { 20 };
         self.taste = Taste { fickleness, sought: self.taste.sought, ..Taste::default() };
-        let mut named = Vec::from_iter(self.taste.sought);
-        self.space.aims.conditions.iter().for_each(|condition| add_named_entries(condition, &mut named));
-        for entry in named.into_iter().filter(|entry| (entry.0 as usize) < self.program.entries.len()) {
+        let named = self.taste.sought.into_iter().chain(self.space.aims.named_entries());
+        for entry in named.filter(|entry| (entry.0 as usize) < self.program.entries.len()) {
             if self.random.percent(longing_percent) {
                 self.long_for(entry, LONGING);
             }
@@ -53,7 +49,7 @@ impl Draft<'_> {
         }
         *known = strength;
         let is_alike = |other: &EntryId| space.program[*other].kind == space.program[entry].kind;
-        let is_single = space.takers(entry).any(|choice| must_be_made(space.program, choice));
+        let is_single = space.is_single(entry);
         if !is_single && space.mentions(entry).len() <= MOST_FOLLOWED {
             space.mentions(entry).iter().for_each(|named| self.long_for(*named, strength / 10.0));
         }

@@ -128,7 +128,7 @@ impl Draft<'_> {
         match ty {
             Type::Optional(inner) => return self.draw_value_within(blank, inner, usual, depth),
             Type::List(item) => {
-                let count = 1 + self.random.below(2);
+                let count = 1 + self.random.below(if is_number(item) { 8 } else { 2 });
                 let mut items: Vec<_> =
                     (0..count).filter_map(|_| self.draw_value_within(blank, item, None, depth)).collect();
                 items.dedup();

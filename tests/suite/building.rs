@@ -156,6 +156,42 @@ fn only_a_search_that_has_tried_all_claims_the_optimum() {
     assert!(told("endless.rules").contains("power = 3: the best found"));
 }
 
+/// A point of Wit is worth nothing until ten have come together, and the points come from two budgets.
+#[test]
+fn the_best_of_a_large_book_crosses_steps_that_rounding_makes_flat() {
+    let idle: String = (0..10).map(|number| format!("feat Idle{number}\n")).collect();
+    let game = format!(
+        "levels 1..8\nkind ability {{ input base: Int in 1..15 = 1; score = base + Increase(this).copies }}\n\
+         ability Str\nability Dex\nability Con\nability Wit\nability Wis\nability Cha\n\
+         rule Points {{ require sum(a.base for a in all(ability)) <= 20 }}\n\
+         kind feat\nfeat Increase {{ option ability: ability; max_copies = none }}\n{idle}\
+         choice feats: [feat] each level {{ budget = if level in [4, 8] then 2 else 0 }}\n\
+         kind race\nrace Orc {{ power += 1 }}\nrace Elf {{ Wit.score += 1 }}\nchoice race: race\n\
+         power = 4 * (Wit.score // 10)\n"
+    );
+    let project = Project::new().file("game.rules", game);
+    // An Elf has 15 + 4 + 1 = 20, which is worth 8. An Orc has 19, which is worth 4, and 1 more.
+    let built = build(&project, &["game.rules", "--level", "8", "--maximize", "power", "--seed", "1"]);
+    assert_eq!((&built["value"], &built["optimum"]), (&8.into(), &false.into()), "{built:#}");
+    build(&project, &["game.rules", "--level", "8", "--require", "power >= 8", "--seed", "1"]);
+    assert_eq!(eval(&project, "Wit.score"), "20");
+}
+
+#[test]
+fn a_starter_is_filled_in_where_its_blanks_are() {
+    let more = "kind patron = Sun | Moon\nchoice patron: patron? { budget = 1 }\n";
+    let project = Project::new().file("game.rules", format!("{GAME}{more}"));
+    assert!(project.run(&["new", "character", "Ann", "--use", "game.rules"]).fine().contains("rules build ann.rules"));
+    let read = || fs::read_to_string(project.path().join("ann.rules")).unwrap();
+    assert!(read().contains("feats = []") && read().contains("patron = none"), "{}", read());
+    let output = project.run(&["build", "ann.rules", "--seed", "1", "-o", "ann.rules"]);
+    assert!(output.status == 0 && output.stderr.contains("left empty: `gear`"), "{output:?}");
+    assert_eq!([read().matches("feats = ").count(), read().matches("patron = ").count()], [1, 1], "{}", read());
+    let figures = "[feats.spent, patron.spent, Str.base + Dex.base + Wit.base]";
+    assert_eq!(project.run(&["eval", "ann.rules", figures]).fine(), "[1, 1, 33]\n");
+    project.run(&["fmt", "--check", "ann.rules"]).fine();
+}
+
 #[test]
 fn a_file_in_another_folder_finds_its_book_and_none_is_overwritten() {
     let project = project();

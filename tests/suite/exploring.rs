@@ -89,6 +89,17 @@ fn an_entry_that_nobody_takes_is_named_with_its_requirement() {
 }
 
 #[test]
+fn an_entry_is_found_behind_requirements_that_are_asked_only_of_its_first_copy() {
+    let skills = (0..12).map(|number| format!("skill Craft{number}\n")).collect::<String>();
+    let more = format!(
+        "kind skill {{ max_copies = none }}\n{skills}choice ranks: [skill] {{ budget = 12 * level }}\n\
+         class Jack {{ die = 6; for s in all(skill) if copies == 1 {{ require before(s.copies) >= 3 }} }}\n\
+         feat Knack {{ require has(Jack) }}"
+    );
+    assert_eq!(explore(&more, &[]).2["never_taken"], json!([]));
+}
+
+#[test]
 fn a_book_without_a_legal_character_is_not_called_sound() {
     let (_, status, found) = explore("rule Never { require level > 4 }", &["--level", "1"]);
     assert_eq!((status, &found["diagnostics"][0]["message"]), (1, &json!("No legal character was found")));

@@ -21,13 +21,7 @@ pub(crate) struct EntryFacts {
 impl CharacterAtStep<'_> {
     /// Whether a character may have more than one copy of an entry's picks.
     pub(super) fn is_repeatable(&mut self, entry: EntryId) -> bool {
-        let (program, world) = (self.evaluator.program, self.world);
-        let span = program[entry].about.span;
-        let (most, _) = self.evaluator.ask(world, span, |evaluator| {
-            let pick = evaluator.concrete(entry.into())?;
-            evaluator.value(world, program.built_in.max_copies, Some(pick), span)
-        });
-        matches!(most, Ok(Datum::None | Datum::Int(2..)))
+        crate::legality::most_copies(&mut self.evaluator, self.world, entry.into()).is_none_or(|most| most > 1)
     }
 
     /// Whether a requirement of an entry or of its choice sets a minimum for a count of its copies.

@@ -42,6 +42,9 @@ pub(super) enum Errand {
     Seek(Vec<EntryId>),
 }
 
+/// What a job's own books have shown, what the twin's have, and its work.
+pub(super) type Outcome<'s> = (Sightings<'s>, Option<Sightings<'s>>, u64);
+
 /// A job in one set of books.
 pub(super) struct Visit<'j, 's> {
     pub side: &'j Side<'s>,
@@ -68,8 +71,8 @@ impl<'j, 's> Job<'j, 's> {
         Self { number, own: visit(own), twin: twin.map(visit), tried: BTreeSet::new() }
     }
 
-    /// Works until about so much is done. Gives what its own books have shown, what the twin's have, and its work.
-    pub fn run(mut self, errand: &Errand, work: u64) -> (Sightings<'s>, Option<Sightings<'s>>, u64) {
+    /// Works until about so much is done.
+    pub fn run(mut self, errand: &Errand, work: u64) -> Outcome<'s> {
         match errand {
             Errand::Seek(entries) => entries.iter().for_each(|entry| self.seek(*entry, work)),
             _ => {
@@ -124,7 +127,6 @@ impl<'j, 's> Job<'j, 's> {
             }
             self.observe(Some(if is_stepwise { step } else { level }));
         }
-        self.keep_as_makeshift();
         self.count_run();
     }
 
@@ -188,7 +190,7 @@ impl<'j, 's> Job<'j, 's> {
         let Visit { side, draft, seen } = &mut self.own;
         let (snapshot, mut placed) = (draft.snapshot(), Vec::new());
         let is_new = |entry: &EntryId| !side.seen.taken.contains_key(entry) && !seen.taken.contains_key(entry);
-        let drawn = draft.random.weighted(&side.offered, |entry| match is_new(entry) && !self.tried.contains(entry) {
+        let drawn = draft.random.weighted(side.offered, |entry| match is_new(entry) && !self.tried.contains(entry) {
             true => CURIOSITY,
             false => 1.0,
         });
@@ -244,6 +246,7 @@ impl<'j, 's> Job<'j, 's> {
             twin.draft.copy_from(&mut self.own.draft);
             twin.observe(self.number, level);
         }
+        self.keep_as_makeshift();
         true
     }
 
@@ -314,7 +317,7 @@ impl Draft<'_> {
     fn set_any_input(&mut self) {
         let (space, level) = (self.space, self.state.level);
         let found = (0..10).find_map(|_| {
-            let (_, id) = self.random.one_of(&space.inputs).filter(|(_, id)| Some(*id) != space.level_input())?;
+            let (_, id) = self.random.one_of(&space.inputs).filter(|(_, id)| !space.is_level(*id))?;
             let step = self.random.between(1, level.into()) as Step;
             let inputs = self.inputs_of(id, if self.program[id].each_level { step } else { self.now() });
             self.random.one_of(&inputs)

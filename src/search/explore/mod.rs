@@ -11,7 +11,7 @@ mod twin;
 
 pub(crate) use data::{Exploration, Extreme, LevelRange, NeverTaken, NumberRange, Trouble};
 use itertools::Itertools;
-use job::{Errand, Job};
+use job::{Errand, Job, Outcome};
 use numbers::SheetNumber;
 use sightings::Sightings;
 
@@ -19,13 +19,12 @@ use super::{
     aims::Aims,
     cores::{self, Progress},
     draft::Draft,
-    inputs::InputAt,
     random::Random,
-    space::{SearchSpace, must_be_made},
+    space::SearchSpace,
 };
 use crate::{
     api::{Error, ErrorKind},
-    builder::{Builder, highest_level, keys::InputOrChoice},
+    builder::{Builder, highest_level},
     eval::Step,
     load::Files,
     program::{EntryId, KindId},
@@ -39,6 +38,10 @@ const ROUNDS: u64 = 10;
 
 /// The work of one unit of effort for each entry and definition of the books, and the least and the most in all.
 const WORK: (u64, u64, u64) = (6_000, 120_000, 5_500_000);
+
+/// How much more work may go into seeking alone, while an unseen entry has had fewer searches than `ENOUGH_SEARCHES`.
+const OVERTIME_PERCENT: u64 = 40;
+const ENOUGH_SEARCHES: usize = 4;
 
 /// The highest level that is tried where the books set none.
 const USUAL_TOP_LEVEL: Step = 30;
@@ -62,7 +65,7 @@ struct Side<'s> {
     builder: &'s Builder,
     given: Draft<'s>,
     top_level: Option<Step>,
-    offered: Vec<EntryId>,
+    offered: &'s [EntryId],
     /// The first of those that a choice of exactly one pick takes.
     singles: Vec<EntryId>,
     /// The kinds of the offered entries.
@@ -104,42 +107,67 @@ pub(crate) fn explore(
     let size = (spaces[0].program.entries.len() + spaces[0].program.definitions.len()) as u64;
     let work = (WORK.0 * size).clamp(WORK.1, WORK.2);
     let (all_work, mut done, mut round) = (work * u64::from(playtest.effort), 0, 0);
+    let most_work = all_work + all_work * OVERTIME_PERCENT / 100;
     // However costly one character is, a round that seeks the unseen entries has to follow the first.
-    while done < all_work || round < 3 {
-        let errands = errands(&sides, round, 5 * done >= 2 * all_work);
+    while done < all_work || round < 3 || (done < most_work && sides.iter().any(Side::has_more_to_seek)) {
+        let stage = match done {
+            _ if done >= all_work && round >= 3 => Stage::Overtime,
+            _ if 5 * done >= 2 * all_work => Stage::Late,
+            _ => Stage::Early,
+        };
+        let errands = errands(&sides, round, stage);
         let run = |(number, (own, errand)): (usize, (usize, Errand))| {
             let job = Job::new(round * JOBS_OF_A_ROUND + number, playtest.seed, &sides[own], sides.get(1 - own));
             (own, job.run(&errand, work / ROUNDS / JOBS_OF_A_ROUND as u64))
         };
         for (own, (seen, of_twin, work)) in cores::each(errands.into_iter().enumerate().collect(), run) {
-            sides[own].seen.add(seen);
-            of_twin.into_iter().for_each(|seen| sides[1 - own].seen.add(seen));
+            add_sightings(&mut sides, own, seen, of_twin);
             done += work.max(100);
         }
         if let Some((side, limit)) = sides.iter().find_map(|side| Some((side, side.seen.limit.as_ref()?))) {
             return Err(Error::new(ErrorKind::Invalid, [limit.locate(&side.given.program.sources)]));
         }
         round += 1;
-        progress(done.min(all_work), all_work);
+        progress(done.min(most_work), most_work);
     }
-    sides[0].seek_the_unsought(playtest.seed, round * JOBS_OF_A_ROUND);
+    for (seen, of_twin, _) in sides[0].seek_the_unsought(sides.get(1), playtest.seed, round * JOBS_OF_A_ROUND) {
+        add_sightings(&mut sides, 0, seen, of_twin);
+    }
     sides[0].report(sides.get(1), files)
 }
 
-/// The errands of a round, each with the position of its side. Half of them may seek single entries: any unseen one, once it `is_late`.
-fn errands(sides: &[Side], round: usize, is_late: bool) -> Vec<(usize, Errand)> {
-    const SEEKERS: usize = JOBS_OF_A_ROUND / 2;
+fn add_sightings<'s>(sides: &mut [Side<'s>], own: usize, seen: Sightings<'s>, of_twin: Option<Sightings<'s>>) {
+    sides[own].seen.add(seen);
+    of_twin.into_iter().for_each(|seen| sides[1 - own].seen.add(seen));
+}
+
+/// How far a playtest has come.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    /// Half of the jobs seek the picks of single choices, since the search for the others starts from their characters.
+    Early,
+    /// They also seek any other entry that is unseen.
+    Late,
+    /// All jobs seek.
+    Overtime,
+}
+
+/// The errands of a round, each with the position of its side.
+fn errands(sides: &[Side], round: usize, stage: Stage) -> Vec<(usize, Errand)> {
+    let jobs_for_a_seeker = if stage == Stage::Overtime { 1 } else { 2 };
     let errand = |number: usize| {
-        let own = (number / 2 + round) % sides.len();
+        let seeker = number / jobs_for_a_seeker;
+        let own = (seeker + round) % sides.len();
         let (side, seen) = (&sides[own], &sides[own].seen);
-        // The picks of single choices come first, since the search for the others starts from their characters.
         let unhosted =
             side.singles.iter().copied().filter(|entry| seen.hosts.get(entry).is_none_or(|host| host.is_makeshift));
-        let unseen = unhosted.chain(side.never_taken().into_iter().filter(|_| is_late)).unique();
-        let unseen = unseen.sorted_by_key(|entry| seen.misses.get(entry).map_or(0, |miss| miss.searches));
-        let sought = unseen.skip(number / 2 / sides.len()).step_by(SEEKERS / sides.len()).collect_vec();
-        let errand = match number % 4 {
-            1 | 3 if round > 0 && !sought.is_empty() => Errand::Seek(sought),
+        let unseen = unhosted.chain(side.never_taken().into_iter().filter(|_| stage != Stage::Early)).unique();
+        let unseen = unseen.sorted_by_key(|entry| seen.searches_for(*entry));
+        let seekers = JOBS_OF_A_ROUND / jobs_for_a_seeker / sides.len();
+        let sought = unseen.skip(seeker / sides.len()).step_by(seekers).collect_vec();
+        let errand = match number % 2 {
+            _ if stage == Stage::Overtime => Errand::Seek(sought),
+            1 if round > 0 && !sought.is_empty() => Errand::Seek(sought),
             _ if (number + number / 4 + round).is_multiple_of(2) => Errand::Build,
             _ => Errand::Wander,
         };
@@ -150,13 +178,10 @@ fn errands(sides: &[Side], round: usize, is_late: bool) -> Vec<(usize, Errand)> 
 
 impl<'s> Side<'s> {
     fn new(builder: &'s Builder, space: &'s SearchSpace<'s>, level: Option<u16>) -> Self {
-        let (program, offered) = (space.program, space.offered());
+        let (program, offered) = (space.program, space.offered.as_slice());
         let mut given = Draft::new(space, builder.character().clone(), Random::new(0, 0));
         let last = match space.level_input() {
-            Some(definition) => {
-                let input = InputAt { target: InputOrChoice { definition, whose: None }, step: 1 };
-                Some(given.ends_of(input.blank())[1].or(Some(100)).map(|last| last.clamp(1, 100)))
-            }
+            Some(input) => Some(given.ends_of(input.blank())[1].or(Some(100)).map(|last| last.clamp(1, 100))),
             None => program.levels.as_ref().map(|levels| levels.last.and(highest_level(program))),
         };
         let top_level = last.map(|last| match (level, last) {
@@ -165,21 +190,24 @@ impl<'s> Side<'s> {
             (None, last) => last.map_or(USUAL_TOP_LEVEL, |last| last.min(100) as Step),
         });
         let kinds = offered.iter().filter_map(|entry| program.lineage(program[*entry].kind).last()).unique().collect();
-        let is_single = |entry: &EntryId| space.takers(*entry).any(|choice| must_be_made(program, choice));
-        let singles = offered.iter().copied().filter(is_single).take(MOST_HOSTS).collect();
+        let singles = offered.iter().copied().filter(|entry| space.is_single(*entry)).take(MOST_HOSTS).collect();
         let numbers = numbers::sheet_numbers(program);
         Self { builder, given, top_level, offered, singles, kinds, numbers, seen: Sightings::default() }
     }
 
+    fn has_more_to_seek(&self) -> bool {
+        self.never_taken().into_iter().any(|entry| self.seen.searches_for(entry) < ENOUGH_SEARCHES)
+    }
+
     /// Seeks each unseen entry for which there has been no work left, so that none is reported without a reason.
-    fn seek_the_unsought(&mut self, seed: u64, first_job: usize) {
+    fn seek_the_unsought(&self, twin: Option<&Self>, seed: u64, first_job: usize) -> Vec<Outcome<'s>> {
         const MOST_SOUGHT: usize = 400;
         let mut unsought = self.never_taken();
         unsought.retain(|entry| !self.seen.misses.contains_key(entry));
         let batches = unsought[..unsought.len().min(MOST_SOUGHT)].chunks(10).enumerate().collect();
         let seek = |(number, entries): (usize, &[EntryId])| {
-            Job::new(first_job + number, seed, self, None).run(&Errand::Seek(entries.to_vec()), u64::MAX / 2).0
+            Job::new(first_job + number, seed, self, twin).run(&Errand::Seek(entries.to_vec()), u64::MAX / 2)
         };
-        cores::each(batches, seek).into_iter().for_each(|seen| self.seen.add(seen));
+        cores::each(batches, seek)
     }
 }

@@ -1,13 +1,11 @@
 //! Makes a character as small as it can while it still shows something.
 
-use itertools::Itertools;
-
 use crate::{
     eval::{NOW, Step},
     program::Datum,
     search::{
         draft::{Draft, Line},
-        space::{is_list_choice, is_one_of_each_level, must_be_made},
+        space::{is_list_choice, must_be_made},
     },
 };
 
@@ -48,7 +46,7 @@ impl Draft<'_> {
                 let copies = self.state.lines[position].copies;
                 (1..copies).any(|fewer| attempt(self, &|draft| draft.lines_mut()[position].copies = fewer));
             }
-            let is_level = |line: &Line| Some(line.target.definition) == self.space.level_input();
+            let is_level = |line: &Line| self.space.is_level(line.target.definition);
             if let Some(Line { target, value: Datum::Int(level), .. }) =
                 self.state.lines.iter().find(|line| is_level(line)).cloned()
             {
@@ -61,10 +59,7 @@ impl Draft<'_> {
                 break;
             }
         }
-        let each_level =
-            self.state.lines.iter().filter(|line| is_one_of_each_level(self.program, line.target.definition));
-        let picks = each_level.unique_by(|line| (line.target, line.value.clone())).cloned().collect_vec();
-        picks.iter().any(|kept| attempt(self, &|draft| draft.take_throughout(kept)));
+        self.picks_of_each_level().iter().any(|kept| attempt(self, &|draft| draft.take_throughout(kept)));
     }
 
     /// Takes out the lines at these positions. Those that a character needs go only one by one.

@@ -32,7 +32,7 @@ pub(super) struct Sightings<'s> {
     pub errors: BTreeMap<(Span, Code), (Problem, Draft<'s>)>,
     pub dead_ends: Vec<(DeadEnd, Draft<'s>)>,
     /// For each entry that was sought in vain, how near a character came and what stopped it.
-    pub misses: BTreeMap<EntryId, Miss>,
+    pub misses: BTreeMap<EntryId, Miss<'s>>,
     /// The lowest and the highest value, by a number's position and the level.
     pub ranges: BTreeMap<(usize, Step), [Number; 2]>,
     /// The lowest and the highest of all, by a number's position.
@@ -49,12 +49,14 @@ pub(super) struct Host<'s> {
     pub draft: Draft<'s>,
     /// How far it is from having each entry that was unseen then.
     pub gaps: BTreeMap<EntryId, f64>,
-    /// Whether it is a whole character who came by the pick anyway, and serves until there is a better.
+    /// Whether it is any character who came by the pick, from whom a host has yet to be made.
     pub is_makeshift: bool,
 }
 
 /// A search for one entry that has failed.
-pub(super) struct Miss {
+pub(super) struct Miss<'s> {
+    /// The character who came nearest.
+    pub nearest: Draft<'s>,
     pub shortfall: f64,
     pub reasons: Vec<(Span, String)>,
     pub searches: usize,
@@ -117,7 +119,7 @@ impl<'s> Sightings<'s> {
             records.iter().for_each(|record| self.note_record(*number, record));
         }
         for (entry, host) in other.hosts {
-            if !(host.is_makeshift && self.hosts.contains_key(&entry)) {
+            if !host.is_makeshift || self.wants_makeshift(entry, host.draft.state.level) {
                 self.hosts.insert(entry, host);
             }
         }
@@ -134,14 +136,24 @@ impl<'s> Sightings<'s> {
         }
     }
 
-    pub fn note_miss(&mut self, entry: EntryId, miss: Miss) {
+    /// Whether a character of this level would be the first or the lowest that is known to have an entry without a host.
+    pub fn wants_makeshift(&self, entry: EntryId, level: Step) -> bool {
+        self.hosts.get(&entry).is_none_or(|host| host.is_makeshift && level < host.draft.state.level)
+    }
+
+    /// How often an entry was sought in vain.
+    pub fn searches_for(&self, entry: EntryId) -> usize {
+        self.misses.get(&entry).map_or(0, |miss| miss.searches)
+    }
+
+    pub fn note_miss(&mut self, entry: EntryId, miss: Miss<'s>) {
         match self.misses.entry(entry) {
             Entry::Vacant(first) => drop(first.insert(miss)),
             Entry::Occupied(mut known) => {
                 let (known, searches) = (known.get_mut(), miss.searches);
                 let searches = known.searches + searches;
                 let rank = |miss: &Miss| (miss.reasons.is_empty(), miss.shortfall, miss.reasons.len());
-                if rank(&miss) < rank(known) {
+                if rank(&miss) <= rank(known) {
                     *known = miss;
                 }
                 known.searches = searches;

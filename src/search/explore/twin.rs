@@ -22,7 +22,7 @@ impl Draft<'_> {
         *self.lines_mut() = carried;
         self.set_level(level.min(highest as u16));
         if self.judge().illegality > 0.0 {
-            self.repair(&mut Licence::to_take_out());
+            self.repair(&mut Licence::to_make_room(Vec::new()));
         }
     }
 

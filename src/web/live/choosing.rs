@@ -26,7 +26,7 @@ pub(super) fn choose_the_rest(session: &mut Session, seed: Option<u64>) -> Resul
     let remarks = built.remarks.iter().filter_map(|remark| match remark {
         Remark::ScoresLeft { label, .. } => Some(format!("{label} has no budget here, so that is yours to set.")),
         Remark::NumberMadeUp { label, value, .. } => Some(format!("{label} was set to {value}.")),
-        Remark::NoLevels => None,
+        Remark::NoLevels | Remark::PlayLeft(_) => None,
     });
     Ok([done.to_owned()].into_iter().chain(remarks).join(" "))
 }
