@@ -58,13 +58,14 @@ impl Engine {
     fn open(&self, SheetTarget { of, new }: &SheetTarget) -> Result<Session, Failure> {
         let start = StartOptions { target: &of.target, house_rules: &of.options.with, lines: &of.options.set };
         let Some(name) = new else {
-            return Ok(Session::new(self.host(), &of.character_to_edit(self.loader())?, &start, of.options.at_level)?);
+            let character = of.character_to_edit(self.loader())?;
+            return Ok(Session::new(self.host(), &character, &start, of.options.at_level, &self.cache)?);
         };
         let rulebook = of.load(self.loader(), &[])?;
         if has_errors(rulebook.diagnostics()) {
             return Err(Error::new(ErrorKind::Invalid, rulebook.diagnostics().iter().cloned()).into());
         }
-        let mut session = Session::new(self.host(), &rulebook.blank_character(), &start, None)?;
+        let mut session = Session::new(self.host(), &rulebook.blank_character(), &start, None, &self.cache)?;
         let naming = json!({ "change": { "do": "rename", "name": name } }).to_string();
         Route::Sheet.answer(&mut session, naming.as_bytes()).map_err(|refused| Failure::new(refused.message))?;
         Ok(session)

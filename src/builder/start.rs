@@ -8,7 +8,7 @@ use super::{
     use_lines::{use_line, with_use_line},
 };
 use crate::{
-    api::{Character, Error, ErrorKind},
+    api::{Character, Error, ErrorKind, LoadCache},
     edit::Moment,
     eval::NOW,
     load::Files,
@@ -39,6 +39,16 @@ impl Builder {
         character: &Character,
         options: &StartOptions,
     ) -> Result<(Self, Option<String>), Error> {
+        Self::start_reusing(files, character, options, LoadCache::default())
+    }
+
+    /// The same, without checking the books again that the cache has.
+    pub fn start_reusing(
+        files: &dyn Files,
+        character: &Character,
+        options: &StartOptions,
+        cache: LoadCache,
+    ) -> Result<(Self, Option<String>), Error> {
         let program = character.rulebook().program();
         let declared =
             character.declared.map(|id| (program.sources.file(program[id].about.span.file), &program[id].about));
@@ -59,7 +69,7 @@ impl Builder {
         }
         let (target, house_rules) = (options.target, options.house_rules.into());
         let target = (is_stored && !files.canonical(target).is_ok_and(|target| target == path)).then(|| target.into());
-        let source = CharacterSource { path, is_stored, target, house_rules, ..CharacterSource::default() };
+        let source = CharacterSource { path, is_stored, target, house_rules, cache, ..CharacterSource::default() };
         Ok((Self::new(files, source, versions)?, stored))
     }
 }

@@ -11,6 +11,7 @@ use std::{
 use super::{Status, output, target::Target};
 use crate::{
     DiskFiles, Loader,
+    api::LoadCache,
     builder::StartOptions,
     text::printable,
     web::{
@@ -55,12 +56,13 @@ impl Serve {
             return failure("`--share` is for a whole folder of characters", help);
         }
         let start = StartOptions { target, house_rules: &options.with, lines: &options.set };
-        let character = self.target.character_to_edit(Loader::new(&DiskFiles::new()));
+        let cache = LoadCache::default();
+        let character = self.target.character_to_edit(Loader::new(&DiskFiles::new()).reusing(&cache));
         let (title, session) = match character.and_then(|character| {
             output::draw(character.rulebook().diagnostics());
             Ok((
                 character.name().unwrap_or("a new character").to_owned(),
-                Session::new(Arc::new(Machine), &character, &start, options.at_level)?,
+                Session::new(Arc::new(Machine), &character, &start, options.at_level, &cache)?,
             ))
         }) {
             Ok(opened) => opened,

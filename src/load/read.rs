@@ -8,7 +8,7 @@ use crate::{
     limit::Limit,
     source::{FileId, Origin, SourceFile, Sources, Span},
     spreadsheet::{self, ForeignFormat},
-    syntax::{File, ItemKind, Member, MemberKind, Rows, SpreadsheetSource, Text},
+    syntax::{File, SpreadsheetSource, Text},
 };
 
 /// How the names of the workbooks end that cannot be read.
@@ -24,31 +24,12 @@ impl Loading<'_> {
 
     /// Reads each spreadsheet that a rule file names after `from`.
     pub(super) fn read_spreadsheets(&mut self, origin: &Origin, file: &File) {
-        for item in &file.items {
-            match &item.kind {
-                ItemKind::Entries { rows, .. } | ItemKind::Columns(rows) => self.read_rows(origin, rows),
-                ItemKind::Table(_, table) => self.read_rows(origin, &table.rows),
-                ItemKind::Kind(_, kind) => self.read_members(origin, &kind.body),
-                ItemKind::Entry(_, entry) => self.read_members(origin, &entry.body),
-                _ => {}
+        for source in file.spreadsheets() {
+            match self.file_beside(origin, &source.path).and_then(|found| self.read_spreadsheet(&found, source)) {
+                Ok(_) if source.block.as_ref().is_some_and(|block| block.is_broken) => {}
+                Ok(id) => drop(self.loaded.spreadsheets.insert(source.path.span, id)),
+                Err(problem) => self.loaded.problems.push(*problem),
             }
-        }
-    }
-
-    fn read_members(&mut self, origin: &Origin, members: &[Member]) {
-        for member in members {
-            if let MemberKind::Columns(rows) = &member.kind {
-                self.read_rows(origin, rows);
-            }
-        }
-    }
-
-    fn read_rows(&mut self, origin: &Origin, rows: &Rows) {
-        let Rows::From(source) = rows else { return };
-        match self.file_beside(origin, &source.path).and_then(|found| self.read_spreadsheet(&found, source)) {
-            Ok(_) if source.block.as_ref().is_some_and(|block| block.is_broken) => {}
-            Ok(id) => drop(self.loaded.spreadsheets.insert(source.path.span, id)),
-            Err(problem) => self.loaded.problems.push(*problem),
         }
     }
 

@@ -13,6 +13,27 @@ pub(crate) struct File {
     pub namings: Vec<super::Naming>,
 }
 
+impl File {
+    /// Each `from "path"` that names a spreadsheet, in their order.
+    pub fn spreadsheets(&self) -> Vec<&super::SpreadsheetSource> {
+        fn of_members(members: &[Member]) -> Vec<&Rows> {
+            let tables = members.iter().filter_map(|member| match &member.kind {
+                MemberKind::Columns(rows) => Some(rows),
+                _ => None,
+            });
+            tables.collect()
+        }
+        let tables = self.items.iter().flat_map(|item| match &item.kind {
+            ItemKind::Entries { rows, .. } | ItemKind::Columns(rows) => vec![rows],
+            ItemKind::Table(_, table) => vec![&table.rows],
+            ItemKind::Kind(_, kind) => of_members(&kind.body),
+            ItemKind::Entry(_, entry) => of_members(&entry.body),
+            _ => Vec::new(),
+        });
+        tables.filter_map(|rows| if let Rows::From(source) = rows { Some(&**source) } else { None }).collect()
+    }
+}
+
 /// A statement of any block, with what stands around it.
 #[derive(Clone, Debug)]
 pub(crate) struct Statement<T> {

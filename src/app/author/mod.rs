@@ -6,6 +6,7 @@ mod colours;
 mod editing;
 mod house_rule;
 mod markup;
+mod moving;
 mod odds;
 mod places;
 mod problems;
@@ -57,6 +58,7 @@ impl Engine {
             "rolls" => self.run(Self::rolls, arguments),
             "reference" => self.run(Self::reference, arguments),
             "spreadsheet" => self.run(Self::spreadsheet, arguments),
+            "move" => self.run(Self::texts_after_moving, arguments),
             "start" => self.run(Self::start_book, arguments),
             _ => Err(Failure::new(format!("There is no call `author.{call}`."))),
         }

@@ -14,6 +14,7 @@ use super::{
 };
 use crate::{
     Character, Error,
+    api::LoadCache,
     builder::{Builder, Edit, StartOptions, Step, play::PlayLog},
     limit::Limit,
 };
@@ -47,15 +48,16 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    /// The session of a character of the target, which has none of the options' lines yet.
+    /// The session of a character of the target, which has none of the options' lines yet. The cache has its books.
     pub(crate) fn new(
         host: Arc<dyn Host>,
         character: &Character,
         options: &StartOptions,
         level: Option<u16>,
+        cache: &LoadCache,
     ) -> Result<Self, Error> {
         let files = host.files();
-        let (builder, saved) = Builder::start(&*files, character, options)?;
+        let (builder, saved) = Builder::start_reusing(&*files, character, options, cache.clone())?;
         let first_level = level.or(character.name().is_none().then_some(1));
         let books = if saved.is_some() { String::new() } else { options.target.display().to_string() };
         Ok(Self { first_level, ..Self::of(host, files, builder, saved, &books) })

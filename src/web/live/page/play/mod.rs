@@ -65,7 +65,7 @@ fn heading(session: &Session) -> Markup {
             div {
                 h1 { (shown.title) }
                 p {
-                    @if let Some(level) = shown.level { "Level " (level) " · " }
+                    @if let Some(level) = shown.level { "Level " (level) span { " · " } }
                     span #file.unsaved[!builder.has_own_file() || session.has_unsaved_changes()] {
                         @if !builder.has_own_file() { "Not saved yet" }
                         @else if session.has_unsaved_changes() { "Not saved" }
