@@ -41,23 +41,33 @@ export const scriptsAsText = {
 };
 
 /**
- * The classic script and the style of an entry point.
+ * Bundles an entry point, and writes nothing.
  * @param {string} entry
- * @param {Record<string, string>} [define]
+ * @param {import("esbuild").BuildOptions} [options]
  */
-export async function bundle(entry, define = {}) {
-  const { outputFiles } = await build({
+export function bundleModules(entry, options = {}) {
+  return build({
+    ...options,
     entryPoints: [entry],
     bundle: true,
     minify: true,
-    define,
     format: "esm",
     target: "es2022",
     loader: { ".md": "text", ".rules": "text", ".svg": "text", ".wasm": "binary" },
-    plugins: [scriptsAsText, manualAsMarkup],
+    plugins: [scriptsAsText, manualAsMarkup, ...(options.plugins ?? [])],
     outdir: "dist",
+    metafile: true,
     write: false,
   });
+}
+
+/**
+ * The one classic script and the style of an entry point.
+ * @param {string} entry
+ * @param {import("esbuild").BuildOptions} [options]
+ */
+export async function bundle(entry, options) {
+  const { outputFiles } = await bundleModules(entry, options);
   const text = (/** @type {string} */ ending) => outputFiles.find(({ path }) => path.endsWith(ending))?.text ?? "";
   return { script: `(async()=>{"use strict";${text(".js")}})()`, style: text(".css") };
 }

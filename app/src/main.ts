@@ -10,6 +10,7 @@ import { keepOffline } from "./offline/updates.ts";
 import { home } from "./player/home.ts";
 import { link } from "./player/link.ts";
 import { sheet } from "./player/sheet.ts";
+import { forgetOpening } from "./prepared/last-sheet.ts";
 import { offerToStopLongWork } from "./shell/long-work.ts";
 import { showFailures } from "./shell/notices.ts";
 import { followTheAddress } from "./shell/router.ts";
@@ -30,14 +31,19 @@ const SCREENS: Record<string, Screen> = {
 const root = document.getElementById("screen")!;
 const module = fetchModule(root.dataset.engine!);
 const engine = new Engine<Calls>(module, startWebWorker);
+const paneEngine = new Engine<Calls>(module, startWebWorker);
 const store = new Store();
-const app = { engine, store };
+const app = { engine, paneEngine, store };
 
 store.listen((path, writer) => writer === engine || engine.setFile(path, store.bytes(path)));
+store.listen((path) => paneEngine.setFile(path, store.bytes(path)));
 engine.onWrite = (write) => store.replace(write.path, write.old ?? undefined, write.new ?? undefined, engine);
 offerToStopLongWork(app);
 watchTheStorage(app);
 showFailures();
-void store.open().then(() => followTheAddress(app, SCREENS, root));
+void store.open().then(() => {
+  store.listen(forgetOpening);
+  followTheAddress(app, SCREENS, root);
+});
 // Where the browser refuses, the site works as any other does.
 module.then(() => keepOffline(app)).catch(console.warn);

@@ -81,6 +81,37 @@ test("files are made and moved, and follow another tab", async (t) => {
   await line(page, "luck = guard + 4 + 1");
 });
 
+test("the paths that name a moved file, and those inside it, stay right", async (t) => {
+  const house = (game, arms) =>
+    `\ufeffbook house\r\nuse "${game}" # "../tiny"\r\nentries weapon from "${arms}" { name from "arms.csv" }\r\n` +
+    `input friend: character("${game}")?\r\nreach = Pike.damage + guard\r\n`;
+  const ann = (rules, hero) => `use "${rules}"\ncharacter Ann { friend = Hero from "${hero}" }\n`;
+  const page = await edit(t, BOOK, {
+    ...FILES,
+    [BOOK]: house("../tiny", "./arms.csv"),
+    "house/arms.csv": "arms.csv,Damage\nPike,2d6\n",
+    "ann.rules": ann("house", "tiny/examples/hero.rules"),
+  });
+  const move = async (from, to) => {
+    await page.getByRole("button", { name: `More for ${from}`, exact: true }).click();
+    await page.getByRole("button", { name: "Rename or move…" }).click();
+    await page.getByLabel("Name", { exact: true }).fill(to);
+    await page.keyboard.press("Enter");
+  };
+  await move("tiny", "games/{small}");
+  const game = "games/\\{small\\}";
+  await stored(page, BOOK, house(`../${game}`, "./arms.csv"));
+  await stored(page, "games/{small}/examples/hero.rules", FILES["tiny/examples/hero.rules"]);
+  await line(page, `use "../${game}"`);
+
+  await move("house/arms.csv", "tables/pikes.csv");
+  await stored(page, BOOK, house(`../${game}`, "../tables/pikes.csv"));
+  await move(BOOK, "mine.rules");
+  await stored(page, "mine.rules", house(game, "tables/pikes.csv"));
+  await stored(page, "ann.rules", ann("mine.rules", `${game}/examples/hero.rules`));
+  await page.locator(".problems[aria-busy=false]", { hasText: "No mistakes" }).waitFor();
+});
+
 test("a spreadsheet can hold entries of a kind that the book has", async (t) => {
   const page = await edit(t, BOOK);
   await drop(page.locator(".cm-content"), "arms.csv", "Name,Damage\nPike,2d6\n");

@@ -7,6 +7,9 @@ import { openApp } from "./support.js";
 
 const ROUNDS = 7;
 
+/** By then, Changes is being worked out. */
+const JUST_AFTER_THE_PANES_PAUSE = 470;
+
 /** Presses a key, and gives the time until a frame is drawn in which something matches a selector. */
 async function timed(page, key, selector) {
   await page.evaluate((selector) => {
@@ -43,7 +46,13 @@ for (const book of ["gamma", "srd5"]) {
       await rest();
       await note("completions", "l", ".cm-tooltip-autocomplete");
       await page.keyboard.press("Backspace");
+      await rest();
       await note("a value", "2", ".cm-line:last-child .hint");
+      await page.locator("#pane-changes[aria-busy=false]").waitFor();
+      await note("Changes", "3", "#pane-changes[aria-busy=false]");
+      await page.keyboard.press("Enter");
+      await page.waitForTimeout(JUST_AFTER_THE_PANES_PAUSE);
+      await note("a colour meanwhile", "#", ".cm-line:last-child .as-comment");
     }
     for (const [what, all] of Object.entries(times)) {
       all.sort((one, other) => one - other);

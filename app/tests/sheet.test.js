@@ -7,6 +7,7 @@ import {
   DIST,
   GAME,
   PHONE,
+  enter,
   host,
   newUser,
   openApp,
@@ -48,6 +49,20 @@ test("a new character has a file from the start, with the optional rules that we
   const expected = /^use besm\nuse besm.gritty_crowds\n\ncharacter SirRobin \{/;
   await soon(async () => assert.match((await stored(page))["sir_robin.rules"], expected));
   assert.match(page.url(), /#sheet\?target=sir_robin.rules&character=SirRobin/);
+});
+
+test("one tap chooses the rest of a new character, and one takes that back", async (t) => {
+  const page = await openApp(t, "#sheet?target=srd5&new=Foe");
+  await enter(sheetOf(page).getByLabel("Character level"), "5");
+  const text = async () => (await stored(page))["foe.rules"];
+  await soon(async () => assert.match(await text(), /level 5/));
+  const before = await text();
+  await sheetOf(page).getByRole("button", { name: "Choose the rest for me" }).click();
+  await sheetOf(page).getByText("The rest is chosen").waitFor();
+  await sheetOf(page).locator("#guide.complete").waitFor();
+  await soon(async () => assert.match(await text(), /race = \w+/));
+  await sheetOf(page).locator("#undo").click();
+  await soon(async () => assert.equal(await text(), before));
 });
 
 test("a book's other sheets are offered as such, and not as optional rules", async (t) => {

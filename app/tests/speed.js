@@ -1,5 +1,5 @@
 /**
- * @file How long the site takes to its first sheet, and from a tap to the drawn result, in Chromium on a phone's screen.
+ * @file How long the site takes to its first sheet and its first answer, and from a tap to the drawn result, in Chromium on a phone's screen.
  * Chromium can slow a page but not its worker, so for a slow processor the worker's time is multiplied here.
  */
 
@@ -9,25 +9,40 @@ import { PHONE, host, newUser, sheetOf } from "./support.js";
 
 const ROUNDS = 7;
 
-/** In each document: notes when a sheet has been drawn, and how long the worker has been at work. */
+/**
+ * In each document: notes each time that a sheet has been drawn, and how long the workers have been at work by then.
+ * The first sheet is tapped as soon as it is drawn, and the clock starts anew with each later tap.
+ */
 function stopwatch() {
   const now = () => performance.timeOrigin + performance.now();
-  addEventListener("click", () => Object.assign(top, { start: now(), work: 0, took: undefined }), true);
-  const drawn = () => (top.took ??= [now() - top.start, top.work]);
+  const restart = ({ isTrusted }) => isTrusted && Object.assign(top, { start: now(), work: 0, took: undefined });
+  addEventListener("click", restart, true);
+  const drawn = () => {
+    if (top.drawn === undefined) {
+      top.drawn = now() - top.start;
+      document.querySelector("#sheet .rolls").click();
+    } else if (top.took === undefined && (top.start > top.performance.timeOrigin || document.getElementById("tray"))) {
+      top.took = [now() - top.start, top.work];
+    }
+  };
   document.addEventListener("shown", () => requestAnimationFrame(() => setTimeout(drawn)));
   if (window !== top) return;
   Object.assign(window, { start: performance.timeOrigin, work: 0 });
   const { postMessage } = Worker.prototype;
-  Worker.prototype.postMessage = function (message) {
-    const sent = now();
-    if (typeof message === "string") this.addEventListener("message", () => (top.work += now() - sent), { once: true });
-    postMessage.call(this, message);
+  Worker.prototype.postMessage = function (message, ...rest) {
+    const [sent, isAnswered] = [now(), !(message instanceof WebAssembly.Module)];
+    if (isAnswered) this.addEventListener("message", () => (top.work += now() - sent), { once: true });
+    postMessage.call(this, message, ...rest);
   };
 }
 
-async function timed(t, address, slowdown, deeds) {
+async function newTimedUser(t) {
   const user = await newUser(t, PHONE);
   await user.addInitScript(stopwatch);
+  return user;
+}
+
+async function timed(user, address, slowdown, deeds) {
   const page = await user.newPage();
   await (await user.newCDPSession(page)).send("Emulation.setCPUThrottlingRate", { rate: slowdown });
   const took = async () => {
@@ -39,10 +54,27 @@ async function timed(t, address, slowdown, deeds) {
   await page.close();
 }
 
+/** Prints how long loads take to the drawn sheet, for which no worker is needed, and to the answer of the first tap. */
+async function printLoads(what, userOf, address) {
+  for (const slowdown of [1, 4]) {
+    const [drawn, answered] = [[], []];
+    while (drawn.length < ROUNDS) {
+      await timed(await userOf(), address, slowdown, async (page, took) => {
+        answered.push(await took());
+        drawn.push(await page.evaluate(() => window.drawn));
+        await page.waitForFunction(() => navigator.serviceWorker.controller);
+        if (address.includes(".rules")) await page.waitForFunction(() => localStorage.getItem("last-sheet"));
+      });
+    }
+    print(`${what}, slowed ${slowdown} times: drawn`, drawn);
+    print(`${what}, slowed ${slowdown} times: tap answered`, answered);
+  }
+}
+
 function print(what, times) {
   times.sort((one, other) => one - other);
   console.log(
-    what.padEnd(46),
+    what.padEnd(52),
     ...[times[times.length >> 1], times.at(-1)].map((it) => `${it.toFixed(0).padStart(6)} ms`),
   );
 }
@@ -50,15 +82,12 @@ function print(what, times) {
 test("the median and the slowest", async (t) => {
   const { address } = await host(t);
   const [bren, yuna] = ["srd5&character=Bren", "gamma&character=Yuna"].map((it) => `${address}#sheet?target=${it}`);
-  for (const [name, sheet] of Object.entries({ Bren: bren, Yuna: yuna })) {
-    for (const slowdown of [1, 4]) {
-      const times = [];
-      while (times.length < ROUNDS) await timed(t, sheet, slowdown, async (_, took) => times.push(await took()));
-      print(`a cold load of ${name}, slowed ${slowdown} times`, times);
-    }
-  }
-  const times = {};
-  await timed(t, yuna, 1, async (page, took) => {
+  await printLoads("Bren, cold", () => newTimedUser(t), bren);
+  await printLoads("Yuna, cold", () => newTimedUser(t), yuna);
+  const [times, player] = [{}, await newTimedUser(t)];
+  let own;
+  await timed(player, yuna, 1, async (page, took) => {
+    await took();
     const tap = async (deed, selector) => {
       await sheetOf(page).locator(selector).first().tap();
       (times[deed] ??= []).push(await took());
@@ -74,6 +103,9 @@ test("the median and the slowest", async (t) => {
       await tap("opening the list of effects", "#active .add");
       await tap("closing it", "#close-overlay");
     }
+    await page.waitForFunction(() => localStorage.getItem("last-sheet"));
+    own = page.url();
   });
   for (const [deed, all] of Object.entries(times)) print(deed, all);
+  await printLoads("her own Yuna, again", () => player, own);
 });

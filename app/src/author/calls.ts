@@ -94,5 +94,6 @@ export interface AuthorCalls {
     { file: string },
     { rows: number; headers: string[]; kind: string; fields: string[]; quoted_name: string },
   ];
+  "author.move": [{ from: string; to: string }, [path: string, text: string][]];
   "author.start": [{ name: string; used?: string }, [path: string, text: string][]];
 }

@@ -1,5 +1,7 @@
 /** @file The question before a new book: what it is called, and which book it changes. */
 
+import { books } from "prepared:answers";
+
 import { Failure } from "../engine/failure.ts";
 import { fill, h, messageOf } from "../shell/dom.ts";
 import { type Screen, addressOf, bar } from "../shell/screen.ts";
@@ -7,7 +9,7 @@ import { freePath } from "../store/paths.ts";
 import { prose } from "./elements.ts";
 
 export const start: Screen = async ({ engine, store }, parameters, signal) => {
-  const [{ books }, contents] = await Promise.all([engine.call("books", {}), engine.call("contents", {})]);
+  const contents = await engine.call("contents", {});
   const games = books.filter((it) => it.examples.length > 0).map((it) => new Option(it.label, it.name));
   const own = contents.flatMap(({ path, book }) =>
     book ? new Option(book.label, path.replace(/\/book\.rules$/, "")) : [],

@@ -4,7 +4,7 @@ import { type App, addressOf } from "../shell/screen.ts";
 import { isHidden, nameOf } from "../store/paths.ts";
 import type { Candidate, Stretch, Trying, Unit } from "./calls.ts";
 import { isBundled, isRuleFile } from "./file-text.ts";
-import { Latest, quietly } from "./latest.ts";
+import { Latest, quietly } from "../shell/latest.ts";
 
 /** How long after typing the book's title and its characters are looked up again. */
 const UNIT_PAUSE = 900;

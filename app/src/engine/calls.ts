@@ -14,10 +14,12 @@ export interface Calls extends Commands, AuthorCalls {
   /** What the user's rule files declare. */
   contents: [object, Contents[]];
   /** What each of these options of bundled books is good for. */
-  purposes: [{ names: string[] }, ("rule" | "sheet" | "example" | "part")[]];
+  purposes: [{ names: string[] }, Purpose[]];
   /** The user's files that a target loads. */
   needs: [Target, string[]];
 }
+
+export type Purpose = "rule" | "sheet" | "example" | "part";
 
 /** What a live sheet shows. With `new`, that is a blank character of the target, which gets this name. */
 export type SheetTarget = Target & { new?: string };

@@ -24,8 +24,8 @@ const PREFIX = `rules ${worker.registration.scope} `;
 const CACHE = PREFIX + SITE.version;
 
 worker.addEventListener("install", (event) => {
-  // A name with a digest always has the same contents, so the page's own download of the engine will do.
-  const requests = SITE.files.map((name) => new Request(name, { cache: name.endsWith(".bin") ? "default" : "reload" }));
+  // A name with a digest always has the same contents, so the page's own download of it will do.
+  const requests = SITE.files.map((name) => new Request(name, { cache: name.includes("-") ? "default" : "reload" }));
   event.waitUntil(caches.open(CACHE).then((cache) => cache.addAll(requests)));
 });
 

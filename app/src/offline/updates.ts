@@ -15,10 +15,16 @@ export async function keepOffline({ store }: App) {
     navigator.serviceWorker.oncontrollerchange = () => location.reload();
     registration.waiting.postMessage("take over");
   };
-  const offer = () => {
-    if (!registration.waiting || !navigator.serviceWorker.controller) return;
+  const show = () => {
     const later = button("Later", () => hideAlert("update"));
     showAlert("update", "A new version is ready. Your files stay as they are.", button("Use it now", restart), later);
+  };
+  const offer = () => registration.waiting && navigator.serviceWorker.controller && show();
+  // Once another tab has taken the new version, the parts that this one has not loaded yet are gone.
+  let { controller } = navigator.serviceWorker;
+  navigator.serviceWorker.oncontrollerchange = () => {
+    if (controller) show();
+    ({ controller } = navigator.serviceWorker);
   };
   const follow = () => registration.installing?.addEventListener("statechange", offer);
   registration.onupdatefound = follow;

@@ -1,28 +1,28 @@
 /** @file The bundled books on the first screen, and the start of a new character. */
 
+import { books } from "prepared:answers";
+
 import type { Target } from "../engine/commands.ts";
 import type { BundledBook, BundledPart } from "../engine/results.ts";
 import { button, h } from "../shell/dom.ts";
 import { ask, yesOrCancel } from "../shell/notices.ts";
-import { type App, addressOf } from "../shell/screen.ts";
+import { addressOf } from "../shell/screen.ts";
 import { sheetAddress } from "./sheet.ts";
 
 /** Markdown, from bundling/parts.js. */
 declare const TERMS_OF_BOOKS: Record<string, string>;
 
 /** The books that are games, the one with the most examples first. */
-export async function bundledBooks({ engine }: App): Promise<HTMLElement> {
-  const { books } = await engine.call("books", {});
+export function bundledBooks(): HTMLElement {
   const games = books.filter((it) => it.examples.length > 0).sort((a, b) => b.examples.length - a.examples.length);
-  const cards = games.map(async (book) => {
-    const purposes = await engine.call("purposes", { names: book.options.map(({ name }) => name) });
-    return card(book, (purpose) => book.options.filter((_, position) => purposes[position] === purpose));
-  });
+  const cards = games.map((book) =>
+    card(book, (purpose) => book.options.filter((_, at) => book.purposes[at] === purpose)),
+  );
   return h(
     "section",
     {},
     h("h2", {}, "Books"),
-    h("div", { className: "cards" }, ...(await Promise.all(cards))),
+    h("div", { className: "cards" }, ...cards),
     h("p", {}, "Is your game missing? ", h("a", { href: addressOf("edit") }, "Write a book of your own"), "."),
   );
 }

@@ -44,7 +44,7 @@ async function add(app: App, chosen: Chosen[]) {
   const files = await read(chosen);
   const paths = [...files.keys()].filter((path) => !isHidden(path));
   if (paths.length === 0) throw new Error("There is no file in that.");
-  const placeOf = await takeIn(app, files, chosen[0][0].split(/[./]/)[0] || "opened");
+  const placeOf = takeIn(app, files, chosen[0][0].split(/[./]/)[0] || "opened");
   const moved = paths.find((path) => placeOf(path) !== path);
   const where = moved ? ` So that nothing of yours changes, ${moved} is now ${placeOf(moved)}.` : "";
   notify(`Opened ${counted(paths.length, "file")}.${where}`);

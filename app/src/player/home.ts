@@ -12,24 +12,28 @@ import { ownWork } from "./own-work.ts";
 
 export const home: Screen = async (app, _, signal) => {
   const [own, files] = [h("div"), h("div")];
-  let isWaiting = false;
+  let [isWaiting, turns] = [false, 0];
   const draw = async () => {
     isWaiting = false;
-    fill(own, ...ownWork(app, await app.engine.call("contents", {})));
+    const turn = (turns += 1);
+    // A first visit does not wait for the engine.
+    const contents = app.store.paths().every(isHidden) ? [] : await app.engine.call("contents", {});
+    if (turn !== turns) return;
+    fill(own, ...ownWork(app, contents));
     fill(files, await filesSection(app));
   };
   app.store.listen((path) => {
     if (!isWaiting && !isHidden(path)) setTimeout(draw);
     isWaiting ||= !isHidden(path);
   }, signal);
-  const [books] = await Promise.all([bundledBooks(app), draw()]);
+  await draw();
   const heading = h(
     "header",
     { className: "welcome" },
     h("h1", {}, "Rules"),
     h("p", {}, "Build a character, play it, and see where every number comes from."),
   );
-  const page = h("main", { className: "page player" }, heading, own, books, files);
+  const page = h("main", { className: "page player" }, heading, own, bundledBooks(), files);
   page.ondragover = (event) => event.preventDefault();
   page.ondrop = (event) => {
     event.preventDefault();

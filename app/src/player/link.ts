@@ -13,7 +13,7 @@ const MOST_LETTERS_SHOWN = 20_000;
 export const link: Screen = async (app, parameters) => {
   const { of, files } = await unpack(parameters.get("parcel") ?? "");
   const add = async () => {
-    const placeOf = await takeIn(app, files, "shared");
+    const placeOf = takeIn(app, files, "shared");
     const target = placeOf(of.target);
     if (files.size > 0) notify(`${target} is among your files.`);
     const address =

@@ -1,11 +1,14 @@
 /** @file The page of `rules serve` in a frame, answered by the engine. */
 
+import { styles } from "prepared:answers";
 import source from "script:../../../src/web/live/assets/live.js";
 
 import type { Kept, SheetTarget } from "../engine/calls.ts";
 import { Failure } from "../engine/failure.ts";
 import { button, fill, h, messageOf } from "../shell/dom.ts";
+import { notify } from "../shell/notices.ts";
 import type { App } from "../shell/screen.ts";
+import { type Opening, type SheetRequest, answers, openingOf } from "./opening.ts";
 import type { SheetFrame } from "./transport.ts";
 
 const SCRIPT = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
@@ -27,15 +30,20 @@ export class LiveSheet {
   #sheet = (sheetsOpened += 1);
   #frame: SheetFrame | undefined;
   #hasFailed = false;
+  /** What the page gets for its first request. */
+  #opening: Opening | undefined;
+  /** Whether the engine is still at opening a sheet that is in sight. */
+  #isStarting = false;
+  #usesOwnDice = false;
 
-  /** Opens the sheet, until the signal aborts. */
-  constructor(app: App, of: SheetTarget, signal: AbortSignal) {
+  /** Opens the sheet, until the signal aborts. An `opening` is shown at once, and taps on it wait for the engine. */
+  constructor(app: App, of: SheetTarget, signal: AbortSignal, opening?: Opening) {
     this.#app = app;
     this.#of = of;
     this.#signal = signal;
     signal.addEventListener("abort", () => void app.engine.call("close", { sheet: this.#sheet }).catch(() => {}));
     app.store.listen(() => this.#hasFailed && void this.#open(), signal);
-    void this.#open();
+    void this.#open(opening);
   }
 
   /** The page in the frame, while there is one. */
@@ -47,12 +55,18 @@ export class LiveSheet {
     this.#frame?.contentWindow?.print();
   }
 
-  async #open() {
-    this.#hasFailed = false;
+  /** What a page would show first if it were opened now. */
+  opening(): Promise<Opening> {
+    return openingOf((route, body) => this.#call(route, body), this.#usesOwnDice);
+  }
+
+  async #open(opening?: Opening) {
+    [this.#hasFailed, this.#opening, this.#isStarting] = [false, opening, opening !== undefined];
     try {
-      const page = new DOMParser().parseFromString((await this.#call("")).body, "text/html");
+      const opened = this.#call("");
+      const page = new DOMParser().parseFromString(opening?.shell ?? (await opened).body, "text/html");
       for (const link of page.querySelectorAll("link[rel=stylesheet]")) {
-        link.replaceWith(h("style", {}, (await this.#call(link.getAttribute("href")!)).body));
+        link.replaceWith(h("style", {}, styles[link.getAttribute("href")!]));
       }
       page.querySelector("script")!.replaceWith(h("script", { src: SCRIPT, defer: true }));
       // Its links to its own parts would otherwise lead to the app.
@@ -61,23 +75,38 @@ export class LiveSheet {
         title: "Character sheet",
         srcdoc: `<!doctype html>${page.documentElement.outerHTML}`,
       });
-      frame.onload = () => frame.contentDocument?.addEventListener("shown", () => this.onShown(frame.contentDocument!));
-      this.#frame = Object.assign(frame, { carry: (route: string, body?: object) => this.#carry(route, body) });
+      const onShown = () => this.onShown(frame.contentDocument!);
+      const carry = (route: string, body?: SheetRequest) => {
+        // The first answer may be shown before the frame says that it has loaded.
+        frame.contentDocument?.addEventListener("shown", onShown);
+        return this.#carry(route, body);
+      };
+      this.#frame = Object.assign(frame, { carry });
       fill(this.element, frame);
+      await opened;
     } catch (error) {
       this.#fail(error);
     }
+    this.#isStarting = false;
   }
 
-  async #carry(route: string, body?: object) {
+  async #carry(route: string, body?: SheetRequest) {
+    const opening = this.#opening;
+    this.#opening = undefined;
+    this.#usesOwnDice = body?.view?.own_dice ?? this.#usesOwnDice;
+    if (opening && body && answers(opening, body)) return { status: 200, body: JSON.stringify(opening.drawn) };
+    const isKeptWaiting = this.#isStarting && body !== undefined;
+    if (isKeptWaiting) notify("One moment: the rules are still loading.");
     try {
       return await this.#call(route, body);
     } catch (error) {
       // A change or an explanation can be done without. Work that the sheet itself needs would only be tried again.
-      const isOptional = route === "explain" || (body && "change" in body && body.change);
+      const isOptional = route === "explain" || body?.change;
       if (isOptional && error instanceof Failure) return { status: 503, body: error.message };
       this.#fail(error);
       return new Promise<never>(() => {});
+    } finally {
+      if (isKeptWaiting) notify("");
     }
   }
 

@@ -1,4 +1,4 @@
-/** @file Offers to stop the engine when a call takes long. */
+/** @file Offers to stop an engine when a call takes long. */
 
 import { button } from "./dom.ts";
 import { hideAlert, showAlert } from "./notices.ts";
@@ -6,17 +6,19 @@ import type { App } from "./screen.ts";
 
 const PATIENCE_MILLISECONDS = 2000;
 
-export function offerToStopLongWork({ engine }: App) {
-  let timer = 0;
-  const offer = () =>
-    showAlert(
-      "working",
-      "Still working…",
-      button("Stop", () => engine.stop()),
-    );
-  engine.onBusy = (isBusy) => {
-    clearTimeout(timer);
-    if (isBusy) timer = window.setTimeout(offer, PATIENCE_MILLISECONDS);
-    else hideAlert("working");
-  };
+export function offerToStopLongWork({ engine, paneEngine }: App) {
+  const slow = new Set<App["engine"]>();
+  const stop = () => slow.forEach((it) => it.stop());
+  for (const one of [engine, paneEngine]) {
+    let timer = 0;
+    const offer = () => {
+      slow.add(one);
+      showAlert("working", "Still working…", button("Stop", stop));
+    };
+    one.onBusy = (isBusy) => {
+      clearTimeout(timer);
+      if (isBusy) timer = window.setTimeout(offer, PATIENCE_MILLISECONDS);
+      else if (slow.delete(one) && slow.size === 0) hideAlert("working");
+    };
+  }
 }

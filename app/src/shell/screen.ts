@@ -5,9 +5,11 @@ import type { Engine } from "../engine/engine.ts";
 import type { Store } from "../store/store.ts";
 import { type Child, h } from "./dom.ts";
 
-/** What lasts as long as the page. The engine always has the store's files. */
+/** What lasts as long as the page. The engines always have the store's files. */
 export interface App {
   engine: Engine<Calls>;
+  /** A second one for the panes beside the editor, whose long work would keep the editor's questions waiting. */
+  paneEngine: Engine<Calls>;
   store: Store;
 }
 

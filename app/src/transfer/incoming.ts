@@ -1,5 +1,7 @@
 /** @file Files that come from outside: what they may be, and where they go so that nothing is overwritten. */
 
+import { books } from "prepared:answers";
+
 import type { App } from "../shell/screen.ts";
 import { areSame } from "../store/database.ts";
 import { freePath, isHidden, isTaken } from "../store/paths.ts";
@@ -47,9 +49,9 @@ export function checkPaths(paths: string[]) {
  * Adds files, and gives the function from the path that a file or a folder came with to the one that it has now. No
  * file or folder of the user's changes. Files that name each other stay together, if need be in a new folder.
  */
-export async function takeIn({ engine, store }: App, files: Files, folder: string): Promise<(path: string) => string> {
+export function takeIn({ store }: App, files: Files, folder: string): (path: string) => string {
   checkPaths([...files.keys()]);
-  const bundled = (await engine.call("books", {})).books.map(({ name }) => name);
+  const bundled = books.map(({ name }) => name);
   const placeOf = placing(store, files, folder, bundled);
   for (const [path, bytes] of files) {
     if (!store.bytes(placeOf(path)) && isWanted(placeOf(path))) store.write(placeOf(path), bytes);

@@ -4,7 +4,7 @@ import { type CompletionContext, acceptCompletion, autocompletion } from "@codem
 import type { Extension } from "@codemirror/state";
 import { keymap } from "@codemirror/view";
 
-import { quietly } from "../latest.ts";
+import { quietly } from "../../shell/latest.ts";
 import type { Editor } from "./editor.ts";
 
 const LETTERS = /^[\p{L}\p{N}_]*$/u;
@@ -29,7 +29,12 @@ export function completion({ bench, file }: Editor): Extension {
     return { from: found.from, options, validFor: found.can_be_narrowed ? LETTERS : undefined };
   };
   return [
-    autocompletion({ override: [source], icons: false, optionClass: ({ type }) => `as-${type}` }),
+    autocompletion({
+      override: [source],
+      activateOnTypingDelay: 0,
+      icons: false,
+      optionClass: ({ type }) => `as-${type}`,
+    }),
     keymap.of([{ key: "Tab", run: acceptCompletion }]),
   ];
 }

@@ -32,7 +32,8 @@ class Hint extends WidgetType {
 export function hints(editor: Editor): Extension {
   const { bench } = editor;
   return overlay(editor, {
-    pause: 300,
+    // Only so long that colours and completions are asked for first.
+    pause: 10,
     margin: 1500,
     async decorate(stretch, signal) {
       const found = await bench.app.engine.call("author.hints", { ...stretch, whose: bench.whose }, signal);

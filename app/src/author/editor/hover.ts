@@ -6,7 +6,7 @@ import { EditorView, type Tooltip, hoverTooltip, keymap, showTooltip } from "@co
 import { h } from "../../shell/dom.ts";
 import { notify } from "../../shell/notices.ts";
 import { textButton, withMarkup } from "../elements.ts";
-import { quietly } from "../latest.ts";
+import { quietly } from "../../shell/latest.ts";
 import type { Editor } from "./editor.ts";
 
 const pin = StateEffect.define<Tooltip | null>();

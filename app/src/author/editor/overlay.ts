@@ -4,7 +4,7 @@ import { type Extension, type Range, StateEffect, StateField } from "@codemirror
 import { Decoration, EditorView, ViewPlugin } from "@codemirror/view";
 
 import type { Stretch } from "../calls.ts";
-import { Latest } from "../latest.ts";
+import { Latest } from "../../shell/latest.ts";
 import type { Editor } from "./editor.ts";
 
 export interface Overlay {

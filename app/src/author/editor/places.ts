@@ -3,7 +3,7 @@
 import { counted, fill, h } from "../../shell/dom.ts";
 import { ask, notify } from "../../shell/notices.ts";
 import type { Cursor, Places } from "../calls.ts";
-import { Latest } from "../latest.ts";
+import { Latest } from "../../shell/latest.ts";
 import type { Workbench } from "../workbench.ts";
 
 export async function listUses(bench: Workbench, cursor: Cursor) {

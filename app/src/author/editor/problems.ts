@@ -8,7 +8,7 @@ import { counted, fill, h } from "../../shell/dom.ts";
 import type { Location, Problem } from "../calls.ts";
 import { prose, textButton } from "../elements.ts";
 import { isRuleFile } from "../file-text.ts";
-import { Latest } from "../latest.ts";
+import { Latest } from "../../shell/latest.ts";
 import type { Editor } from "./editor.ts";
 
 const PAUSE = 350;

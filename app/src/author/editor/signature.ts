@@ -5,10 +5,8 @@ import { type Tooltip, ViewPlugin, showTooltip } from "@codemirror/view";
 
 import { h } from "../../shell/dom.ts";
 import { prose } from "../elements.ts";
-import { Latest } from "../latest.ts";
+import { Latest } from "../../shell/latest.ts";
 import type { Editor } from "./editor.ts";
-
-const PAUSE = 150;
 
 const replace = StateEffect.define<Tooltip | null>();
 
@@ -35,7 +33,7 @@ export function signatureHelp({ bench, file }: Editor): Extension {
       update({ state, docChanged, selectionSet, focusChanged }) {
         const { head } = state.selection.main;
         const hasOpened = docChanged && /[(,] ?$/.test(state.sliceDoc(Math.max(head - 2, 0), head));
-        if (hasOpened || (state.field(shown) && (docChanged || selectionSet || focusChanged))) latest.after(PAUSE);
+        if (hasOpened || (state.field(shown) && (docChanged || selectionSet || focusChanged))) latest.after(0);
       },
       destroy: () => latest.cancel(),
     };

@@ -1,8 +1,10 @@
 /** @file Makes, moves and deletes the user's files. */
 
+import { books } from "prepared:answers";
+
 import { deleteFiles } from "../../player/files.ts";
-import { h, messageOf } from "../../shell/dom.ts";
-import { ask, yesOrCancel } from "../../shell/notices.ts";
+import { counted, h, messageOf } from "../../shell/dom.ts";
+import { ask, notify, yesOrCancel } from "../../shell/notices.ts";
 import type { App } from "../../shell/screen.ts";
 import { isHidden, isTaken, nameOf } from "../../store/paths.ts";
 import { downloadArchive, downloadFile } from "../../transfer/download.ts";
@@ -51,7 +53,7 @@ async function remove(bench: Workbench, path: string) {
 
 async function move(bench: Workbench, from: string) {
   const { store, engine } = bench.app;
-  const words = "Lines that name it after “use” or “from” need the new name too.";
+  const words = "Lines that name it after “use” or “from” get the new name too.";
   const ending = store.bytes(from) ? (/\.[^./]*$/.exec(from)?.[0] ?? "") : "";
   const withEnding = (path: string) => (nameOf(path).includes(".") ? path : path + ending);
   const to = await askForPath(bench.app, { title: "Rename or move", words, suggested: from, withEnding, from });
@@ -63,7 +65,10 @@ async function move(bench: Workbench, from: string) {
   };
   const moved = (path: string) => (isUnder(path, from) ? to + path.slice(from.length) : path);
   const before = await engine.call("contents", {});
+  const rewritten = await engine.call("author.move", { from, to });
   moveAll(from, to);
+  for (const [path, text] of rewritten) store.write(path, text);
+  if (rewritten.length > 0) notify(`Changed the paths in ${shortList(rewritten.map(([path]) => path))}.`);
   const [home, shown] = [moved(bench.home), moved(bench.shown)];
   for (const file of [home, shown]) bench.show({ file }, { replaces: true });
   // The log of a character is found by its file.
@@ -85,7 +90,7 @@ interface PathQuestion {
 
 /** Asks for a path until it is one that can be written, or the user gives up. */
 async function askForPath(app: App, { title, words, suggested, withEnding, from }: PathQuestion) {
-  const bundled = (await app.engine.call("books", {})).books.map(({ name }) => name);
+  const bundled = books.map(({ name }) => name);
   const field = h("input", {
     value: suggested,
     required: true,
@@ -115,6 +120,10 @@ async function askForPath(app: App, { title, words, suggested, withEnding, from 
   // Another tab may have taken the name meanwhile.
   if (objection(typed())) throw new Error(objection(typed()));
   return typed();
+}
+
+function shortList([first, ...others]: string[]) {
+  return others.length > 0 ? `${first} and ${counted(others.length, "other file")}` : first;
 }
 
 function isUnder(path: string, folder: string) {

@@ -3,18 +3,18 @@
 import { Failure } from "../../engine/failure.ts";
 import { type Child, button, fill, h, messageOf } from "../../shell/dom.ts";
 import { prose, textButton, withMarkup } from "../elements.ts";
-import { Latest, quietly } from "../latest.ts";
+import { Latest, quietly } from "../../shell/latest.ts";
 import type { Workbench } from "../workbench.ts";
 import type { Pane } from "./panes.ts";
 
-/** Longer than the editor's own pauses, whose answers are wanted first. */
+/** Work that has begun is finished first, so none begins between two keys of a word. */
 const PAUSE = 450;
 
 const COMMON_ROLLS = ["d20", "2d6 + 3", "4d6kh3", "2d20kh1", "chance(d20 + 5 >= 15)"];
 
 export function changesPane(bench: Workbench): Pane {
   return computed(bench, async (signal) => {
-    const markup = await bench.app.engine.call("author.changes", bench.trying, signal);
+    const markup = await bench.app.paneEngine.call("author.changes", bench.trying, signal);
     const words = "This pane shows what house rules change in the book that they use. The open file is no house rule.";
     return [markup === null ? h("p", {}, words) : withMarkup(markup)];
   });
@@ -22,7 +22,7 @@ export function changesPane(bench: Workbench): Pane {
 
 export function testsPane(bench: Workbench): Pane {
   return computed(bench, async (signal) => {
-    const markup = await bench.app.engine.call("author.tests", { paths: [bench.trying.unit] }, signal);
+    const markup = await bench.app.paneEngine.call("author.tests", { paths: [bench.trying.unit] }, signal);
     if (markup !== null) return [withMarkup(markup)];
     return [
       h("p", {}, "There is no test yet. A test says what must stay true, and is checked after each change:"),
@@ -33,7 +33,7 @@ export function testsPane(bench: Workbench): Pane {
 }
 
 export function oddsPane(bench: Workbench): Pane {
-  const { engine } = bench.app;
+  const { paneEngine: engine } = bench.app;
   const formula = h("input", { value: COMMON_ROLLS[1], autocomplete: "off", autocapitalize: "off", spellcheck: false });
   const odds = computed(bench, async (signal) => {
     if (formula.value.trim() === "") return [];

@@ -8,7 +8,7 @@ import { fill, h } from "../../shell/dom.ts";
 import { type App, type Screen, addressOf, bar } from "../../shell/screen.ts";
 import type { Markup } from "../calls.ts";
 import { withMarkup } from "../elements.ts";
-import { quietly } from "../latest.ts";
+import { quietly } from "../../shell/latest.ts";
 import type { Workbench } from "../workbench.ts";
 import type { Pane } from "./panes.ts";
 

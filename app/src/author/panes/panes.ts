@@ -73,6 +73,7 @@ export function panes(bench: Workbench): HTMLElement {
   bench.signal.addEventListener("abort", () => {
     observer.disconnect();
     running?.abort();
+    bench.app.paneEngine.stop();
   });
   element.onclick = ({ target }) => {
     const { file, from, to } = (target as Element).closest<HTMLElement>("[data-file]")?.dataset ?? {};

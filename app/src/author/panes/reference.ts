@@ -17,7 +17,7 @@ export function referencePane(bench: Workbench): Pane {
 
   const show = async (address: string) => {
     const [target, [name, anchor], own] = [bench.trying.unit, address.split("#"), (turn += 1)];
-    const read = (name: string) => bench.app.engine.call("author.reference", { target, name }, inSight);
+    const read = (name: string) => bench.app.paneEngine.call("author.reference", { target, name }, inSight);
     if (shownFor !== target) fill(note, "Writing the reference…");
     try {
       const text = (await read(decodeURIComponent(name))) ?? (await read(INDEX)) ?? "";
