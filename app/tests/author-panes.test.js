@@ -81,6 +81,26 @@ test("each pane follows the text, for an example and for a character of her own"
   await reference.getByRole("heading", { name: "Weapon", level: 1 }).waitFor();
 });
 
+test("the editor goes on while a pane is at long work, which can be stopped", async (t) => {
+  const page = await edit(t, BOOK);
+  await page.locator("#pane-changes").getByText("15 → 16").waitFor();
+  await page.evaluate(() => {
+    const { postMessage } = Worker.prototype;
+    Worker.prototype.postMessage = function (message) {
+      if (window.isEndless && String(message).includes("author.changes")) return;
+      postMessage.call(this, message);
+    };
+    window.isEndless = true;
+  });
+  await append(page, "shy = 1");
+  await page.getByText("Still working").waitFor();
+  await append(page, "\nbold = 700 + 7");
+  await page.locator(".hint", { hasText: "707" }).waitFor();
+  await page.evaluate(() => (window.isEndless = false));
+  await page.getByRole("button", { name: "Stop" }).click();
+  await page.locator("#pane-changes").getByText("707").first().waitFor();
+});
+
 test("a sheet in play does not take the keys from the editor", async (t) => {
   const game = `${GAME}input wounds: Int now = 0\naction hurt() { wounds += 1 }\nsection Play { show wounds, do hurt }\n`;
   const page = await edit(t, BOOK, { ...FILES, "tiny/book.rules": game });

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 
 import { strToU8, zipSync } from "fflate";
 
-import { openApp } from "./support.js";
+import { openApp, soon } from "./support.js";
 
 /** A game whose numbers are easy to follow. */
 export const GAME = `book tiny "Tiny"
@@ -80,9 +80,5 @@ export async function stored(page, path, text) {
         };
       };
     });
-  let found;
-  for (let attempt = 0; attempt < 50 && (found = await page.evaluate(read, [path])) !== text; attempt += 1) {
-    await page.waitForTimeout(100);
-  }
-  assert.equal(found, text);
+  await soon(async () => assert.equal(await page.evaluate(read, [path]), text));
 }

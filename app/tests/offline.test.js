@@ -29,6 +29,7 @@ test("after one visit the site works without its host, and can be installed", as
   }
   stop();
   await shows(await visit(user, `${address}index.html#sheet?target=ann.rules`), 8);
+  await (await visit(user, `${address}#edit?file=ann.rules`)).getByText("No mistakes").waitFor();
 });
 
 test("a new version is offered, takes the place of the old, and loses nothing", async (t) => {
@@ -42,11 +43,16 @@ test("a new version is offered, takes the place of the old, and loses nothing", 
   const page = await visit(await newUser(t), (await host(t, { change })).address);
   await openFiles(page, { "game.rules": GAME, "ann.rules": ANN });
   await isKept(page);
+  const other = await visit(page.context(), page.url());
+  await other.locator("#files").waitFor();
   isNew = true;
-  await page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
+  await other.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
+  await other.getByRole("button", { name: "Later" }).click();
+  await page.bringToFront();
   await page.getByRole("button", { name: "Use it now" }).click();
   await page.locator("body#new").getByRole("link", { name: "Ann" }).first().click();
   await shows(page, 8);
+  await other.getByRole("button", { name: "Use it now" }).waitFor();
   assert.deepEqual(await stored(page), { "ann.rules": ANN, "game.rules": GAME });
   await soon(async () => assert.match(String(await page.evaluate(() => caches.keys())), /^rules \S+ next$/));
 });

@@ -34,7 +34,9 @@ for (const form of ["the site", "the one file"]) {
     await sheetOf(page).locator("#open-log").click();
     await sheetOf(page).locator(".drawer").getByText("Take damage").first().waitFor();
     await page.getByRole("link", { name: "Home" }).click();
-    await page.getByRole("button", { name: "More for Vivi" }).waitFor();
+    await page.getByRole("button", { name: "More for Vivi" }).click();
+    await page.getByRole("button", { name: "Edit the text" }).click();
+    await page.getByText("No mistakes").waitFor();
   });
 }
 
@@ -53,6 +55,12 @@ test("a new character has a file from the start, with the optional rules that we
 
 test("one tap chooses the rest of a new character, and one takes that back", async (t) => {
   const page = await openApp(t, "#sheet?target=srd5&new=Foe");
+  await page.evaluate(() => {
+    const { postMessage } = Worker.prototype;
+    Worker.prototype.postMessage = function (message) {
+      postMessage.call(this, message.replace?.(/"seed":\d+}$/, '"seed":1}') ?? message);
+    };
+  });
   await enter(sheetOf(page).getByLabel("Character level"), "5");
   const text = async () => (await stored(page))["foe.rules"];
   await soon(async () => assert.match(await text(), /level 5/));
@@ -121,8 +129,19 @@ test("long work can be stopped, and the engine goes on with the same files", asy
     "slow.rules": `book slow\n${values}\n${party}`,
     "top.rules": `use "slow.rules"\n${reads}\ncharacter Top {}`,
   });
-  await page.getByRole("link", { name: "Top" }).first().click();
-  await page.getByRole("button", { name: "Stop" }).click();
+  // Stop is offered and pressed as soon as the work has begun, so that no machine is done before that.
+  await page
+    .getByRole("link", { name: "Top" })
+    .first()
+    .evaluate((link) => {
+      const { setTimeout } = window;
+      window.setTimeout = (offer, pause, ...rest) => {
+        if (pause !== 2000) return setTimeout(offer, pause, ...rest);
+        window.setTimeout = setTimeout;
+        return setTimeout(() => (offer(), document.querySelector("#alert-working button").click()), 50);
+      };
+      link.click();
+    });
   await page.getByText("The work was stopped.").waitFor();
   await page.getByRole("link", { name: "Home" }).click();
   await page.getByRole("link", { name: "Ann" }).first().click();

@@ -201,7 +201,7 @@ test("opening files overwrites nothing, and bad archives are refused", async (t)
     await page.locator("#alert-failure button").click();
   }
   const expected = { "ann.rules": ANN, "ann_2.rules": bob, "book/book.rules": "x = 1", "game.rules": GAME };
-  assert.deepEqual(await stored(page), expected);
+  await soon(async () => assert.deepEqual(await stored(page), expected));
 });
 
 test("what the first release stored still opens", async (t) => {

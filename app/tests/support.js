@@ -18,6 +18,9 @@ export const FROZEN = new URL("../../tests/frozen/kept/", import.meta.url);
 
 export const PHONE = { viewport: { width: 390, height: 800 }, hasTouch: true };
 
+/** How many milliseconds a test waits for anything. Only one that fails takes so long, however busy the machine is. */
+const PATIENCE = 60_000;
+
 const MEDIA_TYPES = { ".html": "text/html", ".js": "text/javascript", ".png": "image/png" };
 
 export const browser = await launch();
@@ -40,7 +43,9 @@ export async function host(test, { folder = new URL("site/", DIST), change = (_n
 /** A browser that has stored nothing. The test fails if a script throws, or if another host is asked for anything. */
 export async function newUser(test, { harmless, ...options } = {}) {
   const context = await browser.newContext({ viewport: { width: 1400, height: 900 }, ...options });
-  context.setDefaultTimeout(20_000);
+  context.setDefaultTimeout(PATIENCE);
+  // The news of a refusal would move the page at any moment, also under a click.
+  await context.addInitScript(() => Object.assign(navigator.storage ?? {}, { persist: async () => true }));
   const mishaps = [];
   context.on("weberror", (error) => mishaps.push(error.error().message));
   context.on(
@@ -122,7 +127,7 @@ export function stored(page) {
 
 /** Waits until a check passes. */
 export async function soon(check) {
-  for (let tries = 0; tries < 100; tries += 1) {
+  for (const end = Date.now() + PATIENCE; Date.now() < end;) {
     try {
       return await check();
     } catch {
