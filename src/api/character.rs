@@ -65,7 +65,8 @@ impl Character {
         let (true, Some(own_place)) = (programs[0].has_the_books_of(programs[1]), self.subject.span) else {
             return false;
         };
-        if programs[0].reads_others || !earlier.graph.is_light() {
+        let is_alone = programs.iter().all(|program| program.others.characters.len() == 1);
+        if !is_alone || self.subject.name != earlier.subject.name || !earlier.graph.is_light() {
             return false;
         }
         let with_rules = programs[0].books.iter().filter(|book| book.has_rules);

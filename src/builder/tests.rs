@@ -416,6 +416,7 @@ bag Sack
 feat Brawn { might += 2 }
 feat Drill { grant Dodge when might >= 12 }
 choice bags: [bag]
+input friends: [character] now
 leverage = 12 / (might - 12)
 section Main { show might, leverage, years, count(taken(feat)) }";
     let mut it = hero_with(more, "");
@@ -460,4 +461,14 @@ fn what_can_be_nothing_else_is_not_among_the_controls_of_play() {
 fn a_character_is_finished_with_points_to_spare_but_not_with_a_list_that_was_never_begun() {
     let with_feats = |feats| hero(&format!("  age = 9\n  level 1..3 {{ class = Fighter }}\n  feats = [{feats}]\n")).1;
     assert_eq!(["", "Dodge"].map(|feats| with_feats(feats).is_finished()), [false, true]);
+}
+
+#[test]
+fn an_edit_keeps_the_answers_that_it_does_not_touch() {
+    let mut it = hero_with("input friends: [character] now", "  age = 9\n  level 1..3 { class = Fighter }\n");
+    let kept = |builder: &mut Builder| builder.built.character.evaluator().answers_kept();
+    it.1.candidates("feats", 2).unwrap();
+    let with_trials = kept(&mut it.1);
+    edit(&mut it, &[(1, set("age", "10"))]);
+    assert_eq!(kept(&mut it.1), with_trials);
 }
