@@ -261,3 +261,12 @@ for (const [book, name] of [["gamma", "Vivi"], ["gamma", "Yuna"]]) {
     assert.equal(await page.locator("#table").evaluate((table) => table.scrollWidth - table.clientWidth), 0);
   });
 }
+
+test("a short sheet prints on one page, from play and from the builder", { skip: IS_FIREFOX }, async (context) => {
+  const { page, tap } = await atTheTable(context, ["srd5", "--character", "Sefa"]);
+  const pages = async () => (await page.pdf({ format: "A4" })).toString("latin1").match(/\/Type \/Page\b/g)?.length;
+  await page.locator("#play").waitFor();
+  assert.equal(await pages(), 1);
+  await tap("Build");
+  assert.equal(await pages(), 1);
+});
