@@ -236,8 +236,9 @@ impl Resolver<'_, '_> {
         }
         let known = known.into_iter().unique().collect_vec();
         self.report.searched += known.len();
-        let meant = suggest::nearest(&name.text, known.iter().copied());
         let by_case = known.iter().filter(|known| suggest::same_but_for_case(&name.text, known)).count();
+        let by_label = (by_case == 0).then(|| self.value_labelled(&name.text, &known)).flatten();
+        let meant = by_label.or_else(|| suggest::nearest(&name.text, known.iter().copied()));
         let in_spreadsheet = self.program.sources.iter().any(|(id, file)| {
             id == name.span.file && file.text.get(name.span.range()).is_some_and(|text| text != name.text)
         });
@@ -248,6 +249,15 @@ impl Resolver<'_, '_> {
         };
         let books = if !sought.is_part() && by_case == 0 { self.books_having(name) } else { Vec::new() };
         Some(Suggestion { meant: meant.map(|meant| (meant.into(), confidence)), books })
+    }
+
+    /// The one of these names whose value has this name's words as its label, as `hp` has those of `hit_points`.
+    fn value_labelled<'n>(&self, written: &str, known: &[&'n str]) -> Option<&'n str> {
+        let is_labelled_so = |(_, id): &(_, DefinitionId)| {
+            let label = self.program[*id].about.label.as_ref();
+            label.is_some_and(|label| suggest::same_but_for_case(written, &label.replace(' ', "")))
+        };
+        known.iter().copied().find(|name| self.program.names.values.get(name).iter().any(is_labelled_so))
     }
 
     /// The unused bundled books that have this name. A book that is built on one game is not sent to another.

@@ -151,7 +151,9 @@ impl Wording<'_> {
             }
             Sought::Kind => format!("To make a new kind, write `kind {name} {{ … }}` with its fields."),
             Sought::Entry(kind) => format!("To make a new one, write `{} {name}`.", program[*kind].about.name),
-            Sought::Character => "Declare it with `character`, or leave out `for …`.".into(),
+            Sought::Character => "A test for a character stands in its file, or in one that has a `use` for that. \
+                Or leave out `for …`, and set in the test what it needs."
+                .into(),
             Sought::RandomTable => RANDOM_TABLE_HELP.into(),
             Sought::TableOrList => "Brackets look a key up in a table, or a position in a list.".into(),
             Sought::SheetValue => "`sheet.` reads a value of the sheet.".into(),

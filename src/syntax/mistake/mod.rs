@@ -88,6 +88,7 @@ const GUESSES: &[fn(&Mistake<'_>) -> Option<Problem>] = &[
     habit::character,
     bracket::unmatched,
     plain::first_token,
+    plain::bare_sign,
     plain::missing_word,
     plain::missing_value,
     plain::two_values,

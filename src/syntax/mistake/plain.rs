@@ -33,6 +33,20 @@ pub fn first_token(it: &Mistake<'_>) -> Option<Problem> {
     })
 }
 
+/// An effect with `+` or `-` in the place of `+=` or `-=`, as a printed book has it.
+pub fn bare_sign(it: &Mistake<'_>) -> Option<Problem> {
+    let (at, end) = (it.at(), it.after(it.at()));
+    // `penalty -2` may as well lack the `=` before a negative number.
+    let is_sign = it.kind(at) == TokenKind::Plus || (it.kind(at) == TokenKind::Minus && !it.touches_next(at));
+    let is_effect = at > 0 && it.context() == Some(Context::Members) && it.keyword().is_empty();
+    (is_sign && is_effect && it.is_mended_by(end, "=")).then(|| {
+        let (target, amount) =
+            (excerpt(it.text, it.spans(0, it.before())), excerpt(it.text, it.spans(at + 1, usize::MAX)));
+        let problem = error(it.span(at), format!("`{}` alone does not change `{target}`", it.shown(at)));
+        problem.help(format!("Write `{target} {}= {amount}`.", it.shown(at))).likely_fix(end, "=")
+    })
+}
+
 /// A sign or a word whose place is clear: the statement is right once it is put in.
 pub fn missing_word(it: &Mistake<'_>) -> Option<Problem> {
     let is_name = it.kind(it.at()) == TokenKind::Name;

@@ -62,8 +62,11 @@ impl Wording<'_> {
                 };
                 let (field, lines) = (&program[fields[0]], fields.iter().take(12).map(line).collect_vec());
                 let (name, ty) = (&field.about.name, program.type_name(field.ty()));
-                let otherwise =
+                let mut otherwise =
                     format!("Otherwise add a column, or give `{name}` a default in the kind, or the type `{ty}?`.");
+                if let Some(kind) = field.ty().kind().filter(|kind| !program[*kind].entries.is_empty()) {
+                    otherwise += &format!(" Its cells name {}.", self.entry_names(&program[kind].entries, "or"));
+                }
                 let problem = problem.related(field.about.span, "every entry needs this");
                 offer(problem, table, "If a column has another header, say which it is", &lines, &otherwise)
             }
