@@ -8,7 +8,7 @@ import MarkdownIt from "markdown-it";
 const FIRST = ["app-editor", "house-rules", "homebrew-5e", "new-game", "recipes", "language", "spreadsheets", "codes"];
 
 /** The pages that are about the code and not about the product. */
-const LEFT_OUT = ["architecture", "embedding", "speed"];
+const LEFT_OUT = ["architecture", "embedding", "server", "speed"];
 
 /**
  * `import pages from "manual:pages"` gives the name, the title and the markup of each page.
