@@ -256,3 +256,12 @@ fn a_row_is_told_with_its_table_where_a_block_makes_several() {
     assert!(text.contains("Bite (Each Rat) margin 9 → 10") && text.contains("Bite (Each Ogre) margin 5 → 6"), "{text}");
     assert_eq!(diff("json").json()["values"][0]["table"], "Each Rat");
 }
+
+#[test]
+fn a_maximum_that_is_a_plain_number_has_no_row() {
+    let game = "input wounds: Int = 1\nhp = 0\nsection Dying when hp == 0 { show wounds + 1 \"Failures\" of 3 }";
+    let project = Project::new().file("game.rules", game).file("house.rules", "amend hp = 4");
+    let diff = project.run(&["diff", "game.rules", "--with", "house.rules", "--format", "json"]).json();
+    let labels: Vec<_> = diff["values"].as_array().unwrap().iter().map(|it| it["name"].as_str().unwrap()).collect();
+    assert_eq!(labels, ["hp", "wounds + 1"]);
+}

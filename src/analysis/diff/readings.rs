@@ -117,7 +117,10 @@ impl<'p> Reader<'_, 'p> {
         } else {
             self.formula(section, shown, scope);
         }
-        shown.maximum.iter().for_each(|maximum| self.shown(section, maximum, scope));
+        // A plain number would be its own label.
+        if let Some(maximum) = shown.maximum.as_ref().filter(|it| !matches!(it.term.kind, TermKind::Constant(_))) {
+            self.shown(section, maximum, scope);
+        }
     }
 
     /// Reads a formula for its row's item, or else for the innermost name of the `for` blocks around it.
