@@ -1,5 +1,21 @@
 /** @file The open list of a choice: its search, its filters, its order and its keys. */
 
+/** How many rows of a list are drawn before the others. They fill a phone's screen. */
+const FIRST_ROWS = 10;
+
+/**
+ * If this markup opens a list that is much longer than a screen, the same with only its first rows.
+ * @param {string} html
+ */
+export function withFirstRows(html) {
+  const start = document.getElementById("candidates") ? -1 : html.indexOf('<ul id="candidates">');
+  if (start < 0) return undefined;
+  const end = html.indexOf("</ul>", start);
+  const all = html.slice(start, end).split("</li>");
+  const first = all.slice(0, FIRST_ROWS).join("</li>");
+  return all.length > 3 * FIRST_ROWS ? `${html.slice(0, start)}${first}</li>${html.slice(end)}` : undefined;
+}
+
 /** The rows of the open list. */
 function rows() {
   return /** @type {HTMLElement[]} */ ([...document.querySelectorAll("#candidates > li")]);

@@ -19,13 +19,13 @@ let drawnParts = new Map();
  */
 export function redraw(old, html, arrange) {
   const [before, parts, template] = [drawnParts, new Map(), document.createElement("template")];
+  const marked = new Set([...old.querySelectorAll(".changed")].map((value) => value.closest(".card")?.id));
   /** @type {string[]} */
   const all = [];
   template.innerHTML = html.replace(PART, (part, tag, id) => {
     parts.set(id, part);
     // The mark of an earlier change has to go, and so has what was typed into a field and refused.
-    const isSame =
-      before.get(id) === part && !part.includes("<input") && !document.getElementById(id)?.querySelector(".changed");
+    const isSame = before.get(id) === part && !marked.has(id) && !part.includes("<input");
     return isSame ? `<${tag} id="${id}" data-same="${all.push(part) - 1}"></${tag}>` : part;
   });
   drawnParts = parts;

@@ -49,7 +49,8 @@ export function showPane(pane) {
  */
 export function show(html, character, focus) {
   const live = element("live");
-  const [before, focused, overlay] = [valuesOfSheet(), document.activeElement, live.querySelector(".overlay")];
+  const before = character === "changed" ? valuesOfSheet() : undefined;
+  const [focused, overlay] = [document.activeElement, live.querySelector(".overlay")];
   const [surroundings, isFirst] = [ancestorsOf(focused), !live.querySelector("#troubles")];
   const turn = [...(focused?.closest(".picks")?.children ?? [])].findIndex((pick) => pick.contains(focused));
   const wasOpen = live.querySelector("#guide:not(.complete)") !== null;
@@ -58,7 +59,7 @@ export function show(html, character, focus) {
   // A character that has just become complete is shown what else it might have.
   if (wasOpen && live.querySelector("#guide.complete .optional")) element("troubles").setAttribute("open", "");
   if (character === "moved" || focus) notify("", "done");
-  if (character !== "same") changed = character === "changed" ? differences(before) : new Map();
+  if (character !== "same") changed = before ? differences(before) : new Map();
   markChanges(character === "changed");
   narrowList();
 

@@ -1,5 +1,6 @@
 /** @file Talks to the server, one request after the other. */
 
+import { withFirstRows } from "./list.js";
 import { element, notify, show, showPane } from "./page.js";
 import { carry } from "./transport.js";
 
@@ -45,7 +46,7 @@ export function send({ view, change, focus }) {
         .catch(() => latest);
     }
     waiting -= 1;
-    if (latest && waiting === 0) showLatest(latest, latest.focus ?? focus);
+    if (latest && waiting === 0) await showTopFirst(latest, latest.focus ?? focus);
     if (latest?.notice) notify(latest.notice, "done");
     if (refusal) notify(refusal, "refusal");
     if (waiting === 0) document.body.ariaBusy = "false";
@@ -71,6 +72,20 @@ export async function followTheServer() {
     .then((answer) => answer.json())
     .catch(() => latest?.revision);
   if (waiting === 0 && revision !== latest?.revision) await send({});
+}
+
+/**
+ * A long list's rows that are out of sight follow a frame later.
+ * @param {Drawn} drawn
+ * @param {string | undefined} focus
+ */
+async function showTopFirst(drawn, focus) {
+  const html = document.hidden ? undefined : withFirstRows(drawn.html);
+  if (html) {
+    showLatest({ ...drawn, html }, focus);
+    await new Promise((resume) => requestAnimationFrame(() => setTimeout(resume)));
+  }
+  showLatest(drawn, focus);
 }
 
 /**
