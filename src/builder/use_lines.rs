@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{CharacterSource, Version};
 use crate::{
     edit::quoted,
-    load::{BookFiles, Files, Loading},
+    load::{BookFiles, Files, Loading, way_between},
     source::Origin,
     syntax::{self, ItemKind},
 };
@@ -14,8 +14,9 @@ impl CharacterSource {
     /// For each house rule on top, the version that uses it. A file can name only what its own books declare.
     pub fn versions_using_a_house_rule(&self, files: &dyn Files, version: &Version) -> Vec<Version> {
         let line = |book: &PathBuf| {
-            let way = files.canonical(book).ok().zip(self.path.parent()).map(|(book, folder)| way_from(folder, &book));
-            use_line(files, book, way.as_deref().unwrap_or(book), true)
+            let way =
+                files.canonical(book).ok().zip(self.path.parent()).map(|(book, folder)| way_between(folder, &book));
+            use_line(files, book, way.as_deref().map_or(book.as_path(), Path::new), true)
         };
         self.house_rules.iter().filter_map(line).map(|line| with_use_line(version.clone(), &line)).collect()
     }
@@ -51,14 +52,4 @@ pub(super) fn with_use_line(mut version: Version, line: &str) -> Version {
         }
     }
     version
-}
-
-/// The way from a folder to a path, both of them canonical.
-fn way_from(folder: &Path, path: &Path) -> PathBuf {
-    let mut ancestors = folder.ancestors().enumerate();
-    let shared = ancestors.find_map(|(steps, ancestor)| Some((steps, path.strip_prefix(ancestor).ok()?)));
-    shared.map_or_else(
-        || path.into(),
-        |(steps, rest)| std::iter::repeat_n(Path::new(".."), steps).chain([rest]).collect(),
-    )
 }

@@ -6,6 +6,8 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
+use itertools::Itertools;
+
 /// A source of files: the disk, memory, or an editor's unsaved buffers.
 pub trait Files {
     /// The one path by which this file or folder is known, however it was reached.
@@ -94,4 +96,12 @@ pub(crate) fn tidy(path: &Path) -> PathBuf {
         }
     }
     tidied
+}
+
+/// The shortest path from a folder to a file or another folder, as a rule file writes it.
+pub(crate) fn way_between(folder: &Path, goal: &Path) -> String {
+    let shared = folder.iter().zip(goal).take_while(|(one, other)| one == other).count();
+    let up = folder.iter().skip(shared).map(|_| "..".into());
+    let way = up.chain(goal.iter().skip(shared).map(|name| name.to_string_lossy())).join("/");
+    if way.is_empty() { ".".into() } else { way }
 }

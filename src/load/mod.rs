@@ -16,8 +16,8 @@ pub(crate) use book_files::{BOOK_FILE, BookFiles, book_folder};
 pub(crate) use bundled::{Bundled, STD};
 pub(crate) use cache::{ParseCache, Parsed};
 pub(crate) use catalogue::{bundled_book_declaring, characters_and_syntax_errors, characters_in, parse_alone};
-pub(crate) use files::tidy;
 pub use files::{Files, MemoryFiles};
+pub(crate) use files::{tidy, way_between};
 pub(crate) use named::{CharacterName, Named, book_key};
 #[cfg(feature = "ide")]
 pub(crate) use read::is_workbook;

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::{Engine, Failure};
 use crate::{
-    load::{BOOK_FILE, BookFiles, tidy},
+    load::{BOOK_FILE, BookFiles, tidy, way_between},
     source::{FileId, Origin, Span},
     syntax::{File, ItemKind, parse_file, quoted},
 };
@@ -58,12 +58,4 @@ fn paths_in(file: &File) -> Vec<(Span, &str)> {
     let named = file.namings.iter().map(|naming| &naming.book).filter(|book| book.is_path);
     let paths = used.chain(spreadsheets).map(|path| (path.span, path.text.as_str()));
     paths.chain(named.map(|book| (book.span, book.text.as_str()))).sorted().dedup().collect()
-}
-
-/// The shortest path from a folder to a file or another folder.
-fn way_between(folder: &Path, goal: &Path) -> String {
-    let shared = folder.iter().zip(goal).take_while(|(one, other)| one == other).count();
-    let up = folder.iter().skip(shared).map(|_| "..".into());
-    let way = up.chain(goal.iter().skip(shared).map(|name| name.to_string_lossy())).join("/");
-    if way.is_empty() { ".".into() } else { way }
 }

@@ -53,6 +53,22 @@ fn a_request_that_is_sent_again_gets_its_first_answer_also_from_the_next_server(
     assert_eq!((table.value("ada", "damage"), table.log(&ada).matches("Take damage").count()), ("3".into(), 3));
 }
 
+#[test]
+fn the_links_and_the_journal_of_the_first_release_still_hold() {
+    let mut table = Table::shared(project());
+    table.kill();
+    let kept: Value = serde_json::from_str(include_str!("../../frozen/kept/party.json")).unwrap();
+    for (name, text) in kept.as_object().unwrap() {
+        fs::write(journal_of(&table).with_file_name(name), text.as_str().unwrap()).unwrap();
+    }
+    table.restart();
+    assert_eq!(table.links["Bob"], "/e24a34fb5d1a56816b8cd6236aefc87d/");
+    table.play(&table.links["Bob"], &named("first"), hurt(5)).unwrap();
+    assert_eq!(table.value("bob", "damage"), "0");
+    let log = table.log(&table.links["Bob"]);
+    assert!(log.contains("Take damage (5)") && log.contains("A hit for 41, with 25 left."), "{log}");
+}
+
 /// Puts the files as they are when a server is killed between the journal's line and the renaming of the draft.
 #[test]
 fn a_change_whose_draft_was_never_put_in_place_has_not_happened() {
