@@ -48,6 +48,7 @@ test("the level is typed, and a class is taken for a range of levels", async (te
   assert.equal(await page.locator("#notice").innerText(), "The level is a whole number from 1 to 5.");
   await type("Character level", "5");
   await page.getByLabel("Level 2", { exact: true }).check();
+  await page.waitForSelector("body[aria-busy=false]");
   await click("Change Class");
   await choose("Up to level", "4");
   await click("Take Mage", "Save");

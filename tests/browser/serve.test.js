@@ -9,7 +9,7 @@ import { GAME, HERO, play } from "./player.js";
 import { fitsItsScreen, project } from "./support.js";
 
 test("a character is built from blank, levelled, explained and saved", async (test) => {
-  const { folder, page, button, value, click, type, choose, press, saveAs } = await play(test, "game.rules");
+  const { folder, page, settled, button, value, click, type, choose, press, saveAs } = await play(test, "game.rules");
   await type("Name", "Ann Lee");
   await type("Dexterity", "16");
   await click("Choose Class", "Take Fighter", "Add Feats");
@@ -24,7 +24,7 @@ test("a character is built from blank, levelled, explained and saved", async (te
   await click("Take", "Done");
   assert.deepEqual([await value("Hit points").innerText(), await value("Defense").innerText()], ["13", "14"]);
 
-  await page.getByLabel("Now").check();
+  await page.getByLabel("Now").check().then(settled);
   await click("Add In effect", "Take Shield", "Done");
   await value("Defense").click();
   assert.match(await page.locator("#why h2").innerText(), /Defense = 17/);
@@ -64,8 +64,8 @@ test("a Gamma hero is built from blank and levelled, and `rules check` accepts t
 });
 
 test("what changed is marked, and can be undone", async (test) => {
-  const { folder, page, value, click, type, press } = await play(test, "hero.rules");
-  await page.getByLabel("Level 1").check();
+  const { folder, page, settled, value, click, type, press } = await play(test, "hero.rules");
+  await page.getByLabel("Level 1").check().then(settled);
   await type("Dexterity", "18");
   assert.deepEqual(await page.locator(".value.changed").allInnerTexts(), ["15", "+4"]);
   assert.equal(await value("Defense").getAttribute("title"), "Was 13");
