@@ -121,6 +121,9 @@ impl Build {
         let warnings = diagnostics.iter().map(|warning| format!("{}.", warning.message.trim_end_matches('.')));
         notes.into_iter().chain(warnings).for_each(|note| output::tell(&style::faint(&printable(&note))));
         if std::io::stderr().is_terminal() {
+            if built.value.is_some() && !built.is_optimum {
+                output::tell(&style::faint("Another `--seed`, or `--effort 5`, may find better."));
+            }
             // Where the text goes into a file or a pipe, it is saved already.
             if self.output.is_none() && std::io::stdout().is_terminal() {
                 output::tell(&style::faint(&format!(

@@ -53,7 +53,7 @@ pub(super) fn reasons_against(character: &mut Character, pick: PickId, counts_pl
         return vec![(ban, "it is removed".into())];
     }
     let takes_it = |choice: DefinitionId| may_take(program, choice, entry.kind, counts_play);
-    let mut least = None::<Vec<Obstacle>>;
+    let mut least = None::<(ChoiceSlot, Vec<Obstacle>)>;
     let weight = |obstacles: &[Obstacle]| obstacles.iter().map(super::placing::weight_of).sum::<usize>();
     for slot in evaluator.slots(now).into_iter().filter(|slot| takes_it(slot.choice)) {
         let choice = &program[slot.choice];
@@ -64,16 +64,31 @@ pub(super) fn reasons_against(character: &mut Character, pick: PickId, counts_pl
         };
         let obstacles =
             CandidateTrials::new(&mut evaluator, &subject, slot, step, Messages::Checked).try_pick(pick).obstacles;
-        if least.as_ref().is_none_or(|least| weight(&obstacles) < weight(least)) {
-            least = Some(obstacles);
+        if least.as_ref().is_none_or(|(_, least)| weight(&obstacles) < weight(least)) {
+            least = Some((slot, obstacles));
         }
     }
-    let Some(obstacles) = least else {
+    let Some((slot, mut obstacles)) = least else {
         let has_taker = program.ids().any(|id| takes_it(id) && program[id].choice().is_some());
         let reason =
             if has_taker { "no pick that owns a choice for it is taken" } else { "no choice offers it outside play" };
         return vec![(entry.about.span, reason.into())];
     };
+    // What was built on the pick that would have to go says nothing about this one.
+    let choice = &program[slot.choice];
+    if choice.ty().item().is_none() && !obstacles.is_empty() {
+        obstacles.retain(|obstacle| match obstacle {
+            Obstacle::BreaksBudget(..) => false,
+            Obstacle::BreaksRequirement(failed) => {
+                program[evaluator.entry_of(failed.asked.pick)].kind == program.built_in.rule
+            }
+            _ => true,
+        });
+        if obstacles.is_empty() {
+            let reason = format!("the nearest character has another pick for `{}`", evaluator.slot_name(slot));
+            return vec![(choice.about.span, reason)];
+        }
+    }
     worded(&mut evaluator, &subject, obstacles)
 }
 

@@ -229,3 +229,13 @@ fn every_bundled_game_gives_a_legal_character() {
         assert!(!sheet.contains("waits for"), "{sheet}");
     }
 }
+
+#[test]
+fn two_picks_for_one_choice_are_not_blamed_on_what_follows_from_either() {
+    let game = "kind class = Knight | Mage\nkind trick { require class == owner; owner: class }\n\
+                trick Charge { owner = Knight }\ntrick Spark { owner = Mage }\n\
+                choice class: class\nchoice trick: trick";
+    let wishes = ["build", "game.rules", "--seed", "1", "--require", "has(Knight)", "--require", "has(Mage)"];
+    let told = Project::new().file("game.rules", game).run(&wishes).stderr;
+    assert!(told.contains("the nearest character has another pick for `class`") && !told.contains("breaks"), "{told}");
+}

@@ -126,3 +126,12 @@ fn the_report_is_the_same_on_any_number_of_cores() {
     let report = |cores| project.command(&["explore", "game.rules"]).env("RAYON_NUM_THREADS", cores).output().unwrap();
     assert_eq!(report("1"), report("3"));
 }
+
+#[test]
+fn the_entries_of_a_house_rule_are_the_first_that_are_missed() {
+    let game = "kind feat\nfeat Old { require might > 5 }\nfeat Plain\nmight = 1\nchoice feats: [feat] { budget = 1 }";
+    let house = "use \"game.rules\"\nfeat Titan { require might > 9 }";
+    let project = Project::new().file("game.rules", game).file("house.rules", house);
+    let found = project.run(&["explore", "game.rules", "--with", "house.rules", "--format", "json"]).json();
+    assert_eq!(found["never_taken"], json!(["Titan", "Old"]));
+}

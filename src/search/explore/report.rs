@@ -37,7 +37,11 @@ impl<'s> Side<'s> {
             changes =
                 Some(Changes { newly_taken: self.taken_only(plain), no_longer_taken: plain.taken_only(self), mended });
         }
-        let obstacles = self.never_taken().into_iter().map(|entry| self.obstacles_to(entry)).collect_vec();
+        // A report that is cut short still has the entries of the house rules.
+        let program = self.given.program;
+        let own_first = |entry: &EntryId| !program[program[*entry].about.book].is_house_rule;
+        let untaken = self.never_taken().into_iter().sorted_by_key(own_first);
+        let obstacles = untaken.map(|entry| self.obstacles_to(entry)).collect_vec();
         Ok(Exploration {
             books: self.builder.character().rulebook().titles(),
             characters: self.seen.characters,
