@@ -2,7 +2,7 @@
 
 use std::{
     io::IsTerminal,
-    path::{Component, Path, PathBuf},
+    path::{Path, PathBuf},
 };
 
 use heck::ToTitleCase;
@@ -22,6 +22,7 @@ use crate::{
     builder::{Builder, Edit, EditError, StartOptions},
     disk::atomic,
     edit::quoted,
+    load::way_between,
     search::{self, Built, Goal, Remark, Wishes},
     syntax::{self, ItemKind},
     text::printable,
@@ -229,12 +230,7 @@ fn moved(text: &str, from: &Path, to: &Path) -> String {
             continue;
         }
         let book = absolute(&from.join(used.text.as_str()));
-        let shared = book.components().zip(to.components()).take_while(|(one, other)| one == other).count();
-        let up = to.components().skip(shared).map(|_| Component::ParentDir);
-        let parts: Vec<_> =
-            up.chain(book.components().skip(shared)).map(|part| part.as_os_str().to_string_lossy()).collect();
-        let path = if parts.is_empty() { ".".into() } else { parts.join("/") };
-        text.replace_range(used.span.range(), &quoted(&path));
+        text.replace_range(used.span.range(), &quoted(&way_between(to, &book)));
     }
     text
 }
