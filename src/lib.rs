@@ -33,6 +33,7 @@ mod load;
 mod lsp;
 mod memory;
 mod number;
+mod order;
 mod program;
 #[cfg_attr(not(feature = "web"), allow(dead_code, unused_imports))]
 mod search;

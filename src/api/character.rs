@@ -14,6 +14,7 @@ use crate::{
     eval::{Awaited, Company, Evaluator, Fault, Frame, Graph, History, LineMistake, Outcome, ScriptLayer},
     explain::{self, Depth, Depths, Explanation},
     legality::{self, Finding, Messages, Subject, Wording},
+    order::Ordered,
     program::{CharacterId, Owner, Script, ScriptLine, Term, TermKind, Type},
     sheet::{self, Cell, Sheet},
     source::{Sources, Span},
@@ -264,7 +265,7 @@ impl Character {
         let (sheet::Contents { values, sections, .. }, findings) = self.contents_and_findings(Messages::Checked);
         let worded = self.worded(&findings).into_iter().zip(findings).unique_by(|(problem, _)| problem.clone());
         let (own, findings): (Vec<_>, _) = worded
-            .sorted_by_key(|(problem, _)| problem.span)
+            .ordered_by_key(|(problem, _)| problem.span)
             .map(|(problem, finding)| (problem.locate(&self.sources), finding))
             .unzip();
         let title = if self.declared.is_some() { self.subject.name.clone() } else { "Blank character".into() };

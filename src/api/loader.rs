@@ -11,6 +11,7 @@ use super::{Error, ErrorKind, Rulebook};
 use crate::{
     check::{BookCache, check},
     load::{BookFiles, Files, Loading, ParseCache, book_folder, characters_in},
+    order::Ordered,
     source::Origin,
 };
 
@@ -126,7 +127,7 @@ impl<'a> Loader<'a> {
                 .zip(self.character.as_ref())
                 .is_some_and(|(stem, name)| stem.eq_ignore_ascii_case(name))
         };
-        let example = examples.iter().filter(|_| !is_loaded).sorted_by_key(|file| !is_namesake(file)).find(has_it);
+        let example = examples.iter().filter(|_| !is_loaded).ordered_by_key(|file| !is_namesake(file)).find(has_it);
         let others = match example {
             Some(file) => {
                 loading.unit(file);

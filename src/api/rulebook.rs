@@ -8,6 +8,7 @@ use smol_str::SmolStr;
 use super::{Character, Error, ErrorKind};
 use crate::{
     diagnostic::{Code, Diagnostic, Problem},
+    order::Ordered,
     program::{BookId, CharacterId, Id, Program},
     source::{Origin, Sources, Span},
     suggest,
@@ -145,5 +146,5 @@ impl Rulebook {
 
 /// The problems as diagnostics, by file and place, each once.
 pub(super) fn in_order(problems: Vec<Problem>, sources: &Sources) -> Vec<Diagnostic> {
-    problems.iter().unique().sorted_by_key(|problem| problem.span).map(|problem| problem.locate(sources)).collect()
+    problems.iter().unique().ordered_by_key(|problem| problem.span).map(|problem| problem.locate(sources)).collect()
 }

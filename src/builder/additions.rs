@@ -9,6 +9,7 @@ use crate::{
     edit::{CharacterText, Moment},
     eval::{Evaluator, Step},
     load::Files,
+    order::Ordered,
     program::{Datum, DefinitionId, Program, When},
     source::Sources,
     syntax::{self, Change, LineKind},
@@ -89,7 +90,7 @@ impl Builder {
         let edit = |text: Option<String>, change: &dyn Fn(CharacterText) -> Option<String>| {
             change(current.character().with_text(&text?))
         };
-        let lines = lines.iter().sorted_by_key(|line| position_of(line.moment)).collect_vec();
+        let lines = lines.iter().ordered_by_key(|line| position_of(line.moment)).collect_vec();
         let mut text = Some(current.text.clone());
         for &AddedLine { moment, ref target, ref value, copies } in lines.iter().copied() {
             text = match copies {

@@ -1,6 +1,9 @@
 //! The order in which a book asks for things. The form, the list of what is open and a saved file all follow it.
 
-use crate::program::{DefinitionId, EntryId, KindId, Owner, Part, Program, Role, Term, TermKind, Type};
+use crate::{
+    order::Reorder,
+    program::{DefinitionId, EntryId, KindId, Owner, Part, Program, Role, Term, TermKind, Type},
+};
 
 /// An input of so few entries is shown for all of them, taken or not.
 pub(super) const FEW_ENTRIES: usize = 12;
@@ -102,7 +105,7 @@ pub(crate) fn inputs_and_choices(program: &Program) -> Vec<(Stage, DefinitionId)
     let all = program.sheet_values().chain(of_entries).filter(is_given);
     let mut all: Vec<_> = all.map(|id| (Stage::of(program, id), id)).collect();
     let is_owned = |stage, id: DefinitionId| program[id].each_pick && stage != Stage::InputOfAllEntries;
-    all.sort_by_cached_key(|&(stage, id)| ((!is_owned(stage, id)).then(|| Rank::of(program, id, None)), id));
+    all.reorder_by_key(|&(stage, id)| ((!is_owned(stage, id)).then(|| Rank::of(program, id, None)), id));
     all
 }
 

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Builder, Edit, EditError, Version, keys::InputOrChoice, values};
-use crate::{api::Character, load::Files, program::Datum, source::Span};
+use crate::{api::Character, load::Files, order::Ordered, program::Datum, source::Span};
 
 /// A line that sets a choice or an input of one pick.
 struct OwnedLine {
@@ -29,7 +29,7 @@ impl Builder {
         let orphans = |character: &mut Character| {
             let was_awake = |line: &OwnedLine| before.iter().any(|old| old.is_awake && old.key == line.key);
             let orphans = owned_lines(character).into_iter().filter(|line| !line.is_awake && was_awake(line));
-            orphans.sorted_by_key(|line| line.span).rev().collect_vec()
+            orphans.ordered_by_key(|line| line.span).rev().collect_vec()
         };
         let mut character = self.try_out(files, &version)?;
         if let Some((old, new)) = self.changed_options(edit) {

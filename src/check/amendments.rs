@@ -7,6 +7,7 @@ use super::{
     finding::{AmendmentFinding, Finding},
 };
 use crate::{
+    order::Ordered,
     program::{BookId, DefinitionId, EntryId, FormulaId, KeyRange, Owner, Program, Type},
     source::Span,
 };
@@ -69,7 +70,7 @@ pub(super) fn report_clashes(program: &Program, amendments_made: &[Amendment], r
         AmendedThing::Levels => (None, None),
     };
     let mut reported = rustc_hash::FxHashSet::default();
-    for (_, rivals) in &amendments_made.iter().sorted_by_key(subject).chunk_by(subject) {
+    for (_, rivals) in &amendments_made.iter().ordered_by_key(subject).chunk_by(subject) {
         let rivals = rivals.collect_vec();
         for (position, amendment) in rivals.iter().enumerate() {
             let finding = match &amendment.thing {
@@ -130,7 +131,7 @@ fn discarded(program: &Program, amendment: &Amendment) -> Option<Finding> {
     });
     let is_formula =
         |formula: FormulaId| program[formula].body.get().is_some_and(|body| !body.term.is_plain_constant());
-    let lost = own.filter(|(_, formula)| is_formula(*formula)).sorted().collect_vec();
+    let lost = own.filter(|(_, formula)| is_formula(*formula)).ordered().collect_vec();
     let entries = lost.iter().map(|(entry, _)| *entry).dedup().collect();
     Some(AmendmentFinding::Discards { field: id, entries, formula: lost.first()?.1 }.at(amendment.span))
 }

@@ -9,6 +9,7 @@ use super::{
     pending::PendingClause,
 };
 use crate::{
+    order::Ordered,
     program::{
         Advice, Clause, DefinitionId, Effect, EntryId, Generator, Grant, Owner, Program, Requirement, Role, Term,
         TermKind, Type,
@@ -38,7 +39,7 @@ struct Removal {
 impl<'a> Checker<'a> {
     pub(super) fn check_clauses(&mut self, pending: &[PendingClause<'a>]) -> Clauses {
         let mut clauses = Clauses::default();
-        for clause in pending.iter().sorted_by_key(|clause| (clause.book, clause.member.span)) {
+        for clause in pending.iter().ordered_by_key(|clause| (clause.book, clause.member.span)) {
             self.check_member(clause, clause.member, &mut Vec::new(), &mut clauses);
         }
         for removal in &clauses.removals {

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     load::Named,
+    order::Ordered,
     program::{
         About, Book, BookId, Choice, Definition, DefinitionId, Entry, EntryId, Id, Imported, Kind, KindId, Names,
         Namespace, Owner, Program, Role, Type,
@@ -197,7 +198,7 @@ impl<'a> Copying<'a> {
         match ty {
             Type::Entry(kind, _) => self.kind(*kind).map_or(Type::Invalid, |kind| Type::Entry(kind, None)),
             Type::Character(books) => Type::Character(
-                books.iter().filter_map(|book| self.books.get(book).copied()).sorted().collect_vec().into(),
+                books.iter().filter_map(|book| self.books.get(book).copied()).ordered().collect_vec().into(),
             ),
             Type::List(item) => self.ty(item).list(),
             Type::Optional(inner) => self.ty(inner).optional(),

@@ -10,6 +10,7 @@ use super::{
 };
 use crate::{
     number::Number,
+    order::Ordered,
     program::{Datum, KeyRange, TermKind, Type},
     source::Span,
     syntax::{Content, Expr, Key},
@@ -32,7 +33,7 @@ impl Lower<'_, '_> {
         let mut keys = vec![None; cells.len()];
         // Names that several kinds hold come last, and take the kind of the other keys.
         let is_late = |cell: &CellRef| matches!(cell, CellRef::Written(cell) if matches!(&cell.content, Content::Key(Key::Value(key)) if self.needs_hint(key)));
-        for position in (0..cells.len()).sorted_by_key(|position| is_late(cells[*position])) {
+        for position in (0..cells.len()).ordered_by_key(|position| is_late(cells[*position])) {
             let Some((key, own)) = self.key_cell(cells[position], &ty.widened()) else { continue };
             let typed = Typed::new(cells[position].span(), TermKind::Broken, own);
             let fits =
@@ -119,7 +120,7 @@ fn overlaps_and_gaps(keys: &[(&KeyRange, Span)], warn_of_gaps: bool) -> Vec<Find
         findings.extend(seen.insert(key, *span).map(|first| overlap(*span, first, SharedKey::Value)));
     }
     let warn_of_gaps = warn_of_gaps && keys.iter().any(|(key, _)| matches!(key, KeyRange::Between(..)));
-    let mut numbers = keys.iter().filter_map(|(key, span)| Some((key.bounds()?, *span))).sorted();
+    let mut numbers = keys.iter().filter_map(|(key, span)| Some((key.bounds()?, *span))).ordered();
     let Some(((_, mut reach), mut furthest)) = numbers.next() else { return findings };
     for ((low, high), span) in numbers {
         match (&reach, &low) {

@@ -12,6 +12,7 @@ use super::{BookCache, CheckedBooks, Import, check_books, check_characters_and_t
 use crate::{
     diagnostic::Problem,
     load::{Loaded, Named},
+    order::Ordered,
     program::{Others, Program, Type},
     source::Span,
 };
@@ -43,7 +44,7 @@ fn books_of_all(loads: &[Loaded], references: bool, cache: &mut BookCache) -> Ve
     let mut fingerprints = vec![None; loads.len()];
     let mut books: Vec<Option<Arc<CheckedBooks>>> = vec![None; loads.len()];
     // Loads that need the same ones, themselves included, need each other.
-    let in_order = (0..loads.len()).sorted_by_key(|load| (needed[*load].len(), &needed[*load])).collect_vec();
+    let in_order = (0..loads.len()).ordered_by_key(|load| (needed[*load].len(), &needed[*load])).collect_vec();
     for circle in in_order.chunk_by(|one, next| needed[*one] == needed[*next]) {
         let mut key_of = |load: usize| {
             let mut hasher = DefaultHasher::new();

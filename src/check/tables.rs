@@ -15,6 +15,7 @@ use super::{
 };
 use crate::{
     dice::Dice,
+    order::Ordered,
     program::{Case, Datum, DefinitionId, Id, KeyRange, Owner, Program, Role, TableId, Term, TermKind, Type},
     syntax::{Content, Expr, ExprKind},
 };
@@ -109,7 +110,7 @@ impl<'a> Checker<'a> {
         let cells = cells
             .into_iter()
             .map(|(cell, formula)| (needs_hint(cell), cell, formula))
-            .sorted_by_key(|(late, ..)| *late);
+            .ordered_by_key(|(late, ..)| *late);
         let (reported, spans) =
             (self.report.findings.len(), cells.clone().map(|(_, cell, _)| cell.span()).collect_vec());
         for (late, cell, formula) in cells {

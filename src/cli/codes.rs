@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::{Format, Status, output, view::style};
-use crate::{Code, diagnostic::Problem, source::Sources, suggest};
+use crate::{Code, diagnostic::Problem, order::Ordered, source::Sources, suggest};
 
 /// The pages, each under `## code`: paragraphs, then fenced examples under `Wrong:` and `Mended:`.
 const PAGES: &str = include_str!("../diagnostic/codes.md");
@@ -25,7 +25,7 @@ pub(super) fn explain(written: &str, format: Format) -> Status {
         let meant = suggest::nearest(&name, names()).or_else(|| names().find(|known| known.ends_with(&name)));
         let help = match meant.filter(|_| !name.is_empty()) {
             Some(meant) => format!("Did you mean `{meant}`?"),
-            None => format!("The codes are {}.", names().sorted().join(", ")),
+            None => format!("The codes are {}.", names().ordered().join(", ")),
         };
         let (sources, span) = Sources::of_typed("--explain", written);
         let problem = Problem::error(Code::UnknownName, span, format!("There is no code `{written}`")).help(help);

@@ -7,7 +7,9 @@ use serde::Serialize;
 
 use super::refusal::unreplaced;
 use crate::disk::atomic;
-use crate::{Diagnostic, Fix, Place, load::is_rule_file, source::Origin, text::printable, text::shorten};
+use crate::{
+    Diagnostic, Fix, Place, load::is_rule_file, order::Ordered, source::Origin, text::printable, text::shorten,
+};
 
 /// An edit that was made. Its place is in the text as it was before.
 #[derive(Serialize)]
@@ -24,7 +26,7 @@ pub(super) fn apply(diagnostics: &[Diagnostic], is_own: impl Fn(&Origin) -> bool
     let may_change = |origin: &Origin| matches!(origin, Origin::Disk(path) if is_rule_file(path)) && is_own(origin);
     let fixes = diagnostics.iter().filter_map(|diagnostic| diagnostic.fix.as_ref());
     let fixes = fixes.filter(|fix| fix.certain && may_change(&fix.place.source.origin)).unique();
-    let fixes = fixes.sorted_by_key(|fix| (&fix.place.source.origin, fix.place.range.start, fix.place.range.end));
+    let fixes = fixes.ordered_by_key(|fix| (&fix.place.source.origin, fix.place.range.start, fix.place.range.end));
     let (mut changes, mut errors) = (Vec::new(), Vec::new());
     for (_, of_file) in &fixes.chunk_by(|fix| &fix.place.source.origin) {
         let apart = without_overlaps(&of_file.collect_vec());

@@ -7,6 +7,7 @@ use super::{
     body::{Body, Found, inside, is_block, levels_of},
 };
 use crate::{
+    order::Reorder,
     source::Span,
     syntax::{Line, LineKind, is_space},
 };
@@ -28,7 +29,7 @@ impl<'a> Splices<'a> {
 
     /// The text with all the changes made.
     pub fn apply(mut self) -> String {
-        self.all.sort_by_key(|(range, _)| (range.start, range.end));
+        self.all.reorder_by_key(|(range, _)| (range.start, range.end));
         let (mut text, mut done) = (String::new(), 0);
         for (range, replacement) in &self.all {
             text.push_str(&self.body.text[done..range.start.max(done)]);

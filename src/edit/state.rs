@@ -9,6 +9,7 @@ use super::{
 use crate::{
     api::{Character, Error, StateEdit},
     limit::Limit,
+    order::Reorder,
     source::Span,
     syntax::{Change, ExprKind},
 };
@@ -74,7 +75,7 @@ impl CharacterText<'_> {
             }
         }
         let mut text = splices.apply();
-        later.sort_unstable();
+        later.reorder();
         for (line, edit) in later.into_iter().rev() {
             text = self.with_text(&text).with_line_edited(line, edit)?;
         }

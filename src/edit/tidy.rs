@@ -13,6 +13,7 @@ use super::{
 };
 use crate::{
     limit::Limit,
+    order::Reorder,
     syntax::{Change, ExprKind, LineKind, line_end},
 };
 
@@ -87,7 +88,7 @@ impl CharacterText<'_> {
             Some((steps, Statement { target, change: line.change, value, role: role_of(target)? }))
         };
         let mut lines: Vec<_> = body.lines().map(read).collect::<Option<_>>()?;
-        lines.sort_by(|(_, one), (_, other)| one.order().cmp(&other.order()));
+        lines.reorder_by(|(_, one), (_, other)| one.order().cmp(&other.order()));
         let mut joined = BTreeMap::<i64, Vec<Statement<Rank>>>::new();
         for (own, line) in &lines {
             own.clone().for_each(|step| join(joined.entry(step).or_default(), line));

@@ -1,6 +1,7 @@
 //! Every place where a name is declared or used, and what it means there.
 
 use crate::{
+    order::Reorder,
     program::{DefinitionId, Program, Role, Symbol, Type},
     source::Span,
 };
@@ -44,7 +45,7 @@ pub(super) fn occurrences(program: &Program) -> Vec<Occurrence> {
         declared_at: local.bound_at,
     });
     let mut all: Vec<_> = symbols.chain(locals).filter(|name| name.span.start < name.span.end).collect();
-    all.sort_by_key(|name| name.span);
+    all.reorder_by_key(|name| name.span);
     all.dedup_by_key(|name| name.span);
     all
 }

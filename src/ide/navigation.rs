@@ -12,6 +12,7 @@ use super::{
 use crate::{
     Place,
     load::{Loading, book_folder, is_rule_file},
+    order::Reorder,
     source::{Origin, SourceFile, Span},
     syntax::{ItemKind, Rows, TableDecl},
     words::entry_name,
@@ -157,7 +158,7 @@ fn declared_name<'a>(analysis: &'a Analysis, name: &Occurrence) -> &'a str {
 /// The places by file and position, each once.
 fn in_order(mut places: Vec<Place>) -> Vec<Place> {
     let key = |place: &Place| (place.source.origin.clone(), place.range.start);
-    places.sort_by_cached_key(key);
+    places.reorder_by_key(key);
     places.dedup_by_key(|place| key(place));
     places
 }

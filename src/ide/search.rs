@@ -8,6 +8,7 @@ use super::{Category, Workspace, describe::category, names::declarations, symbol
 use crate::{
     Place,
     load::{Loading, is_workbook},
+    order::Ordered,
     source::{FileId, Origin, SourceFile},
     syntax::{ItemKind, parse_file},
 };
@@ -53,7 +54,7 @@ impl Workspace {
         }
         all.extend(units.into_iter().flat_map(|unit| self.bundled_declarations(unit)));
         let fitting = all.into_iter().filter_map(|found| Some((distance(&query, &found.name)?, found)));
-        let closest_first = fitting.sorted_by_key(|(distance, _)| *distance).map(|(_, found)| found);
+        let closest_first = fitting.ordered_by_key(|(distance, _)| *distance).map(|(_, found)| found);
         let key = |it: &Found| (it.place.source.origin.clone(), it.place.range.start, it.name.clone());
         closest_first.unique_by(key).take(MOST_FOUND).collect()
     }

@@ -1,12 +1,12 @@
 //! `in`, bans and `max_copies`.
 
-use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::{Finding, Judge, Restriction};
 use crate::{
     diagnostic::Code,
     eval::{Awaited, Chosen, Evaluator, Fault, Frame, WorldId},
+    order::Ordered,
     program::{Datum, DefinitionId, PickId},
     source::Span,
 };
@@ -53,7 +53,7 @@ impl Judge<'_, '_> {
 
     /// Reports each input that is set to something outside its `in`, or to a banned entry.
     pub(super) fn judge_inputs(&mut self) {
-        let inputs = self.evaluator.history.inputs.iter().sorted_unstable_by_key(|(target, _)| **target);
+        let inputs = self.evaluator.history.inputs.iter().ordered_by_key(|(target, _)| **target);
         for (&(input, whose), sets) in inputs {
             // A line outside any block that gives way to one of level 1 is judged where it holds.
             let gives_way = sets.get(1).is_some_and(|next| next.step == 1);

@@ -7,6 +7,7 @@ use super::{Balance, FailedRequirement, Finding, Judge, Messages, PickRequiremen
 use crate::{
     eval::{Awaited, ChoiceSlot, Chosen, Evaluator, Footprint, NOW, Step, Trial, WorldId},
     number::Number,
+    order::Ordered,
     program::{EntryId, PickId, Type},
 };
 
@@ -194,7 +195,7 @@ impl<'e, 'a> CandidateTrials<'e, 'a> {
             .bystanders
             .iter()
             .filter(|(footprint, _)| self.evaluator.is_touched(**footprint, self.choice, copy.entry));
-        let touched = touched.flat_map(|(_, rules)| rules).copied().sorted_by_key(|(number, _)| *number);
+        let touched = touched.flat_map(|(_, rules)| rules).copied().ordered_by_key(|(number, _)| *number);
         touched.filter_map(|(_, bystander)| self.ask_bystander(bystander, trial)).collect()
     }
 

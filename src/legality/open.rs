@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::{Finding, Judge, MissingLevels, Slots};
 use crate::{
     eval::{Awaited, ChoiceSlot},
+    order::Ordered,
     program::{DefinitionId, PickId, Role, Type},
 };
 
@@ -32,8 +33,8 @@ impl Judge<'_, '_> {
             Awaited::Value(id, whose, level) => (!program[id].in_play).then_some(((id, whose), level)),
             Awaited::Owner(_) | Awaited::EarlierLevel | Awaited::Elsewhere(_) => None,
         });
-        for ((id, whose), levels) in awaited.into_group_map().into_iter().sorted() {
-            let given_at = levels.iter().flatten().copied().filter(|level| *level > 0).sorted().collect_vec();
+        for ((id, whose), levels) in awaited.into_group_map().into_iter().ordered() {
+            let given_at = levels.iter().flatten().copied().filter(|level| *level > 0).ordered().collect_vec();
             let levels = match given_at.is_empty() {
                 false => MissingLevels::Levels(given_at),
                 true if levels.contains(&None) => MissingLevels::NotByLevel,

@@ -10,6 +10,7 @@ use rustc_hash::FxHashSet;
 use super::{Bundled, Files, is_rule_file};
 use crate::{
     limit::Limit,
+    order::Reorder,
     source::Origin,
     syntax::{UnitHeader, unit_header},
 };
@@ -84,7 +85,7 @@ impl BookFiles<'_> {
     pub fn list(&self, folder: &Origin) -> Vec<Origin> {
         let mut paths = self.files(folder).list(folder.path()).unwrap_or_default();
         paths.retain(|path| path.file_name().is_some_and(|name| !name.as_encoded_bytes().starts_with(b".")));
-        paths.sort();
+        paths.reorder();
         paths.into_iter().map(|path| folder.with_path(path)).collect()
     }
 

@@ -8,6 +8,7 @@ use smol_str::SmolStr;
 use super::{BookFiles, Bundled, Loading, MemoryFiles};
 use crate::{
     diagnostic::Diagnostic,
+    order::Reorder,
     source::{FileId, Origin, SourceFile, Sources},
     syntax::{Content, File, ItemKind, Mode, Rows, parse_file},
     words::entry_name,
@@ -43,7 +44,7 @@ fn books_by_name() -> FxHashMap<SmolStr, Vec<String>> {
     let files = MemoryFiles::new();
     let loading = Loading::new(&files);
     let mut books = Bundled::names();
-    books.sort_by_key(|book| !book.contains('.'));
+    books.reorder_by_key(|book| !book.contains('.'));
     let mut index = FxHashMap::<_, Vec<String>>::default();
     for book in books {
         let Ok((_, first)) = loading.target(book.as_ref()) else { continue };

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use gen_lsp_types::DidChangeWorkspaceFoldersParams;
 
 use super::{Server, server::Change, uris::path_of};
+use crate::order::Reorder;
 
 impl Server {
     pub fn folders_changed(&mut self, DidChangeWorkspaceFoldersParams { event }: DidChangeWorkspaceFoldersParams) {
@@ -19,7 +20,7 @@ impl Server {
 
     pub fn add_folders(&mut self, folders: impl Iterator<Item = PathBuf>) {
         self.roots.extend(folders.map(|path| (self.workspace.canonical(&path), path)));
-        self.roots.sort();
+        self.roots.reorder();
         self.roots.dedup();
         self.workspace.set_roots(self.roots.iter().map(|(root, _)| root.clone()).collect());
     }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use smol_str::SmolStr;
 
 use super::{About, ActionId, Candidates, Change, Generator, Owner, Program, Setting, Term, Type};
-use crate::source::Span;
+use crate::{order::Ordered, source::Span};
 
 /// A named change of a character's *now*.
 #[derive(Debug)]
@@ -126,7 +126,7 @@ impl Program {
             true => (false, usize::MAX - position),
             false => (true, self.owners(holder).position(|owner| owner == version.owner).unwrap_or_default()),
         };
-        reaching.sorted_by_key(rank).map(|(position, _)| position).collect()
+        reaching.ordered_by_key(rank).map(|(position, _)| position).collect()
     }
 
     /// The first of these versions that says something, such as a default or a label.
@@ -154,7 +154,7 @@ impl Program {
     pub fn actions_of(&self, holder: Owner, viewer: super::BookId) -> Vec<ActionId> {
         let names = self.action_names(holder).flat_map(|actions| actions.iter().map(|(name, ..)| name)).unique();
         let nearest = names.flat_map(|name| self.nearest(viewer, &self.actions_named(holder, name)));
-        nearest.map(|(_, action)| action).sorted().dedup().collect()
+        nearest.map(|(_, action)| action).ordered().dedup().collect()
     }
 
     /// The name of a version of an action, such as `rest` or `Fire.cast`.

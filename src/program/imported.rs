@@ -13,6 +13,7 @@ use super::{
 };
 use crate::{
     load::{CharacterName, book_key},
+    order::Ordered,
     source::{Origin, Span},
 };
 
@@ -84,7 +85,7 @@ impl Program {
     /// The books that `viewer` sees in another program, as far as they are known here.
     pub fn books_seen_in(&self, other: &Program, viewer: BookId) -> Books {
         let seen = other.books_seen_by(viewer);
-        seen.iter().filter_map(|book| self.same_book(other, *book)).sorted().dedup().collect_vec().into()
+        seen.iter().filter_map(|book| self.same_book(other, *book)).ordered().dedup().collect_vec().into()
     }
 
     /// The names of those of these books that no other of them uses.

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 use super::{ActionId, BookId, CharacterId, DefinitionId, EntryId, KindId, Owner, Program, SectionId, TableId};
+use crate::order::Reorder;
 
 /// The namespaces of what books declare.
 #[derive(Clone, Debug, Default)]
@@ -102,7 +103,7 @@ impl Program {
     pub fn fields_of(&self, holder: Owner) -> Vec<DefinitionId> {
         let namespaces = self.owners(holder).filter_map(|owner| self.names.fields.get(&owner));
         let mut fields: Vec<_> = namespaces.flat_map(|fields| fields.iter().map(|(.., field)| field)).collect();
-        fields.sort();
+        fields.reorder();
         fields.dedup();
         fields
     }

@@ -14,6 +14,7 @@ use super::{
 use crate::{
     eval::{ChoiceSlot, Situation},
     legality::PickRequirement,
+    order::Ordered,
     program::{Datum, DefinitionId},
 };
 
@@ -147,7 +148,7 @@ impl Draft<'_> {
             Some(((input.target.definition, input.target.whose), Datum::from(value)))
         };
         let givens = raised.iter().map(given).collect::<Option<Vec<_>>>()?;
-        let givens = givens.into_iter().sorted_by_key(|(target, _)| *target).collect_vec();
+        let givens = givens.into_iter().ordered_by_key(|(target, _)| *target).collect_vec();
         self.work += 4;
         let (program, mut evaluator) = (self.program, self.evaluator());
         let given_depth = usize::from(!givens.is_empty());

@@ -19,6 +19,7 @@ use super::{
 use crate::{
     eval::{ChoiceSlot, Step},
     legality::{Finding, Restriction},
+    order::Ordered,
     program::{Datum, EntryId, PickId, Role, Type},
 };
 
@@ -161,7 +162,7 @@ impl Enumeration<'_, '_> {
             return self.finish(step);
         }
         let mut decisions = Vec::new();
-        for &slot in slots.iter().sorted_by_key(|slot| is_list_choice(program, slot.choice)) {
+        for &slot in slots.iter().ordered_by_key(|slot| is_list_choice(program, slot.choice)) {
             if is_list_choice(program, slot.choice) || self.draft.chooser_of(slot, step).is_none() {
                 for &entry in entries_of(program, slot.choice) {
                     let picks = self.draft.every_pick(entry, Vec::new(), step)?;

@@ -6,7 +6,10 @@ use super::{
     singles::DeadEnd,
     space::{is_list_choice, must_be_made},
 };
-use crate::eval::{ChoiceSlot, Step};
+use crate::{
+    eval::{ChoiceSlot, Step},
+    order::Reorder,
+};
 
 /// How many starts are drawn at most, in search of one that the book has no warning for.
 const MOST_STARTS: usize = 6;
@@ -53,7 +56,7 @@ impl Draft<'_> {
             self.fill_lists_that_are_warned_of();
             let (lines, mut slots) = (self.state.lines.clone(), self.slots(step));
             slots.retain(|slot| !must_be_made(self.program, slot.choice));
-            slots.sort_by_key(|slot| is_list_choice(self.program, slot.choice));
+            slots.reorder_by_key(|slot| is_list_choice(self.program, slot.choice));
             slots.into_iter().for_each(|slot| self.fill_choice(slot, step, &mut filled));
             if lines == self.state.lines {
                 break;

@@ -16,6 +16,7 @@ use crate::{
     },
     eval::Step,
     legality::Finding,
+    order::Ordered,
     program::{Datum, DefinitionId, Owner, PickId, Type},
 };
 
@@ -206,7 +207,7 @@ impl Draft<'_> {
         let (ty, usual) = (self.program[input.target.definition].ty(), self.value_of(input));
         for _ in 0..MOST_DRAWS {
             let draws = (0..3).filter_map(|_| self.draw_value(input.blank(), ty, usual.as_ref()));
-            let Some(middle) = draws.sorted_by_key(Datum::number).nth(1) else { break };
+            let Some(middle) = draws.ordered_by_key(Datum::number).nth(1) else { break };
             self.set(input.target, input.step, middle);
             if self.judge().is_as_legal_as(&before) {
                 return true;

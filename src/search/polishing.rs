@@ -5,7 +5,7 @@ use super::{
     filling::Extent,
     space::{is_list_choice, is_one_of_each_level, must_be_made},
 };
-use crate::{builder::keys::InputOrChoice, legality::Finding};
+use crate::{builder::keys::InputOrChoice, legality::Finding, order::Reorder};
 
 impl Draft<'_> {
     /// Makes a change, and takes it back if the draft is then worse.
@@ -43,7 +43,7 @@ impl Draft<'_> {
         self.drop_idle_picks();
         self.picks_of_each_level().iter().any(|kept| self.unless_worse(|draft| draft.take_throughout(kept)));
         let mut lines = self.state.lines.clone();
-        lines.sort_by_key(|line| line.step);
+        lines.reorder_by_key(|line| line.step);
         for line in lines.iter().filter(|line| is_one_of_each_level(program, line.target.definition)) {
             let earlier =
                 self.state.lines.iter().find(|other| (other.target, other.step + 1) == (line.target, line.step));

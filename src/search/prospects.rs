@@ -8,6 +8,7 @@ use super::{
 };
 use crate::{
     eval::{ChoiceSlot, Step},
+    order::Ordered,
     program::{EntryId, PickId},
 };
 
@@ -62,7 +63,7 @@ impl Prospects {
 
     /// Forgets the picks that are known to help, and gives them, the best first.
     pub fn take_known(&mut self) -> Vec<PickId> {
-        self.known.drain(..).sorted_by(|one, other| other.gain.total_cmp(&one.gain)).map(|known| known.pick).collect()
+        self.known.drain(..).ordered_by(|one, other| other.gain.total_cmp(&one.gain)).map(|known| known.pick).collect()
     }
 
     /// Tries so many entries, mostly those that are likely to matter.
@@ -73,7 +74,7 @@ impl Prospects {
             let slot = slots.iter().find(|slot| space.takers(entry).contains(&slot.choice))?;
             Some((entry, *slot, draft.random.fraction() / weight))
         });
-        for (entry, slot, _) in drawn.sorted_by(|one, other| one.2.total_cmp(&other.2)).take(count) {
+        for (entry, slot, _) in drawn.ordered_by(|one, other| one.2.total_cmp(&other.2)).take(count) {
             let (picks, mut is_counted) = (draft.picks_to_try(entry), false);
             for &pick in &picks {
                 let counts = is_list_choice(draft.program, slot.choice) && draft.is_repeatable(pick, level);

@@ -15,6 +15,7 @@ use super::{
 use crate::{
     eval::{ChoiceSlot, Step},
     legality::Obstacle,
+    order::{Ordered, Reorder},
     program::{Datum, PickId},
 };
 
@@ -40,7 +41,7 @@ impl Draft<'_> {
             Amount::Copies(_) => *slope > 0.0,
             Amount::Number(_) => *slope != 0.0,
         });
-        for &(amount, slope) in helpful.sorted_by(|one, other| one.1.abs().total_cmp(&other.1.abs())).rev() {
+        for &(amount, slope) in helpful.ordered_by(|one, other| one.1.abs().total_cmp(&other.1.abs())).rev() {
             // The steps double while they succeed. `flat` counts the points that have not paid yet.
             let (mut by, mut flat) = (1, 0);
             while flat < SPANS[0] && self.has_work_left(work) {
@@ -71,7 +72,7 @@ impl Draft<'_> {
             slopes.push((Amount::Number(input), self.slope_of_number(input)));
         }
         self.random.shuffle(&mut slopes);
-        slopes.sort_by(|one, other| one.1.total_cmp(&other.1));
+        slopes.reorder_by(|one, other| one.1.total_cmp(&other.1));
         slopes
     }
 

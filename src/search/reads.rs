@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::program::{Builtin, DefinitionId, EntryId, Generator, GrantId, Owner, Program, Role, Term, TermKind};
+use crate::{
+    order::Reorder,
+    program::{Builtin, DefinitionId, EntryId, Generator, GrantId, Owner, Program, Role, Term, TermKind},
+};
 
 /// How many values lie between a formula and something that it depends on.
 type Distance = u16;
@@ -162,7 +165,7 @@ impl Walk<'_> {
             Role::Choice(_) => self.owner(definition.owner, next),
             _ => {}
         }
-        formulas.sort_unstable();
+        formulas.reorder();
         formulas.iter().filter_map(|formula| program[*formula].body.get()).for_each(|body| self.term(&body.term, next));
         for effect in definition.effects().iter().map(|effect| &program[*effect]) {
             let distance = further(distance, THROUGH_AN_EFFECT);

@@ -14,6 +14,7 @@ use crate::{
     builder::keys::InputOrChoice,
     eval::{ChoiceSlot, Chosen, Step},
     legality::{FailedRequirement, Finding, MissingLevels, Occasion},
+    order::{Ordered, Reorder},
     program::{Datum, DefinitionId, PickId, Role},
 };
 
@@ -85,7 +86,7 @@ impl Draft<'_> {
             _ if finding.step() == first_step => self.removable(finding.refused_copy()?.span, licence),
             _ => None,
         });
-        let idle = idle.sorted().dedup().collect_vec();
+        let idle = idle.ordered().dedup().collect_vec();
         idle.iter().rev().for_each(|position| drop(self.lines_mut().remove(*position)));
         !idle.is_empty()
     }
@@ -244,7 +245,7 @@ impl Draft<'_> {
         self.random.shuffle(&mut hints);
         // An input that is free costs nothing, as a pick does.
         if self.taste.varies_all && self.random.percent(60) {
-            hints.sort_by_key(|hint| matches!(hint.lever, Lever::Pick(_)));
+            hints.reorder_by_key(|hint| matches!(hint.lever, Lever::Pick(_)));
         }
         hints.into_iter().any(|hint| {
             let copies = if self.random.percent(70) { hint.gap.clamp(1.0, 1e3).ceil() as usize } else { 1 };

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::{draft::Draft, inputs::InputAt, judging::Judgement, space::is_number};
+use crate::order::Ordered;
 
 /// After so many changes that bring nothing, tuning gives up.
 const PATIENCE: usize = 60;
@@ -103,7 +104,7 @@ impl Draft<'_> {
             (input, liking * (1.0 + self.random.fraction()))
         });
         let ranked =
-            ranked.sorted_by(|one, other| other.1.total_cmp(&one.1)).map(|(input, _)| input).take(20).collect_vec();
+            ranked.ordered_by(|one, other| other.1.total_cmp(&one.1)).map(|(input, _)| input).take(20).collect_vec();
         for (position, &liked) in ranked.iter().enumerate() {
             for &other in
                 ranked[position + 1..].iter().filter(|other| other.target.definition == liked.target.definition)

@@ -1,7 +1,5 @@
 //! Makes the choices that take exactly one pick.
 
-use itertools::Itertools;
-
 use super::{
     draft::{Draft, Snapshot},
     repair::Licence,
@@ -10,6 +8,7 @@ use super::{
 use crate::{
     eval::{ChoiceSlot, Step},
     legality::Obstacle,
+    order::Ordered,
     program::PickId,
 };
 
@@ -40,7 +39,7 @@ impl Draft<'_> {
         let program = self.program;
         let slots =
             self.slots(step).into_iter().filter(|slot| must_be_made(program, slot.choice) && !passed.contains(slot));
-        slots.sorted_by_key(|slot| program[slot.choice].each_level).find(|slot| self.chooser_of(*slot, step).is_none())
+        slots.ordered_by_key(|slot| program[slot.choice].each_level).find(|slot| self.chooser_of(*slot, step).is_none())
     }
 
     /// Makes every such choice. Where nothing is legal it takes the least wrong pick, and gives the first of those.

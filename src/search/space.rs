@@ -14,6 +14,7 @@ use crate::{
         keys::InputOrChoice,
         order::{self, Stage},
     },
+    order::Reorder,
     program::{Datum, DefinitionId, EntryId, KindId, Owner, Program, RequirementId, Role, Term, TermKind, Type},
     source::Span,
 };
@@ -257,7 +258,7 @@ fn mentions(program: &Program) -> Vec<Vec<EntryId>> {
     for named in &mut all {
         // An entry of a book that is only named lies past the end of the list.
         named.retain(|entry| (entry.0 as usize) < program.entries.len());
-        named.sort_unstable();
+        named.reorder();
     }
     all
 }

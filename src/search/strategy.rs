@@ -10,7 +10,7 @@ use super::{
     filling::Extent,
     random::Random,
 };
-use crate::eval::Step;
+use crate::{eval::Step, order::Reorder};
 
 /// How many lines of search there are, whatever the number of cores.
 const CLIMBS: usize = 6;
@@ -134,7 +134,7 @@ impl Course<'_> {
             if let Some(position) = ended.iter().position(|climb| climb.draft.limit.is_some()) {
                 return ended.swap_remove(position).draft;
             }
-            ended.sort_by(|one, other| other.best_judgement.compare(&one.best_judgement));
+            ended.reorder_by(|one, other| other.best_judgement.compare(&one.best_judgement));
             if best.as_ref().is_none_or(|best| ended[0].best_judgement.compare(&best.best_judgement).is_gt()) {
                 best = Some(ended[0].clone());
             }

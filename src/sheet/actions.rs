@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::LineScope;
 use crate::{
     eval::{Evaluator, Frame, Outcome},
+    order::Ordered,
     program::{ActionId, ActionLineKind, Button, Datum, Owner, PickId, Program, Term, TermKind, Type},
     syntax::quoted,
     value::{Pick, Value},
@@ -99,7 +100,7 @@ pub(crate) fn actions(evaluator: &mut Evaluator) -> Vec<Action> {
         let held = evaluator.ask(world, span, |this| this.held(world, action.owner, span)).0;
         picks.extend(held.iter().flat_map(|held| held.iter().map(|holding| (holding.entry, holding.pick))));
     }
-    let picks = picks.into_iter().unique().sorted_by_key(|(entry, _)| *entry).map(|(_, pick)| Some(pick));
+    let picks = picks.into_iter().unique().ordered_by_key(|(entry, _)| *entry).map(|(_, pick)| Some(pick));
     let (mut all, steps) = (Vec::new(), steps(program));
     for pick in [None].into_iter().chain(picks) {
         for action in program.actions_of(evaluator.holder_of(pick), program.top()) {

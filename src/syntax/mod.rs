@@ -26,7 +26,7 @@ pub(crate) use reading::*;
 use smol_str::SmolStr;
 pub(crate) use tree::*;
 
-use crate::{diagnostic::Problem, source::FileId};
+use crate::{diagnostic::Problem, order::Reorder, source::FileId};
 
 /// Parses a whole file.
 pub(crate) fn parse_file(file: FileId, text: &str) -> (File, Vec<Problem>) {
@@ -143,7 +143,7 @@ fn parse_statements<T: Send>(
     let mended = outline::mend_braces(text, &tokens).map(parse);
     let (statements, mut problems, namings) =
         mended.filter(|mended| mended.1.len() <= most_errors).unwrap_or(as_written);
-    problems.sort_by_key(|problem| problem.span);
+    problems.reorder_by_key(|problem| problem.span);
     if let Some(next) = problems.get(MOST_ERRORS).map(|problem| problem.span) {
         problems.truncate(MOST_ERRORS);
         problems.push(mistake::too_many_errors(next, MOST_ERRORS));

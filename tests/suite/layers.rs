@@ -7,8 +7,8 @@ use std::{
 };
 
 /// Every module. Each may use only those before it.
-const LAYERS: &str = "limit text words stack memory source diagnostic suggest number dice syntax spreadsheet load program check \
-                      eval value legality explain sheet api format edit builder search analysis target ide disk lsp web app cli surface";
+const LAYERS: &str = "limit text words order stack memory source diagnostic suggest number dice syntax spreadsheet load program \
+                      check eval value legality explain sheet api format edit builder search analysis target ide disk lsp web app cli surface";
 
 /// The front ends, each with the earlier modules of which it may use only what the library exports.
 const BOUNDARIES: [(&str, &[&str]); 6] = [

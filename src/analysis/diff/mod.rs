@@ -24,6 +24,7 @@ use crate::{
     builder::options::{ChoiceOptions, open_choices},
     diagnostic::Problem,
     legality::Messages,
+    order::Ordered,
 };
 
 /// [`BEFORE`] or [`AFTER`]; the other one is `1 - side`.
@@ -89,7 +90,7 @@ fn judge(character: &mut Character) -> Judged {
     let open = findings.iter().zip(&problems).filter(|_| character.name().is_some());
     let open = open.filter_map(|(finding, problem)| open::OpenThing::of(finding, problem)).collect();
     let errors = problems.into_iter().filter(Problem::is_error).unique();
-    let errors = errors.sorted_by_key(|error| error.span).collect_vec();
+    let errors = errors.ordered_by_key(|error| error.span).collect_vec();
     let who = Compared {
         character: character.name().map(Into::into),
         title: if character.name().is_some() { character.subject.name.clone() } else { "Blank character".into() },

@@ -9,6 +9,7 @@ use super::{
     twins::{Twins, match_up, owner_key},
 };
 use crate::{
+    order::Ordered,
     program::{Owner, Program},
     source::Span,
     text::shorten,
@@ -69,7 +70,7 @@ pub(super) fn compare(programs: [&Program; 2], twins: &Twins) -> RuleDifferences
         ),
     };
     let changes = listed.into_iter().unique_by(|one| (identity(one), one.after.clone()));
-    let changes = changes.sorted_by_cached_key(|one| (one.cause.place.file().to_owned(), one.cause.place.range.start));
+    let changes = changes.ordered_by_key(|one| (one.cause.place.file().to_owned(), one.cause.place.range.start));
     RuleDifferences { changes: changes.collect(), marks }
 }
 

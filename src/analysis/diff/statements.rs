@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use crate::{
+    order::Ordered,
     program::{
         ActionLine, ActionLineKind, ActionVersion, Clause, DefinitionId, EntryId, FormulaId, KeyRange, KindId, Owner,
         Program, Role,
@@ -143,7 +144,7 @@ fn of_definition<'p>(program: &'p Program, id: DefinitionId, all: &mut Vec<State
     all.extend(definition.formula.map(|formula| of_formula(Form::Formula, (definition.owner, formula))));
     if let Some(extras) = &definition.extras {
         let overrides = extras.overrides.iter().map(|(owner, formula)| (*owner, *formula));
-        let formulas = overrides.sorted_by_key(|(_, formula)| *formula).chain(extras.amendments.iter().copied());
+        let formulas = overrides.ordered_by_key(|(_, formula)| *formula).chain(extras.amendments.iter().copied());
         all.extend(formulas.map(|formula| of_formula(Form::Formula, formula)));
         all.extend(extras.allowed.iter().map(|formula| of_formula(Form::Allowed, *formula)));
     }

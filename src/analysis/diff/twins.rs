@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::Side;
 use crate::{
     eval::{ChoiceSlot, ChosenCopies, Evaluator, Situation, Trial, World, WorldId},
+    order::Reorder,
     program::{Datum, DefinitionId, EntryId, Id, KindId, Owner, PickId, Program, Role},
     source::Span,
 };
@@ -105,7 +106,7 @@ impl Twins {
             let whose = self.pick_or_sheet(evaluators, side, *whose)?;
             givens.push(((self.definition(side, *input)?, whose), self.datum(evaluators, side, value)?));
         }
-        givens.sort_by_key(|(target, _)| *target);
+        givens.reorder_by_key(|(target, _)| *target);
         let chosen = match own.trial.chosen {
             ChosenCopies::With(ChoiceSlot { choice, owner }, pick) => {
                 let (choice, owner) = (self.definition(side, choice)?, self.pick_or_sheet(evaluators, side, owner)?);

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use super::{Engine, Failure};
 use crate::{
     load::{BOOK_FILE, BookFiles, tidy, way_between},
+    order::Ordered,
     source::{FileId, Origin, Span},
     syntax::{File, ItemKind, parse_file, quoted},
 };
@@ -57,5 +58,5 @@ fn paths_in(file: &File) -> Vec<(Span, &str)> {
     let spreadsheets = file.spreadsheets().into_iter().map(|source| &source.path);
     let named = file.namings.iter().map(|naming| &naming.book).filter(|book| book.is_path);
     let paths = used.chain(spreadsheets).map(|path| (path.span, path.text.as_str()));
-    paths.chain(named.map(|book| (book.span, book.text.as_str()))).sorted().dedup().collect()
+    paths.chain(named.map(|book| (book.span, book.text.as_str()))).ordered().dedup().collect()
 }

@@ -11,6 +11,7 @@ use super::{
 use crate::{
     Diagnostic,
     ide::{QuickFix, outside_workbooks},
+    order::Ordered,
 };
 
 /// How many mistakes are given in full.
@@ -28,7 +29,7 @@ impl Engine {
     pub(super) fn problems(&mut self, Checking { file, shown }: Checking) -> Result<Json, Failure> {
         let workspace = &*self.workspace();
         let found = workspace.diagnostics(&workspace.unit_of(&file.0)).into_iter().filter_map(outside_workbooks);
-        let found = found.sorted_by_key(|it| (!it.is_error(), it.place.source.origin != shown.0)).collect_vec();
+        let found = found.ordered_by_key(|it| (!it.is_error(), it.place.source.origin != shown.0)).collect_vec();
         let problem = |diagnostic: &Diagnostic| {
             // The fix for a spreadsheet's cell is an edit of the rule file, and is found there.
             let place = diagnostic.fix.iter().map(|fix| &fix.place).chain([&diagnostic.place]);

@@ -14,6 +14,7 @@ use crate::{
     eval::{NOW, Step, Style},
     legality::{Comparison, Refusal},
     number::Number,
+    order::{Ordered, Reorder},
     program::{Datum, EntryId, Owner, PickId, Type},
     value::Value,
 };
@@ -104,7 +105,7 @@ impl Builder {
         };
         candidates
             .splice(..0, specific.into_iter().map(|pick| (at_step.evaluator.entry_of(pick.pick), pick)).collect_vec());
-        candidates.sort_by_key(|(entry, _)| *entry);
+        candidates.reorder_by_key(|(entry, _)| *entry);
         candidates.retain(|(entry, _)| entry_named(program, &entry_key(program, *entry), None) == Some(*entry));
         let fields = at_step.plain_fields(&candidates.iter().map(|(entry, _)| *entry).collect_vec());
         let rows = candidates.into_iter().map(|(entry, candidate)| {
@@ -119,7 +120,7 @@ impl Builder {
             let obstacles = if row.standing == Standing::Legal { 0 } else { obstacles };
             ((row.own_copies() == 0 && !row.is_current, row.standing, obstacles), (entry, row))
         });
-        let (entries, rows): (Vec<_>, _) = rows.sorted_by_key(|(order, _)| *order).map(|(_, row)| row).unzip();
+        let (entries, rows): (Vec<_>, _) = rows.ordered_by_key(|(order, _)| *order).map(|(_, row)| row).unzip();
         Some(CandidateList { filters: at_step.filters(&fields, &entries), choice, rows, unlisted: None })
     }
 }
@@ -231,7 +232,7 @@ impl CharacterAtStep<'_> {
 /// What the next copy of a candidate may cost.
 fn costs(candidate: &Candidate) -> Vec<Number> {
     let picks = if candidate.picks.is_empty() { std::slice::from_ref(candidate) } else { &candidate.picks };
-    picks.iter().filter_map(|pick| pick.price.clone()).sorted().dedup().collect()
+    picks.iter().filter_map(|pick| pick.price.clone()).ordered().dedup().collect()
 }
 
 /// How many copies would meet a candidate's requirements, if all that fails is a minimum for what counts its copies.

@@ -14,6 +14,7 @@ use crate::{
     eval::Step,
     legality::{Finding, MissingLevels, Wording},
     number::Number,
+    order::Ordered,
     program::{DefinitionId, EntryId, Owner, Role, Type},
 };
 
@@ -136,7 +137,7 @@ impl CharacterAtStep<'_> {
                 task.places.first().map(|place| (place.step, place.target.map(|target| self.rank(target).as_a_task())));
             (task.kind != TaskKind::Error, task.kind == TaskKind::Note, place)
         };
-        tasks.into_iter().unique_by(Task::id).sorted_by_cached_key(rank).collect()
+        tasks.into_iter().unique_by(Task::id).ordered_by_key(rank).collect()
     }
 
     fn tasks_of(&mut self, finding: &Finding) -> Vec<Task> {

@@ -14,6 +14,7 @@ use crate::{
     },
     eval::{ChoiceSlot, Frame, NOW},
     number::Number,
+    order::Reorder,
     program::{Datum, DefinitionId, EntryId, Owner, Type},
 };
 
@@ -65,7 +66,7 @@ impl CharacterAtStep<'_> {
         let mut all = order::inputs_and_choices(program);
         all.retain(|(_, id)| !(program[*id].each_level && step == NOW));
         // What play counts for each entry, such as spent slots, is mostly set by actions.
-        all.sort_by_key(|(stage, id)| program[*id].in_play && *stage == Stage::InputOfAllEntries);
+        all.reorder_by_key(|(stage, id)| program[*id].in_play && *stage == Stage::InputOfAllEntries);
         // In a book that says what belongs to play, nothing else is looked for under *now*.
         let is_for_anything = step == 1 || (step == NOW && !all.iter().any(|(_, id)| program[*id].in_play));
         let mut parts: [(Vec<ControlGroup>, Unplaced); 3] = Default::default();
@@ -123,7 +124,7 @@ impl CharacterAtStep<'_> {
                 && !matches!(program[slot.choice].ty(), Type::Entry(..))
                 && copies_of(&self.evaluator, (*slot).into()).next().is_none()
         });
-        all.sort_by_cached_key(|slot| self.rank((*slot).into()));
+        all.reorder_by_key(|slot| self.rank((*slot).into()));
         let place = |slot: ChoiceSlot| {
             let (target, today) = (slot.into(), self.evaluator.history.now);
             let step = if program[slot.choice].in_play { today } else { self.first_step_of(target) };

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::CharacterAtStep;
 use crate::{
+    order::Ordered,
     program::{Datum, DefinitionId, EntryId, Owner, Role, Term, TermKind, Type},
     text::shorten,
 };
@@ -93,7 +94,7 @@ impl CharacterAtStep<'_> {
 
 /// The filter for rows with these values, if most rows have one, and they fall into a few groups of some size.
 fn filter(label: String, rows: Vec<Vec<(i64, String)>>) -> Option<Filter> {
-    let values = rows.iter().flatten().unique().sorted().collect_vec();
+    let values = rows.iter().flatten().unique().ordered().collect_vec();
     let is_telling = (2..=MOST_VALUES.min(rows.len() / 2)).contains(&values.len())
         && 2 * rows.iter().filter(|row| !row.is_empty()).count() >= rows.len();
     let positions = |row: &Vec<_>| row.iter().filter_map(|value| values.binary_search(&value).ok()).collect();

@@ -7,6 +7,7 @@ use super::{CharacterAtStep, ChoiceControl, causes::causes};
 use crate::{
     builder::{Builder, keys::InputOrChoice},
     eval::Style,
+    order::Ordered,
     program::{Datum, DefinitionId, KindId, Owner, Part, Program, Shown, Term, TermKind, Type},
     sheet::{Cell, Piece, Position},
 };
@@ -30,7 +31,7 @@ impl Builder {
         let (program, history) = (at_step.evaluator.program, at_step.evaluator.history);
         let (mut switched_on, mut named_picks) = (Vec::new(), FxHashSet::default());
         let inputs = history.inputs.keys().filter(|(id, _)| program[*id].in_play);
-        for &(definition, whose) in inputs.sorted_by_key(|(id, whose)| (*id, whose.map(|pick| pick.0))) {
+        for &(definition, whose) in inputs.ordered_by_key(|(id, whose)| (*id, whose.map(|pick| pick.0))) {
             let (target, evaluator) = (InputOrChoice { definition, whose }, &mut at_step.evaluator);
             match history.input(definition, whose, step, false).map(|set| &set.value) {
                 Some(Ok(Datum::Bool(true))) => switched_on.push((target.key(evaluator), target.label(evaluator))),

@@ -8,6 +8,7 @@ use super::{CharacterAtStep, ControlGroup};
 use crate::{
     builder::{keys::InputOrChoice, order::Stage},
     eval::{Step, Style},
+    order::Ordered,
     program::{Datum, DefinitionId, PickId},
 };
 
@@ -32,7 +33,7 @@ impl CharacterAtStep<'_> {
         let span = definition.about.span;
         let (held, _) = self.evaluator.ask(world, span, |evaluator| evaluator.held(world, definition.owner, span));
         let taken = held.iter().flat_map(|held| held.iter()).map(|holding| Some(holding.canonical));
-        let wanted = wanted.iter().filter(|target| target.definition == id).map(|target| target.whose).sorted();
+        let wanted = wanted.iter().filter(|target| target.definition == id).map(|target| target.whose).ordered();
         taken.chain(wanted).unique().map(|whose| InputOrChoice { definition: id, whose }).collect()
     }
 

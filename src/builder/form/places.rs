@@ -15,6 +15,7 @@ use crate::{
     },
     eval::{Chosen, Evaluator, NOW, Step},
     legality::{FailedRequirement, Finding, Occasion},
+    order::Ordered,
     program::{Datum, Owner, PickId, Role, ScriptLine, Term, Type, When},
     source::Span,
 };
@@ -213,7 +214,7 @@ impl<'a> CharacterAtStep<'a> {
     fn places_of_causes(&mut self, causes: Vec<Cause>, step: Step, is_too_much: bool) -> Vec<ControlPlace> {
         let program = self.evaluator.program;
         let causes = causes.into_iter().unique().filter_map(|cause| Some((self.likeliest_target(cause, step)?, cause)));
-        let likeliest = causes.collect_vec().into_iter().sorted_by_cached_key(|(target, cause)| {
+        let likeliest = causes.collect_vec().into_iter().ordered_by_key(|(target, cause)| {
             let definition = &program[target.definition];
             let (is_choice, changed) = (definition.choice().is_some(), self.step_of_change(*target, step));
             let is_single = is_choice && matches!(definition.ty(), Type::Entry(..));

@@ -7,6 +7,7 @@ use crate::{
     builder::{keys::InputOrChoice, order::taker_of},
     diagnostic::{Code, Problem},
     eval::{ChoiceSlot, Evaluator, Frame, Style},
+    order::Reorder,
     program::{Datum, TermKind},
     source::Sources,
     suggest,
@@ -16,7 +17,7 @@ use crate::{
 pub(crate) fn open_choices(evaluator: &mut Evaluator) -> Vec<ChoiceSlot> {
     let now = evaluator.now();
     let mut all = evaluator.slots(now);
-    all.sort_by_cached_key(|slot| {
+    all.reorder_by_key(|slot| {
         let taker =
             slot.owner.map_or(Some(slot.choice), |owner| taker_of(evaluator.program, evaluator.entry_of(owner)));
         (taker.is_none(), taker)

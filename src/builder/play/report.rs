@@ -9,6 +9,7 @@ use crate::{
     builder::{Builder, Edit, EditError, cell_ids::cells_of},
     dice::{Rolled, RolledDie},
     load::Files,
+    order::Ordered,
     text::shorten,
 };
 
@@ -78,7 +79,7 @@ impl Report {
 
     /// The report of an action.
     pub(super) fn of_action(title: String, outcome: &ActionOutcome) -> Self {
-        let changes = outcome.changes.iter().sorted_by_key(|change| (!change.is_on_the_sheet, change.is_set));
+        let changes = outcome.changes.iter().ordered_by_key(|change| (!change.is_on_the_sheet, change.is_set));
         let has_effects = outcome.changes.iter().any(|change| change.is_on_the_sheet);
         let changes = changes.map(|it| ReportedChange {
             is_detail: !it.is_on_the_sheet && has_effects,

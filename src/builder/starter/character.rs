@@ -16,6 +16,7 @@ use crate::{
     eval::ChoiceSlot,
     legality::{self, Finding, Messages},
     number::Number,
+    order::{Ordered, Reorder},
     program::{DefinitionId, EntryId, Owner, Program, Type, When},
     text::{printable, shorten},
     words::one_line,
@@ -65,7 +66,7 @@ pub(crate) fn character(
         so_far.fill_in(&mut owned, examples);
         items.push(owned);
     }
-    items.sort_by_cached_key(|item| {
+    items.reorder_by_key(|item| {
         Rank::of(program, item.id, if let Owner::Entry(entry) = item.holder { Some(entry) } else { None })
     });
     let mut character = so_far.character(&[]).unwrap_or_else(|| rulebook.blank_character());
@@ -147,7 +148,7 @@ impl LinesSoFar<'_> {
         };
         let as_in_examples = examples.iter_mut().filter_map(values_of).collect_vec();
         let commonest =
-            as_in_examples.iter().sorted_by_key(|one| as_in_examples.iter().filter(|other| other != one).count());
+            as_in_examples.iter().ordered_by_key(|one| as_in_examples.iter().filter(|other| other != one).count());
         let candidates = match self.character(&[]) {
             Some(mut character) if has_default && (item.holder != Owner::Sheet || item.stage == Stage::Level) => {
                 let of_scores = as_in_examples.iter().filter(|_| item.holder != Owner::Sheet);

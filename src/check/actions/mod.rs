@@ -9,6 +9,7 @@ use itertools::Itertools;
 
 use super::{Checker, finding::ActionFinding, lower::Lower, pending::PendingAction};
 use crate::{
+    order::Ordered,
     program::{ActionBody, ActionLine, ActionLineKind, DefinitionId, Owner, Role, Setting, Term, TermKind, Type},
     syntax::{self, ActionLineKind as Written, Change, Expr, ExprKind, Name},
 };
@@ -183,7 +184,7 @@ impl Lower<'_, '_> {
             }
             term.for_each_part(|part, _| waiting.push(part));
         }
-        inputs.into_iter().sorted_by_key(|input| (!program[*input].in_play, *input)).dedup().take(4).collect()
+        inputs.into_iter().ordered_by_key(|input| (!program[*input].in_play, *input)).dedup().take(4).collect()
     }
 }
 

@@ -9,6 +9,7 @@ use crate::{
         resolve::PLAIN_TYPES,
     },
     limit::Limit,
+    order::Reorder,
     program::{About, Body, Datum, Formula, Kind, KindId, Owner, Role, Symbol, Term, TermKind, Type},
     source::Span,
     syntax::{Item, ItemKind, KindDecl, Mode, Name},
@@ -109,7 +110,7 @@ impl<'a> Declarer<'a> {
     /// Declares the fields of this book's kinds, parents first, and applies its `amend kind`.
     pub(super) fn declare_kind_bodies(&mut self) {
         let mut bodies: Vec<_> = self.bodies.kinds.extract_if(.., |body| body.book == self.book).collect();
-        bodies.sort_by_key(|body| (self.program.lineage(body.kind).count(), body.amends));
+        bodies.reorder_by_key(|body| (self.program.lineage(body.kind).count(), body.amends));
         for body in bodies {
             self.declare_members(Owner::Kind(body.kind), body.amends, body.members);
         }

@@ -9,6 +9,7 @@ use crate::{
     check::finding::{CallFinding, Callee, CharacterFinding, Finding, Sought, TypeFinding},
     diagnostic::Problem,
     load::CharacterName,
+    order::{Ordered, Reorder},
     program::{
         BookId, Books, Builtin, Candidates, CursorContext, DefinitionId, EntryId, Member, NamedCharacter, Names,
         Namespace, Owner, Role, Symbol, Term, TermKind, Type,
@@ -215,7 +216,7 @@ impl Lower<'_, '_> {
 
     /// The one meaning that counts, if there is any. Several of equal rank are reported.
     fn one_meaning(&mut self, name: &Name, mut nearest: Candidates<Meaning>) -> Result<Option<Meaning>, ()> {
-        nearest.sort_by_key(|(_, meaning)| *meaning);
+        nearest.reorder_by_key(|(_, meaning)| *meaning);
         let Some(&(book, first)) = nearest.first() else { return Ok(None) };
         let entry = |(_, meaning): &(_, Meaning)| if let Meaning::Entry(entry) = meaning { Some(*entry) } else { None };
         if let Some(entries) = nearest.iter().map(entry).collect::<Option<Vec<_>>>().filter(|all| all.len() > 1) {
@@ -242,7 +243,7 @@ impl Lower<'_, '_> {
         let added = program.owners(Owner::Entry(entry)).filter_map(|owner| program.imported.names.fields.get(&owner));
         let added =
             added.flat_map(Namespace::iter).map(|(.., id)| id).filter(|id| matches!(program[*id].role, Role::Option));
-        let options = program[entry].options.iter().copied().chain(added.sorted()).unique();
+        let options = program[entry].options.iter().copied().chain(added.ordered()).unique();
         let options = options.filter(|id| books.contains(&program[*id].about.book)).collect_vec();
         let names = options.iter().map(|option| program[*option].about.name.as_str()).collect_vec();
         let sorted = self.sort_arguments(Callee::Entry(entry), &names, arguments)?;

@@ -8,6 +8,7 @@ use crate::{
         finding::{Confidence, NameFinding, OtherSense, Sought, Suggestion, TableFinding},
         resolve::unknown_name,
     },
+    order::Reorder,
     program::{Candidates, CursorContext, DefinitionId, EntryId, KindId, Owner, Role, Symbol, TableId, TermKind, Type},
     source::Span,
     suggest,
@@ -107,7 +108,7 @@ impl Lower<'_, '_> {
             self.entries_named(name, kind, field).into_iter().map(|(book, entry)| (book, Meaning::Entry(entry))),
         );
         let mut nearest = program.nearest(self.book, &all);
-        nearest.sort_by_key(|(_, meaning)| *meaning);
+        nearest.reorder_by_key(|(_, meaning)| *meaning);
         nearest
     }
 

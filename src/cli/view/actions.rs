@@ -6,6 +6,7 @@ use itertools::Itertools;
 use super::{style, table};
 use crate::{
     Action, ActionChange, ActionOutcome, ActionParameter, Value,
+    order::Ordered,
     sheet::Standing,
     suggest::enumeration,
     text::{printable, shorten},
@@ -53,7 +54,7 @@ pub fn listing(actions: &[Action], width: usize) -> String {
     for (standing, title) in [(Standing::Refused, "Not possible now"), (Standing::Step, "Steps of other actions")] {
         let by_name =
             actions.iter().filter(|action| action.standing == standing).into_group_map_by(|action| own_name(action));
-        let mut names = by_name.into_iter().sorted_by_key(|(name, _)| *name).map(|(name, group)| match group.len() {
+        let mut names = by_name.into_iter().ordered_by_key(|(name, _)| *name).map(|(name, group)| match group.len() {
             ..=MOST_ALIKE => group.iter().map(|action| &action.name).join(", "),
             many => format!("{name} (of {many} picks)"),
         });

@@ -6,7 +6,7 @@ use super::{
     chart::{Chart, Point, Series},
     sweep::heading,
 };
-use crate::{SweepMarkKind, SweepTable, Value, limit::Work, words::one_line};
+use crate::{SweepMarkKind, SweepTable, Value, limit::Work, order::Ordered, words::one_line};
 
 /// The SVG document, unless there is no figure to draw.
 pub fn svg(table: &SweepTable, character: Option<&str>) -> Option<String> {
@@ -41,7 +41,7 @@ pub fn svg(table: &SweepTable, character: Option<&str>) -> Option<String> {
             }
         };
         let points =
-            axis.values.iter().enumerate().map(point).sorted_by(|one, other| one.x.total_cmp(&other.x)).collect();
+            axis.values.iter().enumerate().map(point).ordered_by(|one, other| one.x.total_cmp(&other.x)).collect();
         Series { label: Some(label), points }
     };
     let series = first_rows.cartesian_product(table.columns.iter().enumerate()).map(series_of);

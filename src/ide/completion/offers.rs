@@ -10,6 +10,7 @@ use crate::{
         built_ins::built_in_functions,
         describe::{category, signature},
     },
+    order::Reorder,
     program::{
         BookId, CURSOR, CursorContext, DefinitionId, EntryId, KindId, Namespace, Owner, Program, Role, Symbol, Type,
     },
@@ -84,9 +85,9 @@ impl<'a> Offers<'a> {
             (Context::Words, _) => {}
             (_, words) => offers.within_statement(words),
         }
-        offers
-            .found
-            .sort_by(|(left_rank, left), (right_rank, right)| (left_rank, &left.text).cmp(&(right_rank, &right.text)));
+        offers.found.reorder_by(|(left_rank, left), (right_rank, right)| {
+            (left_rank, &left.text).cmp(&(right_rank, &right.text))
+        });
         let found = offers.found.into_iter().map(|(_, offer)| offer).filter(|offer| !offer.text.contains(CURSOR));
         found.unique_by(|offer| offer.text.clone()).collect()
     }

@@ -27,6 +27,7 @@ use crate::{
     builder::{Builder, highest_level},
     eval::Step,
     load::Files,
+    order::Ordered,
     program::{EntryId, KindId},
 };
 
@@ -162,7 +163,7 @@ fn errands(sides: &[Side], round: usize, stage: Stage) -> Vec<(usize, Errand)> {
         let unhosted =
             side.singles.iter().copied().filter(|entry| seen.hosts.get(entry).is_none_or(|host| host.is_makeshift));
         let unseen = unhosted.chain(side.never_taken().into_iter().filter(|_| stage != Stage::Early)).unique();
-        let unseen = unseen.sorted_by_key(|entry| seen.searches_for(*entry));
+        let unseen = unseen.ordered_by_key(|entry| seen.searches_for(*entry));
         let seekers = JOBS_OF_A_ROUND / jobs_for_a_seeker / sides.len();
         let sought = unseen.skip(seeker / sides.len()).step_by(seekers).collect_vec();
         let errand = match number % 2 {

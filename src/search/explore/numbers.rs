@@ -5,6 +5,7 @@ use itertools::Itertools;
 use crate::{
     eval::{Frame, Style},
     number::Number,
+    order::Ordered,
     program::{Datum, DefinitionId, Part, Program, Role, Term, TermKind, Type},
     search::draft::{Draft, Line},
     sheet::visible_sections,
@@ -78,7 +79,7 @@ impl SheetNumber<'_> {
     pub fn picks_behind(&self, draft: &mut Draft) -> Vec<String> {
         let Some(value) = self.value(draft) else { return Vec::new() };
         let mut groups = Vec::<Vec<Line>>::new();
-        for line in draft.state.lines.iter().sorted_by_key(|line| line.target.definition) {
+        for line in draft.state.lines.iter().ordered_by_key(|line| line.target.definition) {
             match groups.iter_mut().find(|group| (group[0].target, &group[0].value) == (line.target, &line.value)) {
                 Some(group) => group.push(line.clone()),
                 None => groups.push(vec![line.clone()]),
@@ -86,7 +87,7 @@ impl SheetNumber<'_> {
         }
         let mut found = Vec::new();
         self.find_causes(draft, &value, &groups, &mut found);
-        let found = found.into_iter().sorted_by(|one, other| other.0.total_cmp(&one.0)).take(MOST_NAMED);
+        let found = found.into_iter().ordered_by(|one, other| other.0.total_cmp(&one.0)).take(MOST_NAMED);
         found.map(|(_, group)| in_words(draft, group)).collect()
     }
 

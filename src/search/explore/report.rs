@@ -14,6 +14,7 @@ use crate::{
     eval::{Step, Style, at_step},
     legality::Finding,
     load::Files,
+    order::Ordered,
     program::{Datum, EntryId},
     search::{cores, draft::Draft, obstacles::reasons_at, singles::DeadEnd, space::entries_of},
 };
@@ -40,7 +41,7 @@ impl<'s> Side<'s> {
         // A report that is cut short still has the entries of the house rules.
         let program = self.given.program;
         let own_first = |entry: &EntryId| !program[program[*entry].about.book].is_house_rule;
-        let untaken = self.never_taken().into_iter().sorted_by_key(own_first);
+        let untaken = self.never_taken().into_iter().ordered_by_key(own_first);
         let obstacles = untaken.map(|entry| self.obstacles_to(entry)).collect_vec();
         Ok(Exploration {
             books: self.builder.character().rulebook().titles(),
@@ -64,7 +65,7 @@ impl<'s> Side<'s> {
     /// The names of the offered entries that were taken here, and not in the other books.
     fn taken_only(&self, other: &Self) -> Vec<String> {
         let (program, theirs) = (self.given.program, other.given.program);
-        let there: Vec<_> = other.seen.taken.keys().map(|entry| entry_key(theirs, *entry)).sorted().collect();
+        let there: Vec<_> = other.seen.taken.keys().map(|entry| entry_key(theirs, *entry)).ordered().collect();
         let taken = self.offered.iter().filter(|entry| self.seen.taken.contains_key(entry));
         let only_here = taken.filter(|entry| there.binary_search(&entry_key(program, **entry)).is_err());
         only_here.map(|entry| program[*entry].about.name.to_string()).collect()
@@ -125,7 +126,7 @@ impl<'s> Side<'s> {
             (draft.dead_end_in_words(dead_end), draft)
         });
         let mut troubles = Vec::<Trouble>::new();
-        for (problem, mut draft) in shrunk.into_iter().sorted_by_key(|(_, draft)| draft.state.lines.len()) {
+        for (problem, mut draft) in shrunk.into_iter().ordered_by_key(|(_, draft)| draft.state.lines.len()) {
             let (diagnostic, character) =
                 (problem.locate(&self.given.program.sources), draft.written(self.builder, files)?);
             if !troubles.iter().any(|known| known.diagnostic == diagnostic) {

@@ -5,6 +5,7 @@ use heck::ToUpperCamelCase;
 use super::{Mistake, error, excerpt};
 use crate::{
     diagnostic::Problem,
+    order::Reorder,
     source::Span,
     syntax::{Context, KEYWORDS, RESERVED, grammar::Rule, is_name, lexer::TokenKind},
 };
@@ -36,7 +37,7 @@ pub fn keywords_like(word: &str, keywords: &[&'static str]) -> Vec<&'static str>
     };
     let is_near = |keyword: &&str| *keyword != word && distance(keyword) <= if keyword.len() > 5 { 2 } else { 1 };
     let mut near: Vec<_> = keywords.iter().copied().filter(is_near).collect();
-    near.sort_by_key(|keyword| distance(keyword));
+    near.reorder_by_key(|keyword| distance(keyword));
     near
 }
 

@@ -7,7 +7,10 @@ use super::{
     head::{asks_for_more, continues_line},
     indent,
 };
-use crate::syntax::lexer::{Token, TokenKind};
+use crate::{
+    order::Reorder,
+    syntax::lexer::{Token, TokenKind},
+};
 
 /// The tokens with each missing brace put in, without width, and each stray one marked; nothing if all seem right.
 pub(in crate::syntax) fn mend_braces(text: &str, tokens: &[Token]) -> Option<Vec<Token>> {
@@ -20,7 +23,7 @@ pub(in crate::syntax) fn mend_braces(text: &str, tokens: &[Token]) -> Option<Vec
         mender.read(line, lines.get(number + 1));
     }
     let Mender { tokens: mut mended, mut missing, .. } = mender;
-    missing.sort_by_key(|&(after, _)| after);
+    missing.reorder_by_key(|&(after, _)| after);
     let mut missing = missing.into_iter().peekable();
     for (index, token) in std::mem::take(&mut mended).into_iter().enumerate() {
         mended.push(token);

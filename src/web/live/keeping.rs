@@ -8,7 +8,7 @@ use std::{io, path::Path, sync::Arc};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::Host;
-use crate::builder::play::PlayLog;
+use crate::{builder::play::PlayLog, order::Reorder};
 
 const LOG: &str = "log.json";
 const UNSAVED: &str = "unsaved-";
@@ -61,7 +61,7 @@ impl Keeping {
     pub fn left_unsaved(&self) -> Vec<(u64, Unsaved)> {
         let start_of = |name: &String| name.strip_prefix(UNSAVED)?.strip_suffix(".json")?.parse().ok();
         let mut starts: Vec<u64> = self.host.records(&self.folder).iter().filter_map(start_of).collect();
-        starts.sort_unstable();
+        starts.reorder();
         starts.into_iter().filter_map(|start| Some((start, self.read(&file_of(start))?))).collect()
     }
 

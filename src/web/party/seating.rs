@@ -8,6 +8,7 @@ use super::{ServedParty, host::SeatHost, locked, seat::Seat};
 use crate::{
     Diagnostic,
     api::Party,
+    order::Reorder,
     web::live::{Host, Watching},
 };
 
@@ -89,7 +90,7 @@ impl ServedParty {
                 None => new.left_out += 1,
             }
         }
-        new.seats.sort_by_cached_key(|seat| (order_of(&seat.path), keys.iter().position(|key| *key == seat.key)));
+        new.seats.reorder_by_key(|seat| (order_of(&seat.path), keys.iter().position(|key| *key == seat.key)));
         let old = std::mem::replace(&mut *locked(&self.seating), new.clone());
         left.iter().for_each(|seat| seat.end());
         let summary = |it: Seating| {

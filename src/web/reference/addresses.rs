@@ -4,7 +4,10 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::program::{ActionId, BookId, DefinitionId, EntryId, KindId, Owner, Program, Role, Symbol, TableId};
+use crate::{
+    order::Ordered,
+    program::{ActionId, BookId, DefinitionId, EntryId, KindId, Owner, Program, Role, Symbol, TableId},
+};
 
 /// The pages and anchors of a reference.
 #[derive(Default)]
@@ -95,7 +98,7 @@ impl Addresses {
         let declared = program.ids().filter(|kind: &KindId| program[*kind].about.book != BookId(0));
         let shown = declared.chain(of_books).unique().flat_map(|kind| program.lineage(kind)).unique();
         let mut namesakes = FxHashMap::<String, usize>::default();
-        for kind in shown.sorted_by_cached_key(|kind| (program[*kind].about.label().to_lowercase(), *kind)) {
+        for kind in shown.ordered_by_key(|kind| (program[*kind].about.label().to_lowercase(), *kind)) {
             // Only small ASCII letters are the same on every file system.
             let letters =
                 program[kind].about.name.chars().filter(|letter| letter.is_ascii_alphanumeric() || *letter == '_');

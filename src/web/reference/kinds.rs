@@ -4,7 +4,10 @@ use itertools::Itertools;
 use maud::{Markup, html};
 
 use super::{Reference, description, fact, grid::grid, printed::is_blank, with_commas};
-use crate::program::{Datum, DefinitionId, EntryId, KindId, Owner, Role, Symbol, TermKind};
+use crate::{
+    order::{Ordered, Reorder},
+    program::{Datum, DefinitionId, EntryId, KindId, Owner, Role, Symbol, TermKind},
+};
 
 /// The most fields that the table of a kind shows.
 const MOST_COLUMNS: usize = 12;
@@ -133,14 +136,14 @@ impl Reference<'_> {
                 .is_none_or(|term| matches!(term.kind, TermKind::Constant(_)))
         };
         // A field that only repeats another adds nothing.
-        columns.sort_by_key(|(field, _)| !is_stated(*field));
+        columns.reorder_by_key(|(field, _)| !is_stated(*field));
         let distinct = columns
             .into_iter()
             .unique_by(|(field, values)| (entries.len() < 4).then_some(*field).ok_or(values.clone()));
         let is_labelled = |field: DefinitionId| is_stated(field) || program[field].about.label.is_some();
-        let by_weight = distinct.sorted_by_cached_key(|(field, values)| {
+        let by_weight = distinct.ordered_by_key(|(field, values)| {
             (!is_labelled(*field), std::cmp::Reverse(values.iter().flatten().filter(|value| !is_blank(value)).count()))
         });
-        by_weight.take(MOST_COLUMNS).sorted_by_key(|(field, _)| *field).collect()
+        by_weight.take(MOST_COLUMNS).ordered_by_key(|(field, _)| *field).collect()
     }
 }

@@ -5,9 +5,12 @@ use maud::{Markup, html};
 use rustc_hash::FxHashMap;
 
 use super::{Reference, with_commas};
-use crate::program::{
-    ActionBody, ActionId, ActionLineKind, Clause, Datum, DefinitionId, EntryId, Generator, KindId, Owner, Program,
-    Role, Symbol, Term, TermKind, Type,
+use crate::{
+    order::Reorder,
+    program::{
+        ActionBody, ActionId, ActionLineKind, Clause, Datum, DefinitionId, EntryId, Generator, KindId, Owner, Program,
+        Role, Symbol, Term, TermKind, Type,
+    },
 };
 
 /// The most mentions of one sort that are listed.
@@ -101,7 +104,7 @@ impl Mentions {
         if let Role::Column(_, cases) = &definition.role {
             formulas.extend(cases.iter().map(|case| (Owner::Sheet, case.formula)));
         }
-        formulas.sort_by_key(|(_, formula)| *formula);
+        formulas.reorder_by_key(|(_, formula)| *formula);
         for (holder, formula) in formulas {
             let Some(body) = program[formula].body.get() else { continue };
             let (way, by) = match (holder, definition.table()) {

@@ -35,6 +35,7 @@ use self::{
 use crate::{
     Rulebook,
     eval::{Evaluator, Limited},
+    order::Ordered,
     program::{About, BookId, KindId, Program, Symbol},
     source::Span,
 };
@@ -59,8 +60,8 @@ pub(crate) fn files(rulebook: &Rulebook) -> Limited<Vec<File>> {
         mentions: Mentions::new(program),
         clauses: clauses::by_owner(program),
         actions: actions::by_owner(program),
-        names: program.references().sorted_by_key(|(span, _)| *span).collect(),
-        bindings: program.bindings().sorted().collect(),
+        names: program.references().ordered_by_key(|(span, _)| *span).collect(),
+        bindings: program.bindings().ordered().collect(),
         evaluator: RefCell::new(blank.evaluator()),
     };
     let navigation = reference.navigation();

@@ -4,7 +4,10 @@ use itertools::Itertools;
 use maud::{Markup, html};
 
 use super::{Reference, description, fact, with_commas};
-use crate::program::{BookId, Clause, DefinitionId, EntryId, Owner, Role, Symbol};
+use crate::{
+    order::Ordered,
+    program::{BookId, Clause, DefinitionId, EntryId, Owner, Role, Symbol},
+};
 
 impl Reference<'_> {
     pub(super) fn overview(&self) -> Markup {
@@ -112,7 +115,8 @@ impl Reference<'_> {
             given.chain(extras.amendments.iter().chain(&extras.allowed).copied())
         });
         let formulas = definition.formula.map(|formula| (definition.owner, formula)).into_iter().chain(later);
-        let own = formulas.filter(|(_, formula)| program[*formula].book == book).sorted_by_key(|(_, formula)| *formula);
+        let own =
+            formulas.filter(|(_, formula)| program[*formula].book == book).ordered_by_key(|(_, formula)| *formula);
         let shown_at = |(holder, _)| match holder {
             Owner::Entry(entry) => Symbol::Entry(entry),
             Owner::Kind(kind) if holder != definition.owner => Symbol::Kind(kind),

@@ -2,17 +2,17 @@
 
 use itertools::Itertools;
 
-use crate::{number::Number, program::KeyRange};
+use crate::{number::Number, order::Ordered, program::KeyRange};
 
 /// The rows, or a grid's columns, that these keys make; and whether some range had to be split for it.
 pub(super) fn distinct_keys<'k>(keys: impl Iterator<Item = &'k KeyRange>) -> (Vec<KeyRange>, bool) {
     let keys = keys.unique().cloned().collect_vec();
     let Some(bounds) = keys.iter().map(whole_bounds).collect::<Option<Vec<_>>>() else { return (keys, false) };
-    let bounds = bounds.into_iter().sorted().collect_vec();
+    let bounds = bounds.into_iter().ordered().collect_vec();
     if bounds.iter().tuple_windows().all(|(earlier, later)| earlier.1 < later.0) {
         return (keys, false);
     }
-    let cuts = bounds.iter().flat_map(|(low, high)| [*low, high + 1]).sorted().dedup();
+    let cuts = bounds.iter().flat_map(|(low, high)| [*low, high + 1]).ordered().dedup();
     let pieces = cuts.tuple_windows().map(|(low, next)| (low, next - 1));
     let held = pieces.filter(|(low, _)| bounds.iter().any(|(from, to)| (from..=to).contains(&low)));
     let end = |end: i128| i64::try_from(end).ok().map(Number::from);

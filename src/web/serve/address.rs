@@ -5,6 +5,8 @@ use std::{
     net::{IpAddr, Ipv4Addr},
 };
 
+use crate::order::Reorder;
+
 /// The addresses by which a phone might reach this machine, the likeliest first.
 pub(crate) fn on_the_local_network() -> io::Result<Vec<Ipv4Addr>> {
     let interfaces = if_addrs::get_if_addrs()?.into_iter().filter(|it| it.is_oper_up() && !it.is_p2p());
@@ -15,7 +17,7 @@ pub(crate) fn on_the_local_network() -> io::Result<Vec<Ipv4Addr>> {
 fn likeliest_first(addresses: impl Iterator<Item = IpAddr>) -> Vec<Ipv4Addr> {
     let of_version_4 = addresses.filter_map(|address| if let IpAddr::V4(it) = address { Some(it) } else { None });
     let mut private: Vec<_> = of_version_4.filter(Ipv4Addr::is_private).collect();
-    private.sort_by_key(|address| [192, 10, 172].iter().position(|first| *first == address.octets()[0]));
+    private.reorder_by_key(|address| [192, 10, 172].iter().position(|first| *first == address.octets()[0]));
     private
 }
 

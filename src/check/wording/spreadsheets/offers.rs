@@ -9,6 +9,7 @@ use crate::{
         saved::{SavedCell, SavedTable},
     },
     diagnostic::Problem,
+    order::Ordered,
     program::Type,
     spreadsheet::{RawCell, Unreadable, unclear_number},
     syntax::{is_name, quoted},
@@ -162,7 +163,7 @@ pub(super) fn name_twice(problem: Problem, table: &SavedTable, naming: &[usize])
         texts().all(|text| text.len() <= 60) && texts().any(|text| text.contains(char::is_alphabetic))
     };
     let others = (0..header.len().min(64)).filter(|at| !naming.contains(at) && !header[*at].text.is_empty());
-    let others = others.sorted_by_key(|at| !is_short_words(at)).collect_vec();
+    let others = others.ordered_by_key(|at| !is_short_words(at)).collect_vec();
     let alone = others.iter().filter(|at| table.own_name(**at).contains("name")).map(|at| vec![*at]);
     let Some(columns) = alone.chain(others.iter().map(|at| [naming, &[*at]].concat())).find(tells_apart) else {
         return problem.help("Each row needs a name of its own. Rename or remove one, or join several columns in a block after the path: `{ name from \"…\", \"…\" }`.");

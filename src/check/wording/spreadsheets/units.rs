@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use crate::{check::finding::ColumnFinding, number::Number, spreadsheet::is_blank, words::word_key};
+use crate::{check::finding::ColumnFinding, number::Number, order::Ordered, spreadsheet::is_blank, words::word_key};
 
 /// The words that a column lacks.
 pub(super) struct Proposal {
@@ -47,7 +47,7 @@ pub(super) fn propose(finding: &ColumnFinding) -> Proposal {
         _ => None,
     };
     let words = is_unit.iter().map(|(word, (written, is_unit))| ((*written).to_owned(), number(word, *is_unit)));
-    let words = words.sorted_by(|(_, one), (_, other)| other.cmp(one)).collect_vec();
+    let words = words.ordered_by(|(_, one), (_, other)| other.cmp(one)).collect_vec();
     let has_usual_rates =
         !is_one_unit && words.iter().any(|(_, number)| number.as_ref().is_some_and(|it| !it.is_zero()));
     Proposal { words, has_usual_rates }

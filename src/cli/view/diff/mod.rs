@@ -12,6 +12,7 @@ use super::{
 use crate::{
     Cause, Change, Compared, Diff, ErrorChange, OptionChange, RuleChange,
     analysis::diff::wording::{INCOMPLETE, NO_VALUE_CHANGES, grouped, option_cost, rule_in_words},
+    order::Ordered,
     text::shorten,
 };
 
@@ -170,7 +171,7 @@ impl Page {
     /// The lines with their causes at the right, as "house.rules:3,7".
     fn caused<'c>(self, lines: Vec<String>, causes: impl IntoIterator<Item = &'c Cause>) -> Vec<String> {
         let of_file = |(file, causes): (&str, Vec<&Cause>)| {
-            let numbers = causes.iter().map(|cause| cause.place.line()).sorted().dedup().map(|line| (line, line));
+            let numbers = causes.iter().map(|cause| cause.place.line()).ordered().dedup().map(|line| (line, line));
             let runs =
                 numbers.coalesce(|run, next| if run.1 + 1 == next.0 { Ok((run.0, next.1)) } else { Err((run, next)) });
             let run = |(first, last)| if first == last { format!("{first}") } else { format!("{first}-{last}") };

@@ -11,6 +11,7 @@ use crate::{
         prose::{plain, wrapped},
         style,
     },
+    order::Ordered,
     text::printable,
 };
 
@@ -47,7 +48,7 @@ impl Page {
             kind.map(|kind| format!("{kind} ")).unwrap_or_default()
         );
         let number = |one: &&&ValueChange| if let Some(Value::Int(number)) = one.before { Some(number) } else { None };
-        let pairs = grouped(changes.iter().sorted_by_key(number), |one| self.cut(&arrow(one)));
+        let pairs = grouped(changes.iter().ordered_by_key(number), |one| self.cut(&arrow(one)));
         let column =
             pairs.keys().map(|pair| display_width(pair)).filter(|width| *width <= LABEL_WIDTH).max().unwrap_or(0);
         let line = |(pair, changes): (&String, &Vec<&&ValueChange>)| {

@@ -9,6 +9,7 @@ pub use text::text;
 
 use crate::{
     Number,
+    order::Ordered,
     search::{Exploration, Extreme, LevelRange, NeverTaken, NumberRange},
     words::counted,
 };
@@ -83,7 +84,7 @@ fn varying(found: &Exploration) -> impl Iterator<Item = &NumberRange> + Clone {
 /// At most so many of the levels that were seen, evenly spread from the first to the last.
 fn some_levels(found: &Exploration, most: usize) -> Vec<Option<u16>> {
     let all =
-        found.ranges.iter().flat_map(|range| &range.levels).map(|range| range.level).sorted().dedup().collect_vec();
+        found.ranges.iter().flat_map(|range| &range.levels).map(|range| range.level).ordered().dedup().collect_vec();
     let at = |number: usize| all.get((number * all.len() / (most - 1)).max(1) - 1).copied();
     (0..most).filter_map(at).dedup().collect()
 }

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::{at_level, extreme, headline, not_found_in, reasons, some_levels, span, summary, varying};
 use crate::{
     cli::view::{style, table},
+    order::Reorder,
     search::{Exploration, LevelRange, NumberRange, Trouble},
     text::printable,
 };
@@ -71,7 +72,7 @@ fn moves<'f>(found: &Exploration, moved: impl Iterator<Item = &'f NumberRange> +
             levels.extend(range.levels.iter().map(|range| range.level).find(moves_at));
         }
     }
-    levels.sort();
+    levels.reorder();
     let rows = moved.flat_map(|range| {
         let before = range.by_the_book.as_ref().map(|ranges| row("  by the book".into(), ranges, &levels));
         [row(range.label.clone(), &range.levels, &levels)].into_iter().chain(before)

@@ -2,6 +2,8 @@
 
 use itertools::Itertools;
 
+use crate::order::Ordered;
+
 /// What the letters after dice ask for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Modifier {
@@ -282,7 +284,7 @@ fn merged(faces: &[(i64, i64)]) -> Faces {
     let join = |one: (i64, i64), next: (i64, i64)| {
         if next.0 - 1 <= one.1 { Ok((one.0, one.1.max(next.1))) } else { Err((one, next)) }
     };
-    faces.iter().copied().sorted().coalesce(join).collect()
+    faces.iter().copied().ordered().coalesce(join).collect()
 }
 
 /// Passes over these letters, if they come next.

@@ -11,6 +11,7 @@ use super::qr_code::qr_code;
 use crate::{
     Action,
     builder::{form::Standing, play::ArgumentEditor},
+    order::Ordered,
     web::{
         live::{Refused, page::play::asking},
         party::{
@@ -98,7 +99,7 @@ async fn states(choice: String, seats: &[Arc<Seat>], sender: Sender) -> Result<(
         p.faint { "For " (titles(able.clone())) "." }
         input #narrow type="search" placeholder="Search" aria-label="Search" autocomplete="off";
         p.buttons #states {
-            @for row in rows.sorted_by_key(|row| &row.label) {
+            @for row in rows.ordered_by_key(|row| &row.label) {
                 @let lacks = |seat: &&&Arc<Seat>| !glance_has(seat, &|it| it.active.iter().any(|it| it.label == row.label));
                 @let change = json!({ "do": "take", "choice": choice, "pick": row.pick });
                 @let each: serde_json::Map<_, _> = able.iter().filter(lacks).map(|it| (it.id.clone(), change.clone())).collect();

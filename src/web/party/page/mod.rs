@@ -20,7 +20,7 @@ use super::{
     seat::Seat,
     seating::{MOST_SEATS, Seating},
 };
-use crate::{web, words::label_of};
+use crate::{order::Ordered, web, words::label_of};
 
 /// How many errors of files are drawn.
 const MOST_ERRORS: usize = 3;
@@ -113,7 +113,7 @@ fn group(party: &ServedParty, seated: &[Seated], is_titled: bool) -> Markup {
 /// What can be done to those who are chosen. The script shows a button while one of those that it is `for` is chosen.
 fn bar(seated: &[Seated]) -> Markup {
     let actions = seated.iter().flat_map(|(_, card)| card.actions.iter().enumerate());
-    let actions = actions.sorted_by_key(|(turn, _)| *turn).map(|(_, action)| action).unique_by(|action| &action.name);
+    let actions = actions.ordered_by_key(|(turn, _)| *turn).map(|(_, action)| action).unique_by(|action| &action.name);
     let states = |card: &Card| card.glance.iter().flat_map(|glance| glance.state_choices.clone()).collect_vec();
     let buttons = actions.map(|action| {
         let name = &action.name;
