@@ -57,6 +57,21 @@ impl Evaluator<'_> {
         span: Span,
         question: impl FnOnce(&mut Self) -> Outcome<T>,
     ) -> (Outcome<T>, u64) {
+        let (mut question, mut answer) = (Some(question), None);
+        let (outcome, marks) = self.ask_for_nothing(world, span, &mut |this| {
+            answer = question.take().map(|question| question(this)).transpose()?;
+            Ok(())
+        });
+        (outcome.and_then(|()| answer.ok_or(Fault::Broken)), marks)
+    }
+
+    /// The part of [`Self::ask`] that is compiled once for all its callers.
+    fn ask_for_nothing(
+        &mut self,
+        world: WorldId,
+        span: Span,
+        question: &mut dyn FnMut(&mut Self) -> Outcome<()>,
+    ) -> (Outcome<()>, u64) {
         let (step, reads) = (self.step_of(world), self.graph.reads.len());
         self.graph.active.push(Active {
             node: None,

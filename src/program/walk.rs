@@ -6,6 +6,10 @@ use crate::syntax::Infix;
 impl Term {
     /// Calls `visit` with each direct part, and with whether computing this term always computes it, in the same step.
     pub fn for_each_part<'a>(&'a self, mut visit: impl FnMut(&'a Term, bool)) {
+        self.visit_parts(&mut visit);
+    }
+
+    fn visit_parts<'a>(&'a self, visit: &mut dyn FnMut(&'a Term, bool)) {
         let mut all =
             |terms: &mut dyn Iterator<Item = &'a Term>, always: bool| terms.for_each(|term| visit(term, always));
         match &self.kind {
