@@ -9,9 +9,10 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Cause, Side, twins::Twins};
+use super::{AFTER, BEFORE, Cause, Side, twins::Twins};
 use crate::{
     eval::{Evaluator, Fault, Frame, Outcome, Provenance, Start, Status, Trace, WorldId},
+    order::Ordered,
     program::{Datum, DefinitionId, FormulaId, Generator, KindId, Owner, PickId, Role, Term, TermKind, Type},
     source::Span,
     value::Value,
@@ -51,7 +52,7 @@ impl<'p> Blame<'p> {
             search(self, &mut found);
         }
         let causes = found.into_iter().map(|position| &self.causes[position]);
-        let causes = causes.sorted_by_key(|cause| (cause.place.file(), cause.place.range.start));
+        let causes = causes.ordered_by_key(|cause| (cause.place.file(), cause.place.range.start));
         causes
             .dedup_by(|one, next| one.place.file() == next.place.file() && one.place.line() == next.place.line())
             .cloned()
@@ -89,6 +90,10 @@ impl<'p> Blame<'p> {
                 pick.map_or(Some(None), |pick| blame.twins.pick(&mut blame.evaluators, side, pick).map(Some));
             let twin_world = blame.twins.world(&mut blame.evaluators, side, world);
             let twin = twin_world.zip(blame.twins.definition(side, id)).zip(twin_pick);
+            if let Some(((world, id), pick)) = twin.filter(|_| side == AFTER) {
+                // Both sides are followed from there.
+                return blame.value_or_base(BEFORE, world, id, pick, base, found);
+            }
             let own = blame.read(side, world, id, pick, base);
             if let Some(((world, id), pick)) = twin {
                 if blame.read(1 - side, world, id, pick, base) == own {
