@@ -8,7 +8,7 @@ use crate::{
     limit::Limit,
     syntax::{
         Argument, Clause, Expr, ExprKind, Name, Piece, TypeExpr, TypeKind,
-        grammar::{Node, Parts, Rule},
+        grammar::{self, Node, Parts, Rule},
         lexer::{Token, TokenKind},
         mistake,
     },
@@ -17,7 +17,7 @@ use crate::{
 impl Builder<'_> {
     /// The formula that these tokens spell, without comments or line ends; an invalid one after an error.
     pub fn formula_of(&mut self, tokens: &[Token]) -> Expr {
-        match self.grammar.read(Rule::formula, self.text, tokens, self.depth) {
+        match grammar::read(Rule::formula, self.text, tokens, self.depth) {
             Ok(parse) => self.formula(parse.root()),
             Err(failure) => {
                 self.report(Rule::formula, tokens, &failure);

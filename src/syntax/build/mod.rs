@@ -16,7 +16,7 @@ use smol_str::SmolStr;
 
 use super::{
     Statement,
-    grammar::{Failure, Node, Recognizer, Rule},
+    grammar::{self, Failure, Node, Rule},
     lexer::{Token, TokenKind, is_space},
     mistake::{self, Mistake},
     outline::{Block, StatementTokens, indent},
@@ -32,7 +32,6 @@ pub(super) struct Builder<'a> {
     file: FileId,
     text: &'a str,
     tokens: &'a [Token],
-    grammar: Recognizer,
     /// The number of blocks around the statement that is being built.
     depth: usize,
     /// The indent of the statement before, if that was broken: lines further right are taken to be the rest of it.
@@ -50,8 +49,8 @@ type Built<T> = Result<T, Box<Problem>>;
 impl<'a> Builder<'a> {
     /// A builder for the statements that lie among these tokens.
     pub fn new(file: FileId, text: &'a str, tokens: &'a [Token]) -> Self {
-        let (grammar, problems, namings) = Default::default();
-        Self { file, text, tokens, grammar, depth: 0, failed_indent: None, problems, namings }
+        let (problems, namings) = Default::default();
+        Self { file, text, tokens, depth: 0, failed_indent: None, problems, namings }
     }
 
     /// Whether the last statement had an error, so that the next may only be the rest of it.
@@ -90,13 +89,13 @@ impl<'a> Builder<'a> {
             };
         }
         let (mut failed_indent, is_cut_short) = (None, block.is_none() && self.is_followed_by_operator(statement));
-        let kind = match self.grammar.read(rule, self.text, &head, self.depth) {
+        let kind = match grammar::read(rule, self.text, &head, self.depth) {
             // The next line reports its operator. Half a formula would only bring errors of its own.
             Ok(_) if is_cut_short && matches!(head[0].text(text), "require" | "expect") => {
                 broken(self.continuation(statement))
             }
             Ok(_) if is_cut_short && let Some(shortened) = broken::without_formula(&head, head.len()) => {
-                match self.grammar.read(rule, self.text, &shortened, self.depth) {
+                match grammar::read(rule, self.text, &shortened, self.depth) {
                     Ok(parse) => build(self, parse.root(), None),
                     Err(_) => broken(self.continuation(statement)),
                 }
@@ -109,10 +108,7 @@ impl<'a> Builder<'a> {
                 failed_indent = (block.is_none() && self.starts_line(statement)).then(indent);
                 self.report(rule, &head, &failure);
                 let shortened = broken::without_formula(&head, failure.at);
-                match shortened
-                    .as_deref()
-                    .and_then(|tokens| self.grammar.read(rule, self.text, tokens, self.depth).ok())
-                {
+                match shortened.as_deref().and_then(|tokens| grammar::read(rule, self.text, tokens, self.depth).ok()) {
                     Some(parse) => build(self, parse.root(), None),
                     None => broken(self.broken(statement, &head, &failure)),
                 }

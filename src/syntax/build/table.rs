@@ -5,7 +5,7 @@ use crate::{
     source::Span,
     syntax::{
         Cell, Content, Expr, ExprKind, Key, Piece, Row, Rows, SpreadsheetSource,
-        grammar::{Parts, Rule},
+        grammar::{self, Parts, Rule},
         lexer::{Token, TokenKind, lex_part},
         mistake,
         outline::{Block, StatementTokens},
@@ -138,7 +138,7 @@ impl Builder<'_> {
     }
 
     fn column(&mut self, tokens: &[Token]) -> Content {
-        match self.grammar.read(Rule::header_cell, self.text, tokens, self.depth) {
+        match grammar::read(Rule::header_cell, self.text, tokens, self.depth) {
             Ok(parse) => {
                 let parts = &mut parse.root().parts();
                 let (name, label) = (self.name(parts.required()), self.label(parts));

@@ -3,7 +3,7 @@
 mod node;
 mod spelling;
 
-use std::{iter::repeat_n, rc::Rc};
+use std::{cell::RefCell, iter::repeat_n, rc::Rc};
 
 use node::Match;
 pub(super) use node::{Node, Parse, Parts};
@@ -28,37 +28,50 @@ pub(super) use generated::Rule;
 /// More stack than the grammar needs for one level of nesting, also in a debug build.
 const STACK_PER_LEVEL: usize = 48 << 10;
 
-/// Reads statements and cells. The grammar sees only the kinds of their tokens, so it runs once for all that differ
-/// only in their names, numbers and texts, as most cells of a table and most fields of entries do.
+/// How many bytes of spellings a thread remembers.
+const MOST_REMEMBERED: usize = 256 << 10;
+
+thread_local! {
+    static MEMORY: RefCell<Memory> = RefCell::default();
+}
+
+/// What the grammar has matched on this thread.
 #[derive(Default)]
-pub(super) struct Recognizer {
+struct Memory {
     /// What each rule matched in each spelling.
     known: FxHashMap<Rule, FxHashMap<String, Rc<[Match]>>>,
+    /// The length of those spellings together.
+    bytes: usize,
     spelling: String,
 }
 
-impl Recognizer {
-    /// Reads tokens, without comments or line ends, by a rule that ends at their end. `depth` counts the blocks around.
-    pub fn read<'a>(
-        &mut self,
-        rule: Rule,
-        text: &str,
-        tokens: &'a [Token],
-        depth: usize,
-    ) -> Result<Parse<'a>, Failure> {
-        if let Some(at) = too_deep_at(tokens, depth) {
-            return Err(Failure { at, expected: Vec::new(), is_too_deep: true });
+/// Reads tokens, without comments or line ends, by a rule that ends at their end. `depth` counts the blocks around.
+///
+/// The grammar sees only the kinds of the tokens, so it runs once for all statements and cells that differ only in
+/// their names, numbers and texts, as most cells of a table and most fields of entries do.
+pub(super) fn read<'a>(rule: Rule, text: &str, tokens: &'a [Token], depth: usize) -> Result<Parse<'a>, Failure> {
+    if let Some(at) = too_deep_at(tokens, depth) {
+        return Err(Failure { at, expected: Vec::new(), is_too_deep: true });
+    }
+    MEMORY.with_borrow_mut(|memory| {
+        if memory.bytes > MOST_REMEMBERED {
+            *memory = Memory::default();
         }
-        self.spelling.clear();
-        spell(text, tokens).flatten().flat_map(str::chars).for_each(|character| self.spelling.push(character));
-        let known = self.known.entry(rule).or_default();
-        if let Some(matches) = known.get(&self.spelling) {
+        let Memory { known, bytes, spelling } = memory;
+        spelling.clear();
+        for [gap, word] in spell(text, tokens) {
+            spelling.push_str(gap);
+            spelling.push_str(word);
+        }
+        let known = known.entry(rule).or_default();
+        if let Some(matches) = known.get(spelling) {
             return Ok(Parse { tokens, matches: matches.clone() });
         }
-        let matches = run_grammar(rule, &self.spelling, text, tokens)?;
-        known.insert(self.spelling.clone(), matches.clone());
+        let matches = run_grammar(rule, spelling, text, tokens)?;
+        known.insert(spelling.clone(), matches.clone());
+        *bytes += spelling.len();
         Ok(Parse { tokens, matches })
-    }
+    })
 }
 
 /// Where and why tokens do not follow the grammar.

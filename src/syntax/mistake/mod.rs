@@ -26,7 +26,7 @@ pub(super) use reading::*;
 pub(super) use row::*;
 
 use super::{
-    grammar::{Failure, Recognizer, Rule},
+    grammar::{self, Failure, Rule},
     lexer::{Token, TokenKind, lex},
     outline::{Context, mark_formula_keywords, mark_keywords},
 };
@@ -205,7 +205,7 @@ impl Mistake<'_> {
         } else {
             mark_formula_keywords(&edited, &mut tokens);
         }
-        Recognizer::default().read(context.map_or(self.rule, rule_of), &edited, &tokens, 0).is_ok()
+        grammar::read(context.map_or(self.rule, rule_of), &edited, &tokens, 0).is_ok()
     }
 
     /// Adds an edit that means the same as what was written. It is certain if it leaves no other mistake.
