@@ -60,11 +60,24 @@ pub(super) fn report_loops(
         let effects = effects.entry(node.definition).or_insert_with(|| CertainEffects::on(program, node.definition));
         node.reads(program, effects, reads);
     };
-    find_circles(starts(program).take(MOST_STARTS), reads, &mut found);
+    let is_inert = program.ids().map(|id| is_inert(program, id)).collect_vec();
+    let starts = starts(program).take(MOST_STARTS).filter(|start| !is_inert[start.definition.0 as usize]);
+    find_circles(starts, reads, &mut found);
     for circle in type_loops.iter().filter(|circle| !circle.iter().any(|id| looping.contains(id))) {
         report.add(DeclarationFinding::TypeDependsOnItself(circle[0]).at(program[circle[0]].about.span));
     }
     looping
+}
+
+/// Whether a definition has no effects and only constants as its formulas, as most columns of a catalogue do.
+fn is_inert(program: &Program, id: DefinitionId) -> bool {
+    let definition = &program[id];
+    let others = definition
+        .extras
+        .iter()
+        .flat_map(|extras| extras.overrides.values().chain(extras.amendments.iter().map(|(_, formula)| formula)));
+    let mut bodies = definition.formula.iter().chain(others).filter_map(|formula| program[*formula].body.get());
+    definition.effects().is_empty() && bodies.all(|body| matches!(body.term.kind, TermKind::Constant(_)))
 }
 
 /// Every value of the sheet, and every field of each entry, or of a kind that has none.
@@ -97,20 +110,24 @@ pub(super) fn find_circles<N: Copy + Eq + Hash>(
             if let Some((_, reads_at)) = path.last_mut() {
                 *reads_at = read_at;
             }
-            match *depths.entry(node).or_insert(path.len()) {
-                DONE => {}
-                depth if depth < path.len() => {
+            match depths.get(&node) {
+                Some(&DONE) => {}
+                Some(&depth) => {
                     circles += 1;
                     if circles <= MOST_CIRCLES {
                         found(&path[depth..]);
                     }
                 }
-                _ => {
+                None => {
                     let mark = waiting.len();
-                    path.push((node, read_at));
-                    marks.push(mark);
                     reads(node, &mut waiting);
-                    waiting[mark..].reverse();
+                    // Most starts read nothing, and are not worth remembering.
+                    if waiting.len() > mark || !path.is_empty() {
+                        depths.insert(node, path.len());
+                        path.push((node, read_at));
+                        marks.push(mark);
+                        waiting[mark..].reverse();
+                    }
                 }
             }
             while marks.pop_if(|mark| *mark == waiting.len()).is_some() {
