@@ -24,18 +24,20 @@ impl BuiltCharacter {
         Self { character, sheet, findings, earlier: None }
     }
 
-    /// Takes up the character as it was loaded again. Memory never holds the answers of both.
-    pub fn replace(&mut self, character: Character) {
+    /// Takes up the character as it was loaded again. Memory never holds the answers of both. Gives the old sheet.
+    pub fn replace(&mut self, character: Character) -> Sheet {
         self.earlier = None;
         let old = std::mem::replace(&mut self.character, character);
         let has_old_answers = self.character.take_answers_of(old);
-        (self.sheet, self.findings) = judged(&mut self.character);
+        let (mut sheet, mut findings) = judged(&mut self.character);
         // Whether a limit is met, and the place of an error, must be as for a character that is opened afresh.
-        let has_failures = self.findings.iter().any(|found| matches!(found, Finding::NotComputed(_)));
+        let has_failures = findings.iter().any(|found| matches!(found, Finding::NotComputed(_)));
         if has_old_answers && (has_failures || !self.character.is_light()) {
             self.character.evaluator().forget_answers();
-            (self.sheet, self.findings) = judged(&mut self.character);
+            (sheet, findings) = judged(&mut self.character);
         }
+        self.findings = findings;
+        std::mem::replace(&mut self.sheet, sheet)
     }
 
     /// The character as it was at a step, with its sheet.

@@ -181,27 +181,26 @@ impl Builder {
             let mut others = self.source.versions_using_a_house_rule(files, &version).into_iter();
             others.find_map(|version| self.following_owners(files, edit, version).ok()).ok_or(refusal)
         })?;
-        self.adopt(files, version, character, deed)
+        self.adopt(files, version, character, deed).map(drop)
     }
 
-    /// Makes a version and its character the current ones.
+    /// Makes a version and its character the current ones, and gives the sheet as it was.
     fn adopt(
         &mut self,
         files: &dyn Files,
         mut version: Version,
         mut character: Character,
         deed: Deed,
-    ) -> Result<(), EditError> {
+    ) -> Result<Sheet, EditError> {
         let current = self.versions.current();
         if layout::tidied(&mut character, current).as_ref() == Some(current)
             && let Some(tidy) = layout::tidied(&mut character, &version).filter(|tidy| *tidy != version)
         {
             (character, version) = (self.try_out(files, &tidy)?, tidy);
         }
-        self.built.replace(character);
         self.shown_text.clone_from(&version.text);
         self.versions.change_to(version, deed);
-        Ok(())
+        Ok(self.built.replace(character))
     }
 
     /// Whether there is a change to take back.

@@ -1,14 +1,16 @@
 //! What an action has changed, as a player is told.
 
 use indexmap::IndexMap;
+#[cfg(feature = "cli")]
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::run::Touched;
 use crate::{
     eval::{Evaluator, Style},
     program::{Datum, Notation},
-    sheet::{Cell, Contents, Part},
+    sheet::{Cell, Part, Sheet},
     value::Value,
     words::label_with_owner,
 };
@@ -57,8 +59,8 @@ impl ActionChange {
     }
 }
 
-/// What an action has set to another value, and then the cells that differ between the sheet before and after it.
-pub(super) fn of(evaluator: &mut Evaluator, set: &Touched, sheets: [&Contents; 2]) -> Vec<ActionChange> {
+/// What an action has set to another value.
+pub(super) fn set_by(evaluator: &mut Evaluator, set: &Touched) -> Vec<ActionChange> {
     let mut changes = Vec::new();
     for (target, (span, old)) in set {
         let (definition, new) = (
@@ -86,6 +88,11 @@ pub(super) fn of(evaluator: &mut Evaluator, set: &Touched, sheets: [&Contents; 2
             is_on_the_sheet: false,
         });
     }
+    changes
+}
+
+/// Adds to what an action has set the cells that differ between the sheet before and after it.
+pub(super) fn add_shown(changes: &mut Vec<ActionChange>, sheets: [&Sheet; 2]) {
     let (set_count, [before, after]) = (changes.len(), sheets.map(cells_by_label));
     for (key, new) in after {
         if let Some(old) = before.get(&key).filter(|old| old.text != new.text) {
@@ -111,14 +118,12 @@ pub(super) fn of(evaluator: &mut Evaluator, set: &Touched, sheets: [&Contents; 2
         }
     }
     // What the sheet shows twice is told once.
-    changes
-        .into_iter()
-        .unique_by(|it| [&it.label.to_lowercase(), &it.old_text, &it.new_text].map(String::clone))
-        .collect()
+    let mut told = FxHashSet::default();
+    changes.retain(|it| told.insert([&it.label.to_lowercase(), &it.old_text, &it.new_text].map(String::clone)));
 }
 
 /// The cells of a sheet by their labels and formulas. In a table, a label starts with that of its row.
-fn cells_by_label(sheet: &Contents) -> IndexMap<(String, &str), &Cell> {
+fn cells_by_label(sheet: &Sheet) -> IndexMap<(String, &str), &Cell> {
     let mut cells = IndexMap::new();
     for part in sheet.sections.iter().flat_map(|section| &section.parts) {
         match part {

@@ -10,6 +10,7 @@ mod state;
 mod verdict;
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 pub use changes::ActionChange;
@@ -17,13 +18,13 @@ pub(super) use run::Performed;
 pub(crate) use saving::StateEdit;
 pub(super) use state::Play;
 
-use super::{Character, Error, rulebook::in_order};
+use super::{Character, Error};
 use crate::{
     check,
     diagnostic::{Code, Diagnostic, Problem},
     dice::Rolled,
     eval::Throws,
-    sheet::{self, Action},
+    sheet::{self, Action, Sheet},
 };
 
 /// What came of doing an action.
@@ -66,34 +67,42 @@ impl Character {
     /// The call or the action has an error in its text, or `throws` lacks a result or has an impossible one. The
     /// character is then unchanged, as it is after a refusal, which is an outcome and no error.
     pub fn do_action(&mut self, call: &str, throws: &mut Throws) -> Result<ActionOutcome, Error> {
+        let before = self.sheet();
+        let mut outcome = self.do_action_alone(call, throws)?;
+        if outcome.refusal.is_none() {
+            outcome.add_what_follows(&before, &self.sheet());
+        }
+        Ok(outcome)
+    }
+
+    /// The same, with an outcome that has only the changes and the diagnostics of the action's own lines.
+    pub(crate) fn do_action_alone(&mut self, call: &str, throws: &mut Throws) -> Result<ActionOutcome, Error> {
         let span = self.sources.add_typed("action", call);
         let checked = check::typed_call(self.rulebook().program(), &self.sources, span.file).map_err(|problems| {
             if problems.is_empty() { self.failure(&crate::eval::Fault::Broken, span) } else { self.invalid(problems) }
         })?;
-        let (shown_before, problems_before) = self.judged();
         let (Performed { pick, said, refusal, set }, not_taken) = self.perform_typed(&checked, throws)?;
         let label = sheet::action_of(&mut self.evaluator(), checked.action, pick)
             .map_or_else(|_| call.to_owned(), |it| it.title());
-        let mut outcome = ActionOutcome {
+        Ok(ActionOutcome {
             call: call.to_owned(),
             label,
             refusal: refusal.as_ref().map(in_one_sentence),
             said,
             throws: throws.take_made(),
-            changes: Vec::new(),
-            diagnostics: refusal.iter().map(|problem| problem.locate(&self.sources)).collect(),
-        };
-        if refusal.is_none() {
-            let (shown, mut problems) = self.judged();
-            let known: rustc_hash::FxHashSet<_> = problems_before.iter().map(|it| (it.code, &it.message)).collect();
-            problems.retain(|problem| {
-                problem.code != Code::OpenChoice && !known.contains(&(problem.code, &problem.message))
-            });
-            problems.extend(not_taken);
-            outcome.diagnostics = in_order(problems, &self.sources);
-            outcome.changes = changes::of(&mut self.evaluator(), &set, [&shown_before, &shown]);
-        }
-        Ok(outcome)
+            changes: changes::set_by(&mut self.evaluator(), &set),
+            diagnostics: refusal.or(not_taken).iter().map(|problem| problem.locate(&self.sources)).collect(),
+        })
+    }
+}
+
+impl ActionOutcome {
+    /// Adds what the sheet shows differently after the action, and its new diagnostics.
+    pub(crate) fn add_what_follows(&mut self, before: &Sheet, after: &Sheet) {
+        let known: FxHashSet<_> = before.diagnostics.iter().map(|it| (it.code, &it.message)).collect();
+        let is_new = |it: &&Diagnostic| it.code != Code::OpenChoice && !known.contains(&(it.code, &it.message));
+        self.diagnostics.splice(..0, after.diagnostics.iter().filter(is_new).cloned());
+        changes::add_shown(&mut self.changes, [before, after]);
     }
 }
 

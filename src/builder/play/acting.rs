@@ -65,10 +65,10 @@ impl Builder {
         };
         let (mut character, mut totals) = (self.built.character.clone(), Vec::new());
         let mut own = if let DiceSource::Own(shown) = dice { shown.iter() } else { [].iter() };
-        let outcome = loop {
+        let mut outcome = loop {
             let mut throws =
                 if let DiceSource::Seed(seed) = dice { Throws::seeded(seed) } else { Throws::given(totals.clone()) };
-            let done = character.do_action(&call, &mut throws);
+            let done = character.do_action_alone(&call, &mut throws);
             let Some(missing) = throws.missing() else { break done.map_err(failed)? };
             if totals.len() == MOST_OWN_THROWS {
                 return Err(EditError::invalid(format!(
@@ -80,16 +80,17 @@ impl Builder {
                 None => return Ok(Attempt::Waiting(OwnThrow::of(missing))),
             }
         };
-        let mut report = Report::of_action(title, &outcome);
-        report.refusal.iter_mut().chain(&mut report.problems).for_each(|words| *words = worded(words));
-        if report.refusal.is_none() {
+        if outcome.refusal.is_none() {
             let version = Version { text: character.text_after_play().map_err(failed)?, name: self.name().into() };
             drop(character);
             if version != *self.versions.current() {
-                let character = self.try_out(files, &version)?;
-                self.adopt(files, version, character, Deed::of_the_whole(format!("“{}”", report.title)).in_play())?;
+                let (character, deed) = (self.try_out(files, &version)?, Deed::of_the_whole(format!("“{title}”")));
+                let before = self.adopt(files, version, character, deed.in_play())?;
+                outcome.add_what_follows(&before, self.sheet());
             }
         }
+        let mut report = Report::of_action(title, &outcome);
+        report.refusal.iter_mut().chain(&mut report.problems).for_each(|words| *words = worded(words));
         Ok(Attempt::Over(report))
     }
 }
