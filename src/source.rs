@@ -66,6 +66,11 @@ impl SourceFile {
         Self { name, origin, text, line_starts: OnceLock::new() }
     }
 
+    /// Whether the two texts are the same.
+    pub fn has_the_text_of(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || self.text == other.text
+    }
+
     /// The line and column of a byte, both from 1, the column in characters.
     pub fn line_and_column(&self, offset: usize) -> (usize, usize) {
         let starts = self.line_starts.get_or_init(|| line_starts(&self.text));

@@ -7,7 +7,8 @@ use super::{Engine, Failure};
 use crate::{
     Error, ErrorKind,
     builder::StartOptions,
-    target::{Target, has_errors},
+    load::bundled_example,
+    target::Target,
     web::live::{Session, routes::Route},
 };
 
@@ -58,14 +59,21 @@ impl Engine {
     fn open(&self, SheetTarget { of, new }: &SheetTarget) -> Result<Session, Failure> {
         let start = StartOptions { target: &of.target, house_rules: &of.options.with, lines: &of.options.set };
         let Some(name) = new else {
+            // An example that is opened like any other character has its book checked twice, with and without its file.
+            let is_plain = start.house_rules.is_empty() && start.lines.is_empty() && of.options.at_level.is_none();
+            if is_plain
+                && let Some(name) = &of.options.character
+                && let Some(text) = bundled_example(&self.store, &of.target, name)
+            {
+                return Ok(Session::unsaved(self.host(), Some((name, text)), &start, &self.cache)?);
+            }
             let character = of.character_to_edit(self.loader())?;
             return Ok(Session::new(self.host(), &character, &start, of.options.at_level, &self.cache)?);
         };
-        let rulebook = of.load(self.loader(), &[])?;
-        if has_errors(rulebook.diagnostics()) {
-            return Err(Error::new(ErrorKind::Invalid, rulebook.diagnostics().iter().cloned()).into());
+        let mut session = Session::unsaved(self.host(), None, &start, &self.cache)?;
+        if let errors @ [_, ..] = session.builder.file_errors() {
+            return Err(Error::new(ErrorKind::Invalid, errors.iter().cloned()).into());
         }
-        let mut session = Session::new(self.host(), &rulebook.blank_character(), &start, None, &self.cache)?;
         let naming = json!({ "change": { "do": "rename", "name": name } }).to_string();
         Route::Sheet.answer(&mut session, naming.as_bytes()).map_err(|refused| Failure::new(refused.message))?;
         Ok(session)

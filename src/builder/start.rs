@@ -33,17 +33,9 @@ pub(crate) struct StartOptions<'a> {
 
 impl Builder {
     /// Starts to build a character of the target, which has none of the options' lines yet. Also gives the text that
-    /// its file has; nothing for a bundled example or a blank character, which get a new file.
+    /// its file has; nothing for a bundled example or a blank character, which get a new file. The cache has
+    /// the books that the character was loaded with.
     pub fn start(
-        files: &dyn Files,
-        character: &Character,
-        options: &StartOptions,
-    ) -> Result<(Self, Option<String>), Error> {
-        Self::start_reusing(files, character, options, LoadCache::default())
-    }
-
-    /// The same, without checking the books again that the cache has.
-    pub fn start_reusing(
         files: &dyn Files,
         character: &Character,
         options: &StartOptions,
@@ -56,8 +48,8 @@ impl Builder {
         let (path, version, is_stored) = match (declared.map(|(file, _)| &file.origin), version) {
             (Some(Origin::Disk(path)), Some(version)) => (path.clone(), version, true),
             (_, example) => {
-                let folder = files.canonical(Path::new(".")).unwrap_or_default();
-                (folder.join(UNSAVED_FILE), options.new_file(files, character, example), false)
+                let version = example.unwrap_or_else(|| blank(&character.rulebook().characters()));
+                (unsaved_path(files), options.with_use_lines(files, version), false)
             }
         };
         let (stored, mut versions) = (is_stored.then(|| version.text.clone()), Versions::new(version.clone()));
@@ -72,15 +64,39 @@ impl Builder {
         let source = CharacterSource { path, is_stored, target, house_rules, cache, ..CharacterSource::default() };
         Ok((Self::new(files, source, versions)?, stored))
     }
+
+    /// Starts with a character's name and text, or else with a blank one, in a new file. Unlike [`Self::start`], this
+    /// needs no books that were checked without that file.
+    #[cfg(feature = "app")]
+    pub fn start_unsaved(
+        files: &dyn Files,
+        example: Option<(&str, String)>,
+        options: &StartOptions,
+        cache: LoadCache,
+    ) -> Result<Self, Error> {
+        let found = crate::load::Loading::new(files).target(options.target);
+        found.map_err(|missing| Error::new(ErrorKind::NotFound, [*missing]))?;
+        let version = example.map_or_else(|| blank(&[]), |(name, text)| Version { text, name: name.into() });
+        let (path, house_rules) = (unsaved_path(files), options.house_rules.into());
+        let source = CharacterSource { path, house_rules, cache, ..CharacterSource::default() };
+        Self::new(files, source, Versions::new(options.with_use_lines(files, version)))
+    }
+}
+
+fn unsaved_path(files: &dyn Files) -> PathBuf {
+    files.canonical(Path::new(".")).unwrap_or_default().join(UNSAVED_FILE)
+}
+
+/// A character without lines, and with none of these names.
+fn blank(taken: &[&str]) -> Version {
+    let mut names = std::iter::once(UNNAMED.to_owned()).chain((2..).map(|number| format!("{UNNAMED}{number}")));
+    let name = names.find(|name| !taken.contains(&name.as_str())).unwrap_or_default();
+    Version { text: format!("\ncharacter {name} {{}}\n"), name }
 }
 
 impl StartOptions<'_> {
     /// A bundled example or a blank character, with a `use` for each book that it is played with.
-    fn new_file(&self, files: &dyn Files, character: &Character, example: Option<Version>) -> Version {
-        let taken = character.rulebook().characters();
-        let names = std::iter::once(UNNAMED.to_owned()).chain((2..).map(|number| format!("{UNNAMED}{number}")));
-        let name = { names }.find(|name| !taken.contains(&name.as_str())).unwrap_or_default();
-        let version = example.unwrap_or_else(|| Version { text: format!("\ncharacter {name} {{}}\n"), name });
+    fn with_use_lines(&self, files: &dyn Files, version: Version) -> Version {
         let house_rules = self.house_rules.iter().filter_map(|book| use_line(files, book, book, true));
         let lines = use_line(files, self.target, self.target, false).into_iter().chain(house_rules);
         lines.fold(version, |version, line| with_use_line(version, &line))

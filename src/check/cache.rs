@@ -88,12 +88,16 @@ impl BookInputs {
     }
 
     fn has_the_texts_of(&self, other: &Self) -> bool {
-        fn texts(inputs: &BookInputs) -> impl Iterator<Item = Option<(&Origin, &str, &str)>> {
-            inputs.sources.iter().map(|source| source.as_ref().map(|one| (&one.origin, &*one.name, &*one.text)))
-        }
+        let is_same = |pair: (&Option<Arc<SourceFile>>, &Option<Arc<SourceFile>>)| match pair {
+            (Some(one), Some(other)) => {
+                (&one.origin, &one.name) == (&other.origin, &other.name) && one.has_the_text_of(other)
+            }
+            (one, other) => one.is_none() && other.is_none(),
+        };
         (self.named, &self.characters) == (other.named, &other.characters)
             && self.spreadsheets == other.spreadsheets
             && self.pages == other.pages
-            && texts(self).eq(texts(other))
+            && self.sources.len() == other.sources.len()
+            && self.sources.iter().zip(&other.sources).all(is_same)
     }
 }

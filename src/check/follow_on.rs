@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::finding::{DeclarationFinding, Finding, FindingKind, LikelyCause, NameFinding, StatementFinding};
 use crate::{
-    load::bundled_book_declaring,
+    load::bundled_books_declaring,
     program::{BookId, CharacterDecl, Program},
     source::Span,
     syntax::{self, Line, TokenKind},
@@ -46,18 +46,18 @@ pub(super) fn character_without_book(program: &Program, character: &CharacterDec
         && program.entries.iter().all(|entry| entry.about.book == built_in);
     let sets_something = body.iter().any(|line| !matches!(line.kind, syntax::LineKind::Let { .. }));
     (is_alone && sets_something).then(|| {
-        let book = likeliest_book(program, lines).map(String::as_str);
+        let book = likeliest_book(program, lines);
         StatementFinding::CharacterWithoutBook { name: about.name.clone(), first_line: body[0].span, book }
             .at(about.span)
     })
 }
 
 /// The bundled book that declares the most of the names in a span.
-fn likeliest_book(program: &Program, span: Span) -> Option<&'static String> {
+fn likeliest_book(program: &Program, span: Span) -> Option<&'static str> {
     let text = program.sources.text(span);
     let names = syntax::tokens(text).into_iter().filter(|token| token.kind == TokenKind::Name);
-    let books = names.map(|token| token.text(text)).unique().flat_map(bundled_book_declaring);
-    let counts = books.filter(|book| !book.contains('.')).counts().into_iter();
+    let games = |name| bundled_books_declaring(name, |book| !book.contains('.'));
+    let counts = names.map(|token| token.text(text)).unique().flat_map(games).counts().into_iter();
     counts.max_by_key(|&(book, count)| (count, book)).map(|(book, _)| book)
 }
 

@@ -7,7 +7,7 @@ use super::{
     finding::{Confidence, DeclarationFinding, FieldAdvice, Finding, HowToAmend, NameFinding, Sought, Suggestion},
 };
 use crate::{
-    load::bundled_book_declaring,
+    load::bundled_books_declaring,
     program::{
         ActionId, BookId, Candidates, CursorContext, DefinitionId, EntryId, KindId, Namespace, Owner, Program, Symbol,
         Type,
@@ -264,8 +264,8 @@ impl Resolver<'_, '_> {
     fn books_having(&self, name: &Name) -> Vec<&'static str> {
         let used = || self.program.ids().filter(|book| self.program.sees(self.book, *book));
         let is_used = |name: &str| used().any(|book| self.program[book].about.name == name);
-        let books = bundled_book_declaring(&name.text).iter().filter(|book| !is_used(book));
-        books.filter(|book| book.contains('.') || !self.program[self.book].is_house_rule).map(String::as_str).collect()
+        let may_help = |book: &str| book.contains('.') || !self.program[self.book].is_house_rule;
+        bundled_books_declaring(&name.text, |book| may_help(book) && !is_used(book))
     }
 
     /// The names of a namespace that this book sees.

@@ -18,7 +18,8 @@ use super::{
     view::style,
 };
 use crate::{
-    DiskFiles, Error, ErrorKind, Value,
+    DiskFiles, Error, ErrorKind, Loader, Value,
+    api::LoadCache,
     builder::{Builder, Edit, EditError, StartOptions},
     disk::atomic,
     edit::quoted,
@@ -145,12 +146,14 @@ impl Build {
     fn built(&self, seed: u64) -> Result<(Built, String), Error> {
         let options =
             TargetOptions { character: self.character.clone(), with: self.with.clone(), ..Default::default() };
-        let (character, files) = (Target { target: self.target.clone(), options }.character()?, DiskFiles::new());
+        let (files, cache) = (DiskFiles::new(), LoadCache::default());
+        let target = Target { target: self.target.clone(), options };
+        let character = target.character_with(Loader::new(&files).reusing(&cache), &[])?;
         if has_errors(character.rulebook().diagnostics()) {
             return Err(Error::new(ErrorKind::Invalid, character.rulebook().diagnostics().to_vec()));
         }
         let start = StartOptions { target: &self.target, house_rules: &self.with, lines: &[] };
-        let (mut builder, stored) = Builder::start(&files, &character, &start)?;
+        let (mut builder, stored) = Builder::start(&files, &character, &start, cache)?;
         let is_own_file = |path: &PathBuf| path.canonicalize().is_ok_and(|path| path == builder.path());
         let own_file = self.output.clone().filter(is_own_file).zip(stored);
         if let Some(path) = self.output.as_ref().filter(|path| own_file.is_none() && path.symlink_metadata().is_ok()) {

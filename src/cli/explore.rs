@@ -13,6 +13,7 @@ use super::{
 };
 use crate::{
     Code, Diagnostic, DiskFiles, Error, ErrorKind, Loader,
+    api::LoadCache,
     builder::{Builder, StartOptions},
     diagnostic::Problem,
     search::{self, Exploration, Playtest},
@@ -108,11 +109,12 @@ impl Explore {
 
     /// A blank character of the target with these house rules.
     fn blank(&self, files: &DiskFiles, house_rules: &[PathBuf]) -> Result<Builder, Error> {
-        let rulebook = house_rules.iter().fold(Loader::new(files), Loader::with).load(&self.target)?;
+        let cache = LoadCache::default();
+        let rulebook = house_rules.iter().fold(Loader::new(files).reusing(&cache), Loader::with).load(&self.target)?;
         if has_errors(rulebook.diagnostics()) {
             return Err(Error::new(ErrorKind::Invalid, rulebook.diagnostics().to_vec()));
         }
         let start = StartOptions { target: &self.target, house_rules, lines: &[] };
-        Ok(Builder::start(files, &rulebook.blank_character(), &start)?.0)
+        Ok(Builder::start(files, &rulebook.blank_character(), &start, cache)?.0)
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::target::{Target, TargetOptions, with_the_books};
 use crate::{
-    Character, Code, Diagnostic, Error, ErrorKind, Loader, MemoryFiles, load::bundled_book_declaring, text::shorten,
+    Character, Code, Diagnostic, Error, ErrorKind, Loader, MemoryFiles, load::bundled_books_declaring, text::shorten,
 };
 
 /// `[TARGET] EXPR`
@@ -56,7 +56,7 @@ impl Rollable {
         let is_lost = self.target().is_none() && error.kind == ErrorKind::Invalid;
         for unknown in error.diagnostics.iter_mut().filter(|found| is_lost && found.code == Code::UnknownName) {
             let name = unknown.place.text();
-            if let Some(book) = bundled_book_declaring(name).iter().find(|book| book.starts_with("std.")) {
+            if let Some(book) = bundled_books_declaring(name, |book| book.starts_with("std.")).first() {
                 let formula = shorten(self.formula(), 60);
                 unknown.help =
                     Some(format!("`{book}` has `{name}`. Name it before the formula: `{book} '{formula}'`."));

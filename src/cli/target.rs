@@ -13,7 +13,12 @@ impl Target {
 
     /// The same, with the other characters that these formulas name.
     pub fn character_for(&self, formulas: &[String]) -> Result<Character, Error> {
-        let rulebook = self.load(Loader::new(&DiskFiles::new()), formulas)?;
+        self.character_with(Loader::new(&DiskFiles::new()), formulas)
+    }
+
+    /// The same, by this loader.
+    pub fn character_with(&self, loader: Loader, formulas: &[String]) -> Result<Character, Error> {
+        let rulebook = self.load(loader, formulas)?;
         // The process ends soon after, which frees a large book far more quickly than dropping it piece by piece.
         std::mem::forget(rulebook.clone());
         self.options.character_of(&rulebook).map_err(|error| with_the_books(&rulebook, error))

@@ -37,7 +37,10 @@ impl Bundled {
     }
 
     fn entry(path: &Path) -> Option<&'static DirEntry<'static>> {
-        let named = |entry: &&DirEntry| entry.path().file_name() == path.file_name();
+        let name = path.file_name()?;
+        // To compare the ends is far quicker than to take each path apart.
+        let may_be_named = |path: &Path| path.as_os_str().as_encoded_bytes().ends_with(name.as_encoded_bytes());
+        let named = |entry: &&DirEntry| may_be_named(entry.path()) && entry.path().file_name() == Some(name);
         Self::folder(path.parent()?)?.entries().iter().find(named)
     }
 }

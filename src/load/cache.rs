@@ -26,6 +26,8 @@ pub(crate) struct Parsed {
 pub(crate) struct ParseCache {
     files: FxHashMap<(Origin, FileId), Remembered>,
     loads: u64,
+    /// The files of each bundled unit, by its first. They never change, and so are found and read once.
+    pub(super) bundled_units: FxHashMap<Origin, Vec<Arc<SourceFile>>>,
 }
 
 struct Remembered {
@@ -63,7 +65,7 @@ impl ParseCache {
         use rayon::prelude::*;
         let known = |&(id, source): &(FileId, &Arc<SourceFile>)| {
             let known = self.files.get(&(source.origin.clone(), id));
-            known.filter(|known| known.source.text == source.text).map(|known| known.parsed.clone())
+            known.filter(|known| known.source.has_the_text_of(source)).map(|known| known.parsed.clone())
         };
         let mut all: Vec<_> = files.iter().map(known).collect();
         let new: Vec<_> = all.iter_mut().zip(files).filter(|(known, _)| known.is_none()).collect();

@@ -1,14 +1,14 @@
 //! What files declare, found without loading them as books.
 
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
 use super::{BookFiles, Bundled, Loading, MemoryFiles};
 use crate::{
     diagnostic::Diagnostic,
-    order::Reorder,
+    order::Ordered,
     source::{FileId, Origin, SourceFile, Sources},
     syntax::{Content, File, ItemKind, Mode, Rows, parse_file},
     words::entry_name,
@@ -29,37 +29,42 @@ pub(crate) fn characters_and_syntax_errors(book_files: BookFiles, file: &Origin)
     (characters_of(parsed), errors.collect())
 }
 
+/// The text of a bundled book's example, if it is in the file of its own name.
+#[cfg(feature = "app")]
+pub(crate) fn bundled_example(files: &dyn super::Files, book: &std::path::Path, name: &str) -> Option<String> {
+    let (book_files, Ok((folder @ Origin::Bundled(_), _))) = (BookFiles(files), Loading::new(files).target(book))
+    else {
+        return None;
+    };
+    let file = book_files.inside(&folder, format!("examples/{}.rules", name.to_lowercase())).ok()?;
+    let has_it = characters_in(book_files, &file).iter().any(|own| own == name);
+    String::from_utf8(book_files.read(&file).ok()?).ok().filter(|_| has_it)
+}
+
 fn characters_of(file: File) -> Vec<SmolStr> {
     let name = |kind| if let ItemKind::Character { name, .. } = kind { Some(name.text) } else { None };
     file.items.into_iter().filter_map(|item| name(item.kind)).collect()
 }
 
-/// The bundled books that declare this name at their top level, the standard library first.
-pub(crate) fn bundled_book_declaring(name: &str) -> &'static [String] {
-    static BOOKS_BY_NAME: OnceLock<FxHashMap<SmolStr, Vec<String>>> = OnceLock::new();
-    BOOKS_BY_NAME.get_or_init(books_by_name).get(name).map_or(&[], Vec::as_slice)
+/// The bundled books that declare this name at their top level, the standard library first. Only those that are
+/// `wanted` are parsed for that, each of them once.
+pub(crate) fn bundled_books_declaring(name: &str, wanted: impl Fn(&str) -> bool) -> Vec<&'static str> {
+    static BOOKS: LazyLock<Vec<(String, OnceLock<FxHashSet<SmolStr>>)>> = LazyLock::new(|| {
+        let books = Bundled::names().into_iter().ordered_by_key(|book| !book.contains('.'));
+        books.map(|book| (book, OnceLock::new())).collect()
+    });
+    let books =
+        BOOKS.iter().filter(|(book, names)| wanted(book) && names.get_or_init(|| names_in(book)).contains(name));
+    books.map(|(book, _)| book.as_str()).collect()
 }
 
-fn books_by_name() -> FxHashMap<SmolStr, Vec<String>> {
+fn names_in(book: &str) -> FxHashSet<SmolStr> {
     let files = MemoryFiles::new();
     let loading = Loading::new(&files);
-    let mut books = Bundled::names();
-    books.reorder_by_key(|book| !book.contains('.'));
-    let mut index = FxHashMap::<_, Vec<String>>::default();
-    for book in books {
-        let Ok((_, first)) = loading.target(book.as_ref()) else { continue };
-        for file in std::iter::once(first.clone()).chain(loading.book_files.members(&first)) {
-            for name in
-                parse_alone(loading.book_files, &file).items.into_iter().flat_map(|item| declared_names(item.kind))
-            {
-                let holders = index.entry(name).or_default();
-                if !holders.contains(&book) {
-                    holders.push(book.clone());
-                }
-            }
-        }
-    }
-    index
+    let Ok((_, first)) = loading.target(book.as_ref()) else { return FxHashSet::default() };
+    let members = loading.book_files.members(&first);
+    let items = std::iter::once(first).chain(members).flat_map(|file| parse_alone(loading.book_files, &file).items);
+    items.flat_map(|item| declared_names(item.kind)).collect()
 }
 
 /// A file by itself, without its syntax errors.

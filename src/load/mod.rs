@@ -15,7 +15,9 @@ use std::{path::Path, sync::Arc};
 pub(crate) use book_files::{BOOK_FILE, BookFiles, book_folder};
 pub(crate) use bundled::{Bundled, STD};
 pub(crate) use cache::{ParseCache, Parsed};
-pub(crate) use catalogue::{bundled_book_declaring, characters_and_syntax_errors, characters_in, parse_alone};
+#[cfg(feature = "app")]
+pub(crate) use catalogue::bundled_example;
+pub(crate) use catalogue::{bundled_books_declaring, characters_and_syntax_errors, characters_in, parse_alone};
 pub use files::{Files, MemoryFiles};
 pub(crate) use files::{tidy, way_between};
 pub(crate) use named::{CharacterName, Named, book_key};
@@ -115,10 +117,9 @@ impl<'a> Loading<'a> {
         if let Some(position) = self.loaded.books.iter().position(|book| book.origin == *first) {
             return position;
         }
-        let origins = std::iter::once(first.clone()).chain(self.book_files.members(first)).collect::<Vec<_>>();
-        let readable = origins.iter().filter_map(|origin| self.read(origin, None)).collect::<Vec<_>>();
+        let (readable, is_whole) = self.read_unit(first);
         let mut book = LoadedBook::new(first.clone(), self.parse(&readable));
-        book.incomplete = readable.len() < origins.len();
+        book.incomplete = !is_whole;
         for (id, file) in &book.files {
             let origin = self.loaded.sources.file(*id).origin.clone();
             self.read_spreadsheets(&origin, file);

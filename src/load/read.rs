@@ -15,6 +15,21 @@ use crate::{
 const OTHER_WORKBOOK_ENDINGS: [&str; 2] = ["xls", "numbers"];
 
 impl Loading<'_> {
+    /// Reads the files of the unit that starts with this one, and says whether all of them could be read.
+    pub(super) fn read_unit(&mut self, first: &Origin) -> (Vec<FileId>, bool) {
+        if let Some(known) = self.cache.bundled_units.get(first) {
+            return (known.iter().map(|file| self.loaded.sources.add(file.clone())).collect(), true);
+        }
+        let origins: Vec<_> = std::iter::once(first.clone()).chain(self.book_files.members(first)).collect();
+        let readable: Vec<_> = origins.iter().filter_map(|origin| self.read(origin, None)).collect();
+        let is_whole = readable.len() == origins.len();
+        if is_whole && matches!(first, Origin::Bundled(_)) {
+            let files = readable.iter().map(|id| self.loaded.sources.file(*id).clone());
+            self.cache.bundled_units.insert(first.clone(), files.collect());
+        }
+        (readable, is_whole)
+    }
+
     /// Reads a file as text. What goes wrong is reported at `named_at`, or else at the file's start.
     pub(super) fn read(&mut self, origin: &Origin, named_at: Option<Span>) -> Option<FileId> {
         let (name, bytes) = (self.book_files.name(origin), self.book_files.read(origin));

@@ -121,7 +121,7 @@ impl<'s> Climb<'s> {
         }
         self.draft.follow_budgets();
         let changed = self.draft.judge();
-        let is_sound = changed.illegality <= before.illegality && changed.missing <= before.missing;
+        let is_sound = changed.is_as_legal_as(&before) && changed.missing <= before.missing;
         // Another race or class shows its worth only with the numbers that suit it.
         let has_turned = !single_picks(program, &snapshot).eq(single_picks(program, &self.draft.state));
         if is_sound && (matches!(change, Change::Push) || has_turned || changed.compare(&before).is_gt()) {

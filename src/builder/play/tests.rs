@@ -37,7 +37,7 @@ fn hero_of(game: &str) -> (MemoryFiles, Builder) {
     let files = MemoryFiles::new().with("game.rules", game).with("hero.rules", HERO);
     let character = Loader::new(&files).load("hero.rules").unwrap().default_character().unwrap();
     let options = StartOptions { target: Path::new("hero.rules"), house_rules: &[], lines: &[] };
-    let builder = Builder::start(&files, &character, &options).unwrap().0;
+    let builder = Builder::start(&files, &character, &options, Default::default()).unwrap().0;
     assert_eq!(builder.file_errors(), []);
     (files, builder)
 }

@@ -57,10 +57,23 @@ impl Session {
         cache: &LoadCache,
     ) -> Result<Self, Error> {
         let files = host.files();
-        let (builder, saved) = Builder::start_reusing(&*files, character, options, cache.clone())?;
+        let (builder, saved) = Builder::start(&*files, character, options, cache.clone())?;
         let first_level = level.or(character.name().is_none().then_some(1));
         let books = if saved.is_some() { String::new() } else { options.target.display().to_string() };
         Ok(Self { first_level, ..Self::of(host, files, builder, saved, &books) })
+    }
+
+    /// The session of a character without a file: an example by its name and text, or else a blank one.
+    #[cfg(feature = "app")]
+    pub(crate) fn unsaved(
+        host: Arc<dyn Host>,
+        example: Option<(&str, String)>,
+        options: &StartOptions,
+        cache: &LoadCache,
+    ) -> Result<Self, Error> {
+        let (files, first_level) = (host.files(), example.is_none().then_some(1));
+        let builder = Builder::start_unsaved(&*files, example, options, cache.clone())?;
+        Ok(Self { first_level, ..Self::of(host, files, builder, None, &options.target.display().to_string()) })
     }
 
     /// The session of a builder that has read these files. One that was never saved is told apart by its `books`.
