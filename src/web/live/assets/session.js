@@ -75,7 +75,7 @@ export async function followTheServer() {
 }
 
 /**
- * A long list's rows that are out of sight follow a frame later.
+ * What is out of sight follows a frame later: a long list's rows, and the cards of a page that has just opened.
  * @param {Drawn} drawn
  * @param {string | undefined} focus
  */
@@ -83,9 +83,17 @@ async function showTopFirst(drawn, focus) {
   const html = document.hidden ? undefined : withFirstRows(drawn.html);
   if (html) {
     showLatest({ ...drawn, html }, focus);
-    await new Promise((resume) => requestAnimationFrame(() => setTimeout(resume)));
+    await nextFrame();
+  }
+  if (!shown) {
+    document.body.classList.add("opening");
+    void nextFrame().then(() => document.body.classList.remove("opening"));
   }
   showLatest(drawn, focus);
+}
+
+function nextFrame() {
+  return new Promise((resume) => requestAnimationFrame(() => setTimeout(resume)));
 }
 
 /**
