@@ -23,7 +23,6 @@ export async function filesSection(app: App): Promise<HTMLElement> {
       hasAny && button("Download everything", () => downloadEverything(app.store), "primary"),
       button("Open files…", () => open(app, choose("files"))),
       button("Open a folder…", () => open(app, choose("folder"))),
-      button("Open a link…", openLink),
     ),
     hasAny &&
       h(
@@ -81,7 +80,7 @@ function row(app: App, path: string) {
 }
 
 /** Takes a link that was made by another copy of the app. */
-async function openLink() {
+export async function openLink() {
   const field = h("input", { required: true, autocomplete: "off" });
   const label = h("label", { className: "stack" }, "Paste the link that you were sent", field);
   if ((await ask("Open a link", label, yesOrCancel("Open"))) !== "yes") return;

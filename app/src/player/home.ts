@@ -2,12 +2,12 @@
 
 import "./player.css";
 
-import { fill, h } from "../shell/dom.ts";
+import { button, fill, h } from "../shell/dom.ts";
 import type { Screen } from "../shell/screen.ts";
 import { isHidden } from "../store/paths.ts";
 import { dropped } from "../transfer/opening.ts";
 import { bundledBooks } from "./books.ts";
-import { filesSection, open } from "./files.ts";
+import { filesSection, open, openLink } from "./files.ts";
 import { ownWork } from "./own-work.ts";
 
 export const home: Screen = async (app, _, signal) => {
@@ -32,6 +32,7 @@ export const home: Screen = async (app, _, signal) => {
     { className: "welcome" },
     h("h1", {}, "Rules"),
     h("p", {}, "Build a character, play it, and see where every number comes from."),
+    h("p", {}, "Has somebody sent you a character? ", button("Open a link…", openLink, "link")),
   );
   const page = h("main", { className: "page player" }, heading, own, bundledBooks(), files);
   page.ondragover = (event) => event.preventDefault();
