@@ -12,7 +12,13 @@ const params = { [constants.BROTLI_PARAM_QUALITY]: Number(quality), [constants.B
 writeFileSync(".tools/engine.bin", brotliCompressSync(compiled, { params }));
 
 const outfile = ".tools/prepare.js";
-await build({ entryPoints: ["src/prepared/prepare.ts"], bundle: true, format: "esm", outfile });
+await build({
+  entryPoints: ["src/prepared/prepare.ts"],
+  bundle: true,
+  format: "esm",
+  loader: { ".rules": "text" },
+  outfile,
+});
 /** @type {typeof import("../src/prepared/prepare.ts")} */
 const { prepare } = await import(`../${outfile}`);
 writeFileSync(".tools/prepared.json", JSON.stringify(await prepare(WebAssembly.compile(compiled))));

@@ -12,6 +12,7 @@ const digest = (...parts) => parts.reduce((hash, part) => hash.update(part), cre
 
 const MAIN = "src/main.ts";
 const engineVersion = digest(engine).toString("hex").slice(0, 12);
+const engineName = `engine-${engineVersion}.bin`;
 const icon = `data:image/svg+xml;base64,${readFileSync("src/offline/icon.svg", "base64")}`;
 
 /** @param {boolean} hasOpenings */
@@ -46,7 +47,6 @@ async function site() {
   const [[main, { imports }]] = Object.entries(parts.metafile.outputs).filter(([, it]) => it.entryPoint === MAIN);
   const neededAtOnce = imports.filter(({ kind }) => kind === "import-statement");
   const scripts = parts.outputFiles.filter(({ path }) => path.endsWith(".js"));
-  const engineName = `engine-${engineVersion}.bin`;
   const head = [
     ...neededAtOnce.map(({ path }) => `<link rel="modulepreload" href="${basename(path)}">`),
     `<link rel="preload" href="${engineName}" as="fetch" crossorigin fetchpriority="low">`,
@@ -69,6 +69,7 @@ const files = await site();
 const SITE = JSON.stringify({
   version: digest(...Object.values(files)).toString("hex"),
   files: Object.keys(files).map((name) => name.replace("index.html", "./")),
+  engine: engineName,
 });
 rmSync("dist/site", { recursive: true, force: true });
 for (const [name, contents] of Object.entries(files)) write(`site/${name}`, contents);

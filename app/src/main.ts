@@ -11,6 +11,7 @@ import { home } from "./player/home.ts";
 import { link } from "./player/link.ts";
 import { sheet } from "./player/sheet.ts";
 import { forgetOpening } from "./prepared/last-sheet.ts";
+import { rehearse } from "./prepared/rehearsal.ts";
 import { offerToStopLongWork } from "./shell/long-work.ts";
 import { showFailures } from "./shell/notices.ts";
 import { followTheAddress } from "./shell/router.ts";
@@ -41,9 +42,14 @@ engine.onWrite = (write) => store.replace(write.path, write.old ?? undefined, wr
 offerToStopLongWork(app);
 watchTheStorage(app);
 showFailures();
-void store.open().then(() => {
+const isShown = store.open().then(() => {
   store.listen(forgetOpening);
-  followTheAddress(app, SCREENS, root);
+  return followTheAddress(app, SCREENS, root);
 });
-// Where the browser refuses, the site works as any other does.
-module.then(() => keepOffline(app)).catch(console.warn);
+// These would slow the first screen. If either fails, the site works as any other does.
+const isStarted = Promise.all([module, isShown]).then(() => engine.idle());
+isStarted
+  .then(() => rehearse(new Engine<Calls>(module, startWebWorker)))
+  .catch(console.warn)
+  .then(() => keepOffline(app))
+  .catch(console.warn);

@@ -6,6 +6,11 @@ declare module "script:*" {
 
 declare module "*.css";
 
+declare module "*.rules" {
+  const text: string;
+  export default text;
+}
+
 /** The pages of the manual, which bundling/manual.js makes. */
 declare module "manual:pages" {
   const pages: { name: string; title: string; html: string }[];

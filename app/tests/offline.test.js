@@ -30,6 +30,11 @@ test("after one visit the site works without its host, and can be installed", as
   stop();
   await shows(await visit(user, `${address}index.html#sheet?target=ann.rules`), 8);
   await (await visit(user, `${address}#edit?file=ann.rules`)).getByText("No mistakes").waitFor();
+  const startOfTheEngine = async () => {
+    const kept = await fetch(document.getElementById("screen").dataset.engine);
+    return new TextDecoder().decode((await kept.arrayBuffer()).slice(0, 4));
+  };
+  assert.equal(await first.evaluate(startOfTheEngine), "\0asm");
 });
 
 test("a new version is offered, takes the place of the old, and loses nothing", async (t) => {

@@ -4,10 +4,15 @@ use std::cell::RefCell;
 
 use super::Engine;
 
+/// About what a sheet of a large book takes.
+const FIRST_MEMORY: usize = 24 << 20;
+
 thread_local! {
     static ENGINE: RefCell<Engine> = RefCell::new({
         // A panic ends the module, and leaves its message for the page to show.
         std::panic::set_hook(Box::new(|panic| BUFFER.set(panic.to_string().into_bytes())));
+        // The memory grows once, and not in hundreds of small steps, each of which the browser has to map.
+        drop(std::hint::black_box(Vec::<u8>::with_capacity(FIRST_MEMORY)));
         Engine::default()
     });
     static BUFFER: RefCell<Vec<u8>> = RefCell::default();

@@ -66,6 +66,16 @@ export class Engine<Calls extends Signatures<Calls>> {
     return result;
   }
 
+  /** Has later calls wait for something. */
+  waitFor(event: Promise<unknown>) {
+    this.#queue = Promise.allSettled([this.#queue, event]);
+  }
+
+  /** Resolves once the calls that have been made so far are over. */
+  async idle() {
+    await this.#queue;
+  }
+
   /** Ends the thread and the call that it is at. The next call starts another, with the same files. */
   stop() {
     this.#end(new Failure("stopped", "The work was stopped. Nothing is lost."));

@@ -16,11 +16,12 @@ export const startWebWorker: StartThread = (hear) => {
 
 let address: string | undefined;
 
-/** Fetches the module, which is kept in Brotli. Not every browser unpacks that for a script. */
+/** Fetches the module. A host has it packed, and the site's service worker unpacked. */
 export async function fetchModule(address: string | URL): Promise<WebAssembly.Module> {
-  const [response, unpacking] = await Promise.all([fetch(address), import("script:./unpacking-worker.ts")]);
+  const response = await fetch(address);
   if (!response.ok) throw new Error(`The engine could not be fetched: ${response.status} ${response.statusText}`);
-  const packed = await response.arrayBuffer();
+  if (response.headers.get("content-type") === "application/wasm") return WebAssembly.compileStreaming(response);
+  const [packed, unpacking] = await Promise.all([response.arrayBuffer(), import("script:./unpacking-worker.ts")]);
   const worker = new Worker(addressOf(unpacking.default));
   try {
     return await new Promise((resolve, reject) => {

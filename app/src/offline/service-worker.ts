@@ -1,7 +1,9 @@
 /** @file Keeps one version of the site, so that it opens without a network. It never touches the user's files. */
 
+import { unpack } from "../engine/unpacking.ts";
+
 /** What bundling/site.js has written. */
-declare const SITE: { version: string; files: string[] };
+declare const SITE: { version: string; files: string[]; engine: string };
 
 /** As much of a service worker's scope as is used here. Its own types cannot be loaded beside those of a page. */
 interface Scope {
@@ -26,7 +28,14 @@ const CACHE = PREFIX + SITE.version;
 worker.addEventListener("install", (event) => {
   // A name with a digest always has the same contents, so the page's own download of it will do.
   const requests = SITE.files.map((name) => new Request(name, { cache: name.includes("-") ? "default" : "reload" }));
-  event.waitUntil(caches.open(CACHE).then((cache) => cache.addAll(requests)));
+  const keep = async () => {
+    const cache = await caches.open(CACHE);
+    await cache.addAll(requests);
+    // Later visits need not unpack the engine.
+    const unpacked = unpack(await (await cache.match(SITE.engine))!.arrayBuffer());
+    await cache.put(SITE.engine, new Response(unpacked, { headers: { "content-type": "application/wasm" } }));
+  };
+  event.waitUntil(keep());
 });
 
 worker.addEventListener("message", () => void worker.skipWaiting());

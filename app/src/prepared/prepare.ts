@@ -5,6 +5,7 @@ import { Engine } from "../engine/engine.ts";
 import type { BundledBook } from "../engine/results.ts";
 import { listener } from "../engine/thread.ts";
 import { type Opening, keyOf, openingOf } from "../sheet/opening.ts";
+import { rehearse } from "./rehearsal.ts";
 
 export interface Prepared {
   /** The bundled books, with what each of their options is good for. */
@@ -16,7 +17,10 @@ export interface Prepared {
 }
 
 export async function prepare(module: Promise<WebAssembly.Module>): Promise<Prepared> {
-  const engine = new Engine<Calls>(module, (hear) => ({ send: listener(hear), end() {} }));
+  const newEngine = () => new Engine<Calls>(module, (hear) => ({ send: listener(hear), end() {} }));
+  // One that no longer works fails the build.
+  await rehearse(newEngine());
+  const engine = newEngine();
   const prepared: Prepared = { books: [], styles: {}, openings: {} };
   for (const book of (await engine.call("books", {})).books) {
     const purposes = await engine.call("purposes", { names: book.options.map(({ name }) => name) });

@@ -13,6 +13,9 @@ import type { SheetFrame } from "./transport.ts";
 
 const SCRIPT = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
 
+/** For how many milliseconds at most the engine waits for an opening to be drawn. */
+const LONGEST_DRAWING = 1500;
+
 let sheetsOpened = 0;
 
 /** A character on the build and play screens. It follows the store's files, and saves each change there. */
@@ -62,7 +65,10 @@ export class LiveSheet {
 
   async #open(opening?: Opening) {
     [this.#hasFailed, this.#opening, this.#isStarting] = [false, opening, opening !== undefined];
+    const drawing = new EventTarget();
     try {
+      // On a processor with few cores, the engine's start would slow the drawing.
+      if (opening) this.#app.engine.waitFor(whenDrawn(drawing));
       const opened = this.#call("");
       const page = new DOMParser().parseFromString(opening?.shell ?? (await opened).body, "text/html");
       for (const link of page.querySelectorAll("link[rel=stylesheet]")) {
@@ -75,7 +81,10 @@ export class LiveSheet {
         title: "Character sheet",
         srcdoc: `<!doctype html>${page.documentElement.outerHTML}`,
       });
-      const onShown = () => this.onShown(frame.contentDocument!);
+      const onShown = () => {
+        this.onShown(frame.contentDocument!);
+        drawing.dispatchEvent(new Event("shown"));
+      };
       const carry = (route: string, body?: SheetRequest) => {
         // The first answer may be shown before the frame says that it has loaded.
         frame.contentDocument?.addEventListener("shown", onShown);
@@ -127,4 +136,12 @@ export class LiveSheet {
     const [heading, again] = [h("h2", {}, "This sheet cannot be shown"), button("Try again", () => this.#open())];
     fill(this.element, h("div", { className: "page", role: "alert" }, heading, h("pre", {}, messageOf(error)), again));
   }
+}
+
+/** Resolves at the frame after a page is shown, or else when that has taken too long. */
+function whenDrawn(drawing: EventTarget) {
+  return new Promise((resume) => {
+    drawing.addEventListener("shown", () => requestAnimationFrame(resume), { once: true });
+    setTimeout(resume, LONGEST_DRAWING);
+  });
 }

@@ -3,7 +3,10 @@
 import { h, messageOf } from "./dom.ts";
 import { type App, type Screen, bar } from "./screen.ts";
 
-/** Fills the element with one screen after the other. An unknown address shows the screen without a name. */
+/**
+ * Fills the element with one screen after the other, and resolves once the first is there. An unknown address shows the
+ * screen without a name.
+ */
 export function followTheAddress(app: App, screens: Record<string, Screen>, element: HTMLElement) {
   let last: AbortController | undefined;
   const show = async () => {
@@ -28,5 +31,5 @@ export function followTheAddress(app: App, screens: Record<string, Screen>, elem
     element.inert = false;
   };
   addEventListener("hashchange", show);
-  void show();
+  return show();
 }
