@@ -201,7 +201,8 @@ impl Draft<'_> {
         for line in self.state.lines.clone().into_iter().unique_by(|line| line.target.definition) {
             let id = line.target.definition;
             let is_asked = wishes.level.is_some() && self.space.is_level(id);
-            if is_number(program[id].ty()) && !is_asked && !free.iter().any(|input| input.target == line.target) {
+            let is_needed = is_number(program[id].ty()) && program[id].formula.is_none();
+            if is_needed && !is_asked && !free.iter().any(|input| input.target == line.target) {
                 let evaluator = &mut self.evaluator();
                 let value = evaluator.show(&line.value, crate::eval::Style::Code);
                 remarks.push(Remark::NumberMadeUp {

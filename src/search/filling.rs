@@ -100,7 +100,8 @@ impl Draft<'_> {
                 let inputs = self.free_inputs();
                 self.tune(&inputs);
                 self.spend_on_numbers();
-                self.arrange_numbers();
+                let inputs = self.free_inputs();
+                self.arrange_numbers(inputs);
             }
             if extent == Extent::Whole {
                 self.fill_lists_that_are_warned_of();
@@ -117,6 +118,9 @@ impl Draft<'_> {
         let (_, snapshot, dead_end) = best?;
         self.restore(&snapshot);
         self.refresh_taste();
+        if extent == Extent::Whole {
+            self.draw_blank_scores();
+        }
         dead_end
     }
 

@@ -83,16 +83,18 @@ impl Draft<'_> {
     /// Counts as not given the scores that are all written down at their default, as a new file has them.
     pub fn free_blank_scores(&mut self) {
         for (id, _) in order::scores(self.program) {
-            let (scores, now) = (self.inputs_of(id, 1), self.now());
-            let is_blank = |score: &InputAt| {
-                let default = Some(Datum::Int(self.default_of(*score)));
-                self.is_given(score.target)
-                    && [1, now].iter().all(|&step| self.value_of(InputAt { step, ..*score }) == default)
-            };
+            let scores = self.inputs_of(id, 1);
+            let is_blank = |score: &InputAt| self.is_given(score.target) && self.is_at_its_default(*score);
             if scores.len() > 1 && scores.iter().all(is_blank) {
                 self.given_inputs.retain(|given| given.definition != id);
             }
         }
+    }
+
+    /// Whether a number has its default, at the first level and *now*.
+    pub fn is_at_its_default(&mut self, input: InputAt) -> bool {
+        let default = Some(Datum::Int(self.default_of(input)));
+        [1, self.now()].into_iter().all(|step| self.value_of(InputAt { step, ..input }) == default)
     }
 
     /// Whether `--vary` names an input.
@@ -201,14 +203,21 @@ impl Draft<'_> {
         self.set(input.target, input.step, value);
     }
 
-    /// Sets an input to a random value that breaks no rule, and says whether there was one. Numbers lean to the middle.
+    /// Sets an input to a random value, and says whether there was one. Numbers lean to the middle.
+    pub fn set_at_random(&mut self, input: InputAt) -> bool {
+        let (ty, usual) = (self.program[input.target.definition].ty(), self.value_of(input));
+        let draws = (0..3).filter_map(|_| self.draw_value(input.blank(), ty, usual.as_ref()));
+        let middle = draws.ordered_by_key(Datum::number).nth(1);
+        middle.map(|middle| self.set(input.target, input.step, middle)).is_some()
+    }
+
+    /// The same with a value that breaks no rule.
     fn draw_input(&mut self, input: InputAt) -> bool {
         let (before, snapshot) = (self.judge(), self.snapshot());
-        let (ty, usual) = (self.program[input.target.definition].ty(), self.value_of(input));
         for _ in 0..MOST_DRAWS {
-            let draws = (0..3).filter_map(|_| self.draw_value(input.blank(), ty, usual.as_ref()));
-            let Some(middle) = draws.ordered_by_key(Datum::number).nth(1) else { break };
-            self.set(input.target, input.step, middle);
+            if !self.set_at_random(input) {
+                break;
+            }
             if self.judge().is_as_legal_as(&before) {
                 return true;
             }

@@ -3,10 +3,13 @@
 use itertools::Itertools;
 
 use super::{draft::Draft, inputs::InputAt, judging::Judgement, space::is_number};
-use crate::order::Ordered;
+use crate::{builder::order, legality::Finding, order::Ordered};
 
 /// After so many changes that bring nothing, tuning gives up.
 const PATIENCE: usize = 60;
+
+/// How often blank scores are drawn at most.
+const MOST_SPREADS: usize = 8;
 
 impl Draft<'_> {
     /// Changes one or two of these inputs at random.
@@ -55,6 +58,34 @@ impl Draft<'_> {
         }
     }
 
+    /// Sets the scores that are still blank although they are varied, or although the book warns of that. They are drawn
+    /// together, since a fixed array allows no change of one alone. Lucky draws must not serve a goal unasked.
+    pub fn draw_blank_scores(&mut self) {
+        let space = self.space;
+        for (id, _) in order::scores(self.program) {
+            let scores = self.inputs_of(id, 1);
+            if !scores.iter().all(|score| !self.is_given(score.target) && self.is_at_its_default(*score)) {
+                continue;
+            }
+            let warns_of_them = |finding: &Finding| match finding {
+                Finding::Advice { line, .. } => space.reads_of_advice(*line).is_some_and(|reads| reads.is_about(id)),
+                _ => false,
+            };
+            let is_varied = scores.iter().all(|score| self.is_varied(score.target));
+            let may_heed = space.aims.goal.is_none() && !space.is_playtest;
+            if !(is_varied || may_heed && self.judge().findings.iter().any(warns_of_them)) {
+                continue;
+            }
+            let draw = |draft: &mut Self| {
+                scores.iter().for_each(|score| _ = draft.set_at_random(*score));
+                draft.tune(&scores);
+                draft.arrange_numbers(scores.clone());
+                is_varied || !draft.judge().findings.iter().any(warns_of_them)
+            };
+            (0..MOST_SPREADS).any(|_| self.attempt(draw, Judgement::is_as_legal_as));
+        }
+    }
+
     fn numbers_to_spend_on(&self) -> Vec<InputAt> {
         self.state.budgeted.iter().filter(|number| number.is_to_be_spent).map(|number| number.input).collect()
     }
@@ -96,8 +127,7 @@ impl Draft<'_> {
     }
 
     /// Gives the highest numbers to the entries that the character likes best, as far as the rules allow.
-    pub fn arrange_numbers(&mut self) {
-        let mut inputs = self.free_inputs();
+    pub fn arrange_numbers(&mut self, mut inputs: Vec<InputAt>) {
         inputs.retain(|input| input.target.whose.is_some() && is_number(self.program[input.target.definition].ty()));
         let ranked = inputs.into_iter().map(|input| {
             let liking = input.target.whose.map_or(1.0, |pick| self.weight_of(pick));

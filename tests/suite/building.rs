@@ -87,9 +87,10 @@ fn a_seed_gives_the_same_file_on_any_number_of_cores() {
         let arguments = ["build", "game.rules", "--level", "2", "--require", "damage.mean >= 21", "--seed", seed];
         project.command(&arguments).env("RAYON_NUM_THREADS", cores).output().unwrap().stdout
     };
-    assert!(text("1", "1").starts_with(b"use \"game.rules\""));
-    assert_eq!(text("1", "1"), text("1", "5"));
-    assert_ne!(text("1", "1"), text("2", "1"));
+    let first = text("1", "1");
+    assert!(first.starts_with(b"use \"game.rules\""));
+    assert_eq!(first, text("1", "5"));
+    assert_ne!(first, text("2", "1"));
 }
 
 #[test]
@@ -128,6 +129,34 @@ fn what_stands_in_the_way_is_named() {
     );
     build(&project, &["game.rules", "--require", "has(Giant)", "--vary", "might", "--seed", "1"]);
     assert_eq!(eval(&project, "has(Giant) and might >= 13"), "true");
+}
+
+#[test]
+fn blank_scores_are_drawn_together_if_they_are_varied_or_warned_of() {
+    let game = "kind ability { input base: Int in 1..9 = 5 }\nability Str\nability Dex\nability Wit\n\
+                scores = sort([a.base for a in all(ability)])\n";
+    let (array, blank) = (
+        "rule Array { require scores == [5, 5, 5] or scores == [3, 6, 8] }\n",
+        "rule Blank { warn \"set them\" when scores == [5, 5, 5] }\n",
+    );
+    let project = Project::new()
+        .file("game.rules", [game, array].concat())
+        .file("warned.rules", [game, array, blank].concat())
+        .file("rolled.rules", [game, blank].concat());
+    for (arguments, scores) in [
+        (&["game.rules"][..], "[5, 5, 5]"),
+        (&["game.rules", "--vary", "base"], "[3, 6, 8]"),
+        (&["warned.rules"], "[3, 6, 8]"),
+    ] {
+        for seed in ["1", "2", "3"] {
+            build(&project, &[arguments, &["--seed", seed]].concat());
+            assert_eq!(eval(&project, "scores"), scores, "{arguments:?}, seed {seed}");
+        }
+    }
+    let told = |arguments: &[&str]| project.run(&[&["build", "rolled.rules", "--seed", "1"], arguments].concat());
+    let (drawn, for_a_goal) = (told(&[]), told(&["--maximize", "Str.base"]));
+    assert!(drawn.stdout.contains(".base = ") && !drawn.stderr.contains("default"), "{drawn:?}");
+    assert!(for_a_goal.status == 0 && !for_a_goal.stdout.contains(".base = "), "{for_a_goal:?}");
 }
 
 #[test]
