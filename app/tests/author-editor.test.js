@@ -27,6 +27,14 @@ test("the editor colours, computes, completes, mends and tidies", async (t) => {
   await stored(page, BOOK, `${HOUSE}bold = twice(might) + guard\n`);
 });
 
+test("a word that has no completion left is a mistake at once", async (t) => {
+  const page = await edit(t, BOOK);
+  await append(page, "bold = mig");
+  await page.locator(".cm-tooltip-autocomplete").waitFor();
+  await page.keyboard.type("zzz");
+  await page.locator(".cm-lintRange-error", { hasText: "migzzz" }).waitFor();
+});
+
 test("a name is explained, leads to its declaration and back, and is renamed in every file", async (t) => {
   const page = await edit(t, BOOK);
   await append(page, "# mine");

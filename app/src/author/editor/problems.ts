@@ -1,6 +1,6 @@
 /** @file The book's mistakes: underlined in the text, and listed under it with the ways to mend them. */
 
-import { completionStatus } from "@codemirror/autocomplete";
+import { currentCompletions } from "@codemirror/autocomplete";
 import { setDiagnostics } from "@codemirror/lint";
 import type { EditorView } from "@codemirror/view";
 
@@ -55,7 +55,7 @@ export class Problems {
     this.#element.hidden = !isRuleFile(bench.home) || !bench.app.store.bytes(bench.home);
     if (this.#element.hidden || !file) return;
     // A name that is being chosen is no mistake yet.
-    if (completionStatus(view.state)) return this.#latest.after(PAUSE);
+    if (currentCompletions(view.state).length > 0) return this.#latest.after(PAUSE);
     const { errors, warnings, first } = await bench.app.engine.call(
       "author.problems",
       { file: bench.home, shown: file },
