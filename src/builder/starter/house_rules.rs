@@ -44,14 +44,17 @@ pub(crate) fn house_rules(rulebook: &Rulebook, declared: &str, use_line: &str, r
         }
     }
     let to_try = first_to_try..examples.len();
-    let (of_tests, of_all) = match reader {
+    let (description, of_tests, of_all) = match reader {
         Reader::Terminal => (
+            "## One sentence about these rules. Lines with two marks, like this one, show in explanations and in editors.",
             "Hold a rule to what you meant. `rules test` runs this.",
             "Take the # from an example to try it.\n\
              # Any command takes this folder after `--with`, and `rules diff` shows what it changes.",
         ),
         Reader::App => (
-            "Hold a rule to what you meant. The Tests pane runs this.",
+            "# A line with two marks describes what follows it. The next one shows on the first screen.\n\
+             ## Our table's own rules.",
+            "Hold a rule to what you meant. The Tests pane runs this. If you delete Luck, delete this too.",
             "Change these, or delete them.\n# A line that starts with # does nothing. Take the # from an example to try it.",
         ),
     };
@@ -65,8 +68,7 @@ pub(crate) fn house_rules(rulebook: &Rulebook, declared: &str, use_line: &str, r
     };
     let examples = examples.iter().enumerate().map(example).join("\n\n");
     format!(
-        "## One sentence about these rules. Lines with two marks, like this one, show in explanations and in editors.\n\
-         book {declared}\n{use_line}\n\n\
+        "{description}\nbook {declared}\n{use_line}\n\n\
          # House rules say only what differs from the book. {of_all}\n\n\
          {examples}\n"
     )

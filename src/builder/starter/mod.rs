@@ -32,11 +32,21 @@ pub(crate) enum Reader {
 
 /// A whole small game.
 pub(crate) fn game(declared: &str, reader: Reader) -> String {
-    let how = match reader {
-        Reader::Terminal => "`rules check` finds mistakes, and `rules test` runs the test below.",
-        Reader::App => "Change a number, and watch the sheet follow.",
+    let (description, how) = match reader {
+        Reader::Terminal => (
+            "## One sentence about your game. Lines with two marks, like this one, show in explanations and in editors.",
+            "`rules check` finds mistakes, and `rules test` runs the test below.",
+        ),
+        Reader::App => (
+            "# A line with two marks describes what follows it. The next one shows on the first screen.\n\
+             ## Our table's own game.",
+            "Change a number, and watch the sheet follow.",
+        ),
     };
-    include_str!("game.rules").replacen("HOW", how, 1).replacen("NAME", declared, 1)
+    include_str!("game.rules")
+        .replacen("DESCRIPTION", description, 1)
+        .replacen("HOW", how, 1)
+        .replacen("NAME", declared, 1)
 }
 
 /// The `use` line that names a book from a folder whose way back to the current one is `back`.
