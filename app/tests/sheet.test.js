@@ -114,6 +114,7 @@ test("printing takes the whole sheet, and nothing of the app", async (t) => {
   assert.ok(await page.getByRole("link", { name: "Home" }).isHidden());
   await page.evaluate(() => dispatchEvent(new Event("afterprint")));
   assert.ok(await page.getByRole("link", { name: "Home" }).isVisible());
+  assert.equal(await sheetOf(page).locator("#books").textContent(), "Final Fantasy d20 Gamma");
   if (!IS_FIREFOX) assert.ok((await page.pdf()).toString("latin1").match(/\/Type \/Page\b/g).length > 1);
 });
 

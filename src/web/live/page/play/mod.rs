@@ -72,6 +72,7 @@ fn heading(session: &Session) -> Markup {
                         @else { "Saved in " (session.file_name()) }
                     }
                 }
+                p #books { (shown.books.join(" · ")) }
             }
             @if !builder.has_own_file() {
                 button #save.unsaved data-save-as=(heck::ToSnakeCase::to_snake_case(builder.name())) { "Save…" }
