@@ -34,7 +34,9 @@ export const home: Screen = async (app, _, signal) => {
     h("p", {}, "Build a character, play it, and see where every number comes from."),
     h("p", {}, "Has somebody sent you a character? ", button("Open a link…", openLink, "link")),
   );
-  const page = h("main", { className: "page player" }, heading, own, bundledBooks(), files);
+  // Who has files must not have to look for them below the books.
+  const order = own.hasChildNodes() ? [files, bundledBooks()] : [bundledBooks(), files];
+  const page = h("main", { className: "page player" }, heading, own, ...order);
   page.ondragover = (event) => event.preventDefault();
   page.ondrop = (event) => {
     event.preventDefault();

@@ -45,7 +45,7 @@ fn markup(diff: &Diff) -> Markup {
         }
         (part("Other values", &others, |one| value(one)))
         (part("Can be chosen", &options.into_values().collect_vec(), |picks| option(picks)))
-        (part("Entries", &fields, |one| value(one)))
+        (part("Entries, taken or not", &fields, |one| value(one)))
         (part("Your rules", &diff.rules, rule))
     }
 }
