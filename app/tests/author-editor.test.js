@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { FILES, HOUSE, append, drop, edit, line, stored } from "./author-support.js";
+import { holdTheEngine } from "./support.js";
 
 const BOOK = "house/book.rules";
 
@@ -33,6 +34,17 @@ test("a word that has no completion left is a mistake at once", async (t) => {
   await page.locator(".cm-tooltip-autocomplete").waitFor();
   await page.keyboard.type("zzz");
   await page.locator(".cm-lintRange-error", { hasText: "migzzz" }).waitFor();
+});
+
+test("the check follows the text when typing has outrun a slow engine's completions", async (t) => {
+  const page = await edit(t, BOOK);
+  await append(page, "bold = 1 + ");
+  await page.getByText("1 mistake").waitFor();
+  const release = await holdTheEngine(page);
+  // The question about the number is still open when the space is typed.
+  await page.keyboard.type("5 ", { delay: 200 });
+  await release();
+  await page.getByText("No mistakes").waitFor();
 });
 
 test("a name is explained, leads to its declaration and back, and is renamed in every file", async (t) => {
